@@ -1,0 +1,1 @@
+//! Facts in forms for people and tools to read.

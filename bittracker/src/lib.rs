@@ -1,0 +1,13 @@
+//! Bit-level dataflow analysis for LLVM machine IR.
+//!
+//! This crate reads code and finds facts. It knows no transformation, and it never prints, exits or
+//! opens a file.
+
+#[macro_use]
+mod flags;
+
+pub mod dump;
+pub mod interpreter;
+pub mod mir;
+pub mod semantics;
+pub mod target;

@@ -1,0 +1,385 @@
+//! A machine function and the queries on it.
+//!
+//! A function holds what analysis needs and no more. Debug locations, memory operands and the like stay
+//! with whoever built it, who finds them again through [`Provenance`].
+
+use super::{Block, Inst, Operand, Provenance, Text, VReg, Value};
+use crate::semantics::Definition;
+use crate::target::{Cpu, Opcode, OpcodeInfo, RegClass, Role, Target};
+use smallvec::SmallVec;
+use std::fmt;
+use std::ops::Range;
+
+/// How the caller widens an argument that is narrower than its register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extension {
+    /// `zeroext`.
+    Zero,
+    /// `signext`.
+    Sign,
+}
+
+/// A parameter of the IR function, as far as the calling convention cares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Param {
+    /// An integer, pointer or floating-point number of at most 64 bits.
+    Scalar {
+        /// Its width in the IR.
+        bits: u32,
+        /// Its extension attribute.
+        extension: Option<Extension>,
+    },
+    /// A `byval` pointer, which takes no register.
+    InMemory,
+    /// Any other type. Nothing is assumed of it or of the parameters after it.
+    Other,
+}
+
+/// What the IR function and the command line say about a machine function.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Attributes {
+    /// The processor, from `target-cpu` and `target-features`.
+    pub cpu: Cpu,
+    /// `optsize` or `minsize`.
+    pub optimize_size: bool,
+    /// `optnone`.
+    pub optimize_none: bool,
+    /// The parameters. Empty unless the return type is `void` or a scalar of at most 64 bits, because
+    /// other types may add a hidden first parameter.
+    pub params: Vec<Param>,
+}
+
+bit_flags! {
+    /// What is known of one instruction beyond its opcode.
+    InstFlags(u8) {
+        /// It accesses memory, and the access is volatile or atomic or has no memory operand.
+        ORDERED = 0,
+        /// It must stay exactly as it is: it is part of a bundle, or carries a label.
+        FROZEN = 1,
+        /// It carries a promise about its operands: `nsw`, `nuw`, `exact`, `disjoint` or the like.
+        PROMISES = 2,
+        /// It differs from the input, or is new.
+        EDITED = 3,
+        /// It has been removed from its block.
+        ERASED = 4,
+    }
+}
+
+/// One read of a virtual register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Use {
+    /// The reader.
+    pub inst: Inst,
+    /// The position among its operands.
+    pub operand: usize,
+}
+
+/// The end of a list of [`UseLink`]s.
+pub(super) const NO_LINK: u32 = u32::MAX;
+
+/// Chains an operand to the other reads of its register.
+#[derive(Clone, Copy)]
+pub(super) struct UseLink {
+    pub inst: Inst,
+    pub previous: u32,
+    pub next: u32,
+}
+
+#[derive(Clone)]
+pub(super) struct InstData {
+    pub opcode: Opcode,
+    pub flags: InstFlags,
+    pub block: Block,
+    pub operands: Range<u32>,
+    pub previous: Option<Inst>,
+    pub next: Option<Inst>,
+    /// Grows along the block, with gaps for new instructions.
+    pub order: u64,
+    pub definition: Option<&'static Definition>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct BlockData {
+    pub number: u32,
+    pub name: Option<Text>,
+    pub entered_indirectly: bool,
+    pub successors: SmallVec<[Block; 2]>,
+    pub predecessors: SmallVec<[Block; 2]>,
+    pub first: Option<Inst>,
+    pub last: Option<Inst>,
+    pub last_phi: Option<Inst>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum RegName {
+    Number(u32),
+    Named(Text),
+}
+
+#[derive(Clone)]
+pub(super) struct RegData {
+    pub name: RegName,
+    pub class: RegClass,
+    /// The width of the class in tracked bits.
+    pub width: u8,
+    pub def: Option<Inst>,
+    pub first_use: u32,
+    /// The reads that are not debug information.
+    pub use_count: u32,
+}
+
+/// A machine function in SSA form. Its control-flow graph never changes.
+#[derive(Clone)]
+pub struct Function {
+    pub(super) name: String,
+    pub(super) target: &'static Target,
+    pub(super) attributes: Attributes,
+    pub(super) blocks: Vec<BlockData>,
+    pub(super) insts: Vec<InstData>,
+    pub(super) regs: Vec<RegData>,
+    pub(super) operands: Vec<Operand>,
+    /// One for each of `operands`.
+    pub(super) links: Vec<UseLink>,
+    pub(super) texts: Vec<Box<str>>,
+    pub(super) text_ids: rustc_hash::FxHashMap<Box<str>, Text>,
+    /// The names of the opcodes that the target does not know, by instruction.
+    pub(super) unknown_opcodes: rustc_hash::FxHashMap<Inst, Text>,
+    /// One for each instruction that was not in the input.
+    pub(super) provenance: Vec<Provenance>,
+    pub(super) input_reg_count: usize,
+    pub(super) next_reg_number: u32,
+}
+
+impl Function {
+    /// The function's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its instruction set.
+    pub fn target(&self) -> &'static Target {
+        self.target
+    }
+
+    /// Its processor, optimisation goals and parameters.
+    pub fn attributes(&self) -> &Attributes {
+        &self.attributes
+    }
+
+    /// The characters of `text`.
+    pub fn text(&self, text: Text) -> &str {
+        &self.texts[text.index()]
+    }
+
+    /// The blocks in layout order.
+    pub fn blocks(&self) -> impl DoubleEndedIterator<Item = Block> + ExactSizeIterator + use<> {
+        (0..self.blocks.len()).map(Block::new)
+    }
+
+    /// The `N` of the block's label `bb.N`.
+    pub fn block_number(&self, block: Block) -> u32 {
+        self.blocks[block.index()].number
+    }
+
+    /// The name of the IR block that `block` came from.
+    pub fn block_name(&self, block: Block) -> Option<&str> {
+        self.blocks[block.index()].name.map(|name| self.text(name))
+    }
+
+    /// Whether something other than a branch may enter `block`: an exception or an `asm goto`.
+    pub fn is_entered_indirectly(&self, block: Block) -> bool {
+        self.blocks[block.index()].entered_indirectly
+    }
+
+    /// The blocks that `block` may pass control to, each once.
+    pub fn successors(&self, block: Block) -> &[Block] {
+        &self.blocks[block.index()].successors
+    }
+
+    /// The blocks that may pass control to `block`, each once, in layout order.
+    pub fn predecessors(&self, block: Block) -> &[Block] {
+        &self.blocks[block.index()].predecessors
+    }
+
+    /// The instructions of `block`, first to last.
+    pub fn insts(&self, block: Block) -> impl Iterator<Item = Inst> {
+        std::iter::successors(self.first_inst(block), |&inst| self.next_inst(inst))
+    }
+
+    /// The instructions of `block`, last to first.
+    pub fn insts_backward(&self, block: Block) -> impl Iterator<Item = Inst> {
+        std::iter::successors(self.last_inst(block), |&inst| self.previous_inst(inst))
+    }
+
+    /// The PHIs that open `block`.
+    pub fn phis(&self, block: Block) -> impl Iterator<Item = Inst> {
+        self.insts(block).take_while(|&inst| self.role(inst) == Role::Phi)
+    }
+
+    /// The first instruction of `block`.
+    pub fn first_inst(&self, block: Block) -> Option<Inst> {
+        self.blocks[block.index()].first
+    }
+
+    /// The last instruction of `block`.
+    pub fn last_inst(&self, block: Block) -> Option<Inst> {
+        self.blocks[block.index()].last
+    }
+
+    /// The last PHI of `block`.
+    pub fn last_phi(&self, block: Block) -> Option<Inst> {
+        self.blocks[block.index()].last_phi
+    }
+
+    /// The instruction after `inst` in its block. An erased instruction remembers the one that followed it.
+    pub fn next_inst(&self, inst: Inst) -> Option<Inst> {
+        self.insts[inst.index()].next
+    }
+
+    /// The instruction before `inst` in its block.
+    pub fn previous_inst(&self, inst: Inst) -> Option<Inst> {
+        self.insts[inst.index()].previous
+    }
+
+    /// One more than the highest instruction id, for sizing tables.
+    pub fn inst_count(&self) -> usize {
+        self.insts.len()
+    }
+
+    /// How many instructions the input had.
+    pub fn input_inst_count(&self) -> usize {
+        self.insts.len() - self.provenance.len()
+    }
+
+    /// The block that holds `inst`, or held it.
+    pub fn block_of(&self, inst: Inst) -> Block {
+        self.insts[inst.index()].block
+    }
+
+    /// Whether `first` comes before `second`. They must be in the same block.
+    pub fn precedes(&self, first: Inst, second: Inst) -> bool {
+        self.insts[first.index()].order < self.insts[second.index()].order
+    }
+
+    /// The opcode of `inst`.
+    pub fn opcode(&self, inst: Inst) -> Opcode {
+        self.insts[inst.index()].opcode
+    }
+
+    /// The opcode of `inst` as MIR spells it, even if the target does not know it.
+    pub fn opcode_name(&self, inst: Inst) -> &str {
+        match self.opcode(inst) {
+            Opcode::UNKNOWN => self.unknown_opcodes.get(&inst).map_or("", |&name| self.text(name)),
+            _ => self.info(inst).name,
+        }
+    }
+
+    /// What LLVM says of the opcode of `inst`.
+    pub fn info(&self, inst: Inst) -> &'static OpcodeInfo {
+        self.target.info(self.opcode(inst))
+    }
+
+    /// Which target-independent instruction `inst` is, if any.
+    pub fn role(&self, inst: Inst) -> Role {
+        self.info(inst).role
+    }
+
+    /// What is known of `inst` beyond its opcode.
+    pub fn flags(&self, inst: Inst) -> InstFlags {
+        self.insts[inst.index()].flags
+    }
+
+    /// What `inst` computes, or `None` if it is opaque or a PHI.
+    pub fn definition(&self, inst: Inst) -> Option<&'static Definition> {
+        self.insts[inst.index()].definition
+    }
+
+    /// The operands of `inst`, results first.
+    pub fn operands(&self, inst: Inst) -> &[Operand] {
+        let range = &self.insts[inst.index()].operands;
+        &self.operands[range.start as usize..range.end as usize]
+    }
+
+    /// The virtual registers that `inst` writes.
+    pub fn results(&self, inst: Inst) -> impl Iterator<Item = VReg> {
+        self.operands(inst).iter().filter_map(Operand::defined)
+    }
+
+    /// The inputs of a PHI: each operand with the block that it comes from.
+    pub fn phi_inputs(&self, phi: Inst) -> impl Iterator<Item = (&Operand, Block)> {
+        let pairs = self.operands(phi).get(1..).unwrap_or_default().chunks_exact(2);
+        pairs.filter_map(|pair| Some((&pair[0], pair[1].block()?)))
+    }
+
+    /// Every virtual register, whether or not anything still mentions it.
+    pub fn regs(&self) -> impl DoubleEndedIterator<Item = VReg> + ExactSizeIterator + use<> {
+        (0..self.regs.len()).map(VReg::new)
+    }
+
+    /// How many virtual registers the input had. New ones follow them.
+    pub fn input_reg_count(&self) -> usize {
+        self.input_reg_count
+    }
+
+    /// `reg` as MIR spells it, with its `%`.
+    pub fn reg_name(&self, reg: VReg) -> impl fmt::Display {
+        fmt::from_fn(move |f| match self.regs[reg.index()].name {
+            RegName::Number(number) => write!(f, "%{number}"),
+            RegName::Named(name) => write!(f, "%{}", self.text(name)),
+        })
+    }
+
+    /// The register class of `reg`.
+    pub fn class(&self, reg: VReg) -> RegClass {
+        self.regs[reg.index()].class
+    }
+
+    /// The width of `value` in tracked bits; see [`ClassInfo::width`](crate::target::ClassInfo::width).
+    pub fn width(&self, value: impl Into<Value>) -> u32 {
+        self.span(value.into()).1
+    }
+
+    /// The lowest tracked bit of `value` within its register, and its width.
+    pub fn span(&self, value: Value) -> (u32, u32) {
+        match value.sub {
+            None => (0, self.regs[value.reg.index()].width.into()),
+            Some(sub) => {
+                let info = self.target.subreg_info(sub);
+                (info.low.into(), info.width.into())
+            }
+        }
+    }
+
+    /// How many real bits each tracked bit of `reg` stands for: 1, except in vector registers.
+    pub fn granule(&self, reg: VReg) -> u32 {
+        self.target.granule(self.class(reg), &self.attributes.cpu)
+    }
+
+    /// The instruction that writes `reg`. A register that is only read as `undef` has none.
+    pub fn def(&self, reg: VReg) -> Option<Inst> {
+        self.regs[reg.index()].def
+    }
+
+    /// The reads of `reg`, debug information included, in no particular order.
+    pub fn uses(&self, reg: VReg) -> impl Iterator<Item = Use> {
+        let link = |slot: u32| (slot != NO_LINK).then_some(slot);
+        let slots = std::iter::successors(link(self.regs[reg.index()].first_use), move |&slot| {
+            link(self.links[slot as usize].next)
+        });
+        slots.map(|slot| {
+            let inst = self.links[slot as usize].inst;
+            Use { inst, operand: (slot - self.insts[inst.index()].operands.start) as usize }
+        })
+    }
+
+    /// The reads of `reg` that are not debug information.
+    pub fn real_uses(&self, reg: VReg) -> impl Iterator<Item = Use> {
+        self.uses(reg).filter(|at| self.role(at.inst) != Role::Debug)
+    }
+
+    /// How many reads of `reg` are not debug information.
+    pub fn use_count(&self, reg: VReg) -> u32 {
+        self.regs[reg.index()].use_count
+    }
+}

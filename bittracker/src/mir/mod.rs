@@ -1,0 +1,16 @@
+//! Machine functions in SSA form: their instructions, control flow, def-use chains and text.
+
+mod builder;
+mod cfg;
+mod edit;
+mod function;
+mod ids;
+mod operand;
+pub mod text;
+
+pub use builder::{BuildError, FunctionBuilder};
+pub use cfg::Cfg;
+pub use edit::Provenance;
+pub use function::{Attributes, Extension, Function, InstFlags, Param, Use};
+pub use ids::{Block, Inst, Text, VReg};
+pub use operand::{Operand, RegFlags, Value};

@@ -1,0 +1,1 @@
+//! MIR as text: the reader and the writer.

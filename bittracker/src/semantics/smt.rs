@@ -1,0 +1,1 @@
+//! The reading of a definition as SMT-LIB terms.

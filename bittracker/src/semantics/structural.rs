@@ -1,0 +1,99 @@
+//! Finds the definition of an instruction. Those of `COPY` and the subregister instructions depend on the
+//! widths of their operands, and are written here once for each shape.
+
+use super::{Definition, Term, Writer};
+use crate::mir::{Function, Operand};
+use crate::target::{Opcode, OperandInfo, Role};
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+use std::cell::RefCell;
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+/// A stretch of an operand that lands in the result.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Piece {
+    operand: u8,
+    operand_width: u8,
+    low: u8,
+    width: u8,
+}
+
+/// The result's width, and its pieces from the lowest up. Zeros fill what they leave.
+type Shape = (u8, SmallVec<[Piece; 4]>);
+
+/// What an instruction of `function` with this opcode and these operands would compute. An instruction
+/// with a number that its encoding cannot hold has no definition: the assembler would change that number.
+pub fn lookup(function: &Function, opcode: Opcode, operands: &[Operand]) -> Option<&'static Definition> {
+    let info = function.target().info(opcode);
+    if info.role != Role::Ordinary {
+        return shape(function, info.role, operands).map(definition_of);
+    }
+    let encodes = info.operands.iter().zip(operands).all(|pair| match pair {
+        (OperandInfo::Imm(range), Operand::Imm(number)) => range.extendable || range.holds(*number),
+        _ => true,
+    });
+    // An offset from a stack object may have any size: frame lowering makes it fit.
+    let in_frame = || operands.iter().any(|operand| matches!(operand, Operand::Frame { .. }));
+    function.target().definition(opcode).filter(|_| encodes || in_frame())
+}
+
+fn shape(function: &Function, role: Role, operands: &[Operand]) -> Option<Shape> {
+    let width_of = |position: usize| match *operands.get(position)? {
+        Operand::Reg { value, .. } => Some(function.width(value) as u8),
+        Operand::Physical { name, .. } => Some(function.target().physical(function.text(name))?.width),
+        _ => None,
+    };
+    let index_at = |position: usize| match *operands.get(position)? {
+        Operand::SubIndex(sub) => Some(function.target().subreg_info(sub)),
+        _ => None,
+    };
+    let piece = |operand: usize, low: u8, width: u8| {
+        let operand_width = width_of(operand)?;
+        (low + width <= operand_width).then_some(Piece { operand: operand as u8, operand_width, low, width })
+    };
+    let width = width_of(0)?;
+    let mut pieces = match role {
+        Role::Copy => smallvec![piece(1, 0, width.min(width_of(1)?))?],
+        Role::ExtractSubreg => smallvec![piece(1, index_at(2)?.low, width)?],
+        Role::InsertSubreg => {
+            let (low, top) = (index_at(3)?.low, index_at(3)?.low + index_at(3)?.width);
+            smallvec![piece(1, 0, low)?, piece(2, 0, top - low)?, piece(1, top, width.checked_sub(top)?)?]
+        }
+        Role::RegSequence if operands.len() <= 17 => {
+            let parts = (1..operands.len()).step_by(2).map(|at| Some((index_at(at + 1)?, at)));
+            let mut parts: SmallVec<[_; 4]> = parts.collect::<Option<_>>()?;
+            parts.sort_by_key(|(index, _)| index.low);
+            let top =
+                parts.iter().try_fold(0, |top, (index, _)| (index.low == top).then(|| top + index.width))?;
+            let pieces = parts.iter().map(|&(index, at)| piece(at, 0, index.width));
+            pieces.collect::<Option<SmallVec<_>>>().filter(|_| top == width)?
+        }
+        _ => return None,
+    };
+    pieces.retain(|piece: &mut Piece| piece.width > 0);
+    Some((width, pieces))
+}
+
+/// A target has few shapes, so their definitions live as long as the process. Each thread has its own
+/// index to them, which saves it the lock.
+fn definition_of(shape: Shape) -> &'static Definition {
+    type Index = FxHashMap<Shape, &'static Definition>;
+    static SHARED: LazyLock<Mutex<Index>> = LazyLock::new(Mutex::default);
+    thread_local!(static LOCAL: RefCell<Index> = RefCell::default());
+    LOCAL.with_borrow_mut(|local| {
+        *local.entry(shape).or_insert_with_key(|shape| {
+            let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+            shared.entry(shape.clone()).or_insert_with_key(|shape| Box::leak(Box::new(write(shape))))
+        })
+    })
+}
+
+fn write((width, pieces): &Shape) -> Definition {
+    Writer::define(|writer| {
+        let terms = pieces.iter().rev().map(|piece| {
+            let operand = writer.operand(piece.operand.into(), piece.operand_width.into());
+            operand.slice(piece.low.into(), piece.width.into())
+        });
+        terms.reduce(Term::concat).inspect(|joined| writer.result(joined.zext((*width).into())));
+    })
+}

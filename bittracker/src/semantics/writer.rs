@@ -1,0 +1,182 @@
+//! The notation in which definitions are written.
+
+use super::{Definition, Node, NodeId, Op, Store, low_mask};
+use std::cell::RefCell;
+
+/// A definition being written. Equal terms share one node.
+#[derive(Default)]
+pub(crate) struct Writer(RefCell<Definition>);
+
+/// A value in a definition being written. The operators wrap, and `>>` fills with zeros.
+#[derive(Clone, Copy)]
+pub(crate) struct Term<'w> {
+    writer: &'w Writer,
+    id: NodeId,
+    width: u32,
+}
+
+impl Writer {
+    /// Runs `write` and returns what it wrote.
+    pub fn define(write: impl FnOnce(&Writer)) -> Definition {
+        let writer = Self::default();
+        write(&writer);
+        writer.0.into_inner()
+    }
+
+    /// The operand at `position`, read as `width` bits.
+    pub fn operand(&self, position: usize, width: u32) -> Term<'_> {
+        self.apply(Op::Operand(position as u8), width, &[])
+    }
+
+    pub fn constant(&self, value: u64, width: u32) -> Term<'_> {
+        self.apply(Op::Const(value & low_mask(width)), width, &[])
+    }
+
+    /// Gives the next result operand its value.
+    pub fn result(&self, value: Term) {
+        self.0.borrow_mut().results.push(value.id);
+    }
+
+    pub fn store(&self, address: Term, value: Term) {
+        self.0.borrow_mut().store = Some(Store { address: address.id, value: value.id });
+    }
+
+    /// Adds a case in which the instruction sets the sticky overflow flag.
+    pub fn overflow_if(&self, condition: Term) {
+        let earlier = self.0.borrow().overflow;
+        let any = earlier.map_or(condition.id, |id| (Term { writer: self, id, width: 1 } | condition).id);
+        self.0.borrow_mut().overflow = Some(any);
+    }
+
+    pub fn branch_if(&self, condition: Term) {
+        self.0.borrow_mut().branch = Some(condition.id);
+    }
+
+    pub fn apply(&self, op: Op, width: u32, args: &[Term]) -> Term<'_> {
+        assert!((1..=64).contains(&width), "{op:?} is {width} bits wide");
+        let node =
+            Node { op, width, args: std::array::from_fn(|n| args.get(n).map_or(NodeId(0), |arg| arg.id)) };
+        let nodes = &mut self.0.borrow_mut().nodes;
+        let index = nodes.iter().position(|other| *other == node).unwrap_or_else(|| {
+            nodes.push(node);
+            nodes.len() - 1
+        });
+        Term { writer: self, id: NodeId(index as u16), width }
+    }
+}
+
+impl<'w> Term<'w> {
+    pub fn width(self) -> u32 {
+        self.width
+    }
+
+    /// A constant as wide as this term.
+    pub fn number(self, value: i64) -> Self {
+        self.writer.constant(value as u64, self.width)
+    }
+
+    /// The `width` bits from `low` up.
+    pub fn slice(self, low: u32, width: u32) -> Self {
+        assert!(low + width <= self.width, "the slice ends past bit {}", self.width);
+        self.resize(Op::Slice(low as u8), width)
+    }
+
+    pub fn bit(self, position: u32) -> Self {
+        self.slice(position, 1)
+    }
+
+    /// This term above `low`.
+    pub fn concat(self, low: Self) -> Self {
+        self.writer.apply(Op::Concat, self.width + low.width, &[self, low])
+    }
+
+    pub fn zext(self, width: u32) -> Self {
+        assert!(width >= self.width, "an extension cannot narrow");
+        self.resize(Op::Zext, width)
+    }
+
+    pub fn sext(self, width: u32) -> Self {
+        assert!(width >= self.width, "an extension cannot narrow");
+        self.resize(Op::Sext, width)
+    }
+
+    pub fn ashr(self, amount: Self) -> Self {
+        self.writer.apply(Op::Ashr, self.width, &[self, amount])
+    }
+
+    pub fn eq(self, other: Self) -> Self {
+        self.binary(Op::Eq, 1, other)
+    }
+
+    pub fn ult(self, other: Self) -> Self {
+        self.binary(Op::Ult, 1, other)
+    }
+
+    pub fn slt(self, other: Self) -> Self {
+        self.binary(Op::Slt, 1, other)
+    }
+
+    /// `then` if this one bit is set, else `otherwise`.
+    pub fn select(self, then: Self, otherwise: Self) -> Self {
+        assert!(self.width == 1 && then.width == otherwise.width, "a select of unequal widths");
+        self.writer.apply(Op::Select, then.width, &[self, then, otherwise])
+    }
+
+    pub fn leading_zeros(self) -> Self {
+        self.writer.apply(Op::LeadingZeros, self.width, &[self])
+    }
+
+    pub fn pop_count(self) -> Self {
+        self.writer.apply(Op::PopCount, self.width, &[self])
+    }
+
+    pub fn reverse(self) -> Self {
+        self.writer.apply(Op::Reverse, self.width, &[self])
+    }
+
+    /// The `width` bits in memory at this address.
+    pub fn load(self, width: u32) -> Self {
+        self.writer.apply(Op::Load, width, &[self])
+    }
+
+    fn resize(self, op: Op, width: u32) -> Self {
+        if width == self.width { self } else { self.writer.apply(op, width, &[self]) }
+    }
+
+    fn binary(self, op: Op, width: u32, other: Self) -> Self {
+        assert_eq!(self.width, other.width, "{op:?} of unequal widths");
+        self.writer.apply(op, width, &[self, other])
+    }
+}
+
+macro_rules! operators {
+    ($($trait:ident $method:ident |$a:ident, $b:ident| $body:expr;)*) => {$(
+        impl std::ops::$trait for Term<'_> {
+            type Output = Self;
+
+            fn $method(self, $b: Self) -> Self {
+                let $a = self;
+                $body
+            }
+        }
+    )*};
+}
+
+operators! {
+    BitAnd bitand |a, b| a.binary(Op::And, a.width, b);
+    BitOr bitor |a, b| a.binary(Op::Or, a.width, b);
+    BitXor bitxor |a, b| a.binary(Op::Xor, a.width, b);
+    Add add |a, b| a.binary(Op::Add, a.width, b);
+    Sub sub |a, b| a.binary(Op::Sub, a.width, b);
+    Mul mul |a, b| a.binary(Op::Mul, a.width, b);
+    Shl shl |a, b| a.writer.apply(Op::Shl, a.width, &[a, b]);
+    Shr shr |a, b| a.writer.apply(Op::Lshr, a.width, &[a, b]);
+}
+
+impl std::ops::Not for Term<'_> {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        self.writer.apply(Op::Not, self.width, &[self])
+    }
+}

@@ -1,0 +1,160 @@
+//! Instruction sets: their opcodes, register classes and semantics. One folder holds each.
+
+pub mod hexagon;
+mod opcode;
+mod registers;
+
+pub use opcode::{ImmRange, Opcode, OpcodeFlags, OpcodeInfo, OperandInfo, Role};
+pub use registers::{ClassInfo, PhysicalReg, RegClass, SubReg, SubRegInfo};
+
+use crate::mir::{Extension, Param};
+use crate::semantics::Definition;
+
+/// The processor that a function is compiled for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cpu {
+    /// The version of the architecture, to compare with [`OpcodeInfo::since`].
+    pub version: u16,
+    /// Whether it is a small core with one load slot.
+    pub tiny: bool,
+    /// The real width of a vector register, in bits.
+    pub vector_bits: u32,
+}
+
+/// A physical register in which a function receives a parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Argument {
+    /// The register's name, without the `$`.
+    pub register: &'static str,
+    /// The parameter's width.
+    pub bits: u32,
+    /// What the register holds above that width.
+    pub extension: Option<Extension>,
+}
+
+/// An instruction set.
+pub struct Target {
+    pub(crate) name: &'static str,
+    /// In the order of their names.
+    pub(crate) opcodes: &'static [OpcodeInfo],
+    pub(crate) classes: &'static [ClassInfo],
+    pub(crate) subregs: &'static [SubRegInfo],
+    pub(crate) physical: fn(name: &str) -> Option<PhysicalReg>,
+    pub(crate) definition: fn(Opcode) -> Option<&'static Definition>,
+    pub(crate) cpu: fn(name: &str, features: &str) -> Option<Cpu>,
+    pub(crate) arguments: fn(&[Param]) -> Vec<Argument>,
+}
+
+impl Target {
+    /// Every supported instruction set.
+    pub fn all() -> impl Iterator<Item = &'static Target> {
+        [&hexagon::HEXAGON].into_iter()
+    }
+
+    /// The target of an LLVM triple or `-march` name.
+    pub fn from_triple(triple: &str) -> Option<&'static Target> {
+        Self::all().find(|target| triple.split('-').next() == Some(target.name))
+    }
+
+    /// The architecture's name in a triple.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The processor with this `-mcpu` name (empty for the default) and these `-mattr` features.
+    pub fn cpu(&self, name: &str, features: &str) -> Option<Cpu> {
+        (self.cpu)(name, features)
+    }
+
+    /// Where the calling convention puts the leading parameters that travel in registers.
+    pub fn arguments(&self, params: &[Param]) -> Vec<Argument> {
+        (self.arguments)(params)
+    }
+
+    /// Every opcode.
+    pub fn opcodes(&self) -> impl ExactSizeIterator<Item = Opcode> + use<> {
+        (0..self.opcodes.len()).map(Opcode::new)
+    }
+
+    /// The opcode that MIR spells `name`.
+    pub const fn opcode(&self, name: &str) -> Option<Opcode> {
+        let (mut low, mut high) = (0, self.opcodes.len());
+        while low < high {
+            let middle = (low + high) / 2;
+            match compare(self.opcodes[middle].name.as_bytes(), name.as_bytes()) {
+                0 => return Some(Opcode::new(middle)),
+                ..0 => low = middle + 1,
+                _ => high = middle,
+            }
+        }
+        None
+    }
+
+    /// What LLVM says of `opcode`.
+    pub fn info(&self, opcode: Opcode) -> &'static OpcodeInfo {
+        self.opcodes.get(opcode.index()).unwrap_or(&OpcodeInfo::UNKNOWN)
+    }
+
+    /// What `opcode` computes. `COPY` and its like have no definition here, because theirs depends on the
+    /// operands: ask [`Function::definition`](crate::mir::Function::definition).
+    pub fn definition(&self, opcode: Opcode) -> Option<&'static Definition> {
+        (self.definition)(opcode)
+    }
+
+    /// The register class that MIR spells `name`.
+    pub fn class(&self, name: &str) -> Option<RegClass> {
+        self.classes.iter().position(|class| class.name == name).map(RegClass::new)
+    }
+
+    /// The facts about `class`.
+    pub fn class_info(&self, class: RegClass) -> &'static ClassInfo {
+        &self.classes[class.index()]
+    }
+
+    /// Whether every register of `inner` is in `outer`.
+    pub fn is_subclass(&self, inner: RegClass, outer: RegClass) -> bool {
+        self.class_info(inner).superclasses >> outer.index() & 1 != 0
+    }
+
+    /// The class of the part `sub` of the registers in `class`, if they have that part.
+    pub fn subreg_class(&self, class: RegClass, sub: SubReg) -> Option<RegClass> {
+        self.class_info(class).parts.iter().find(|part| part.0 == sub).map(|part| part.1)
+    }
+
+    /// The subregister index that MIR spells `name`.
+    pub fn subreg(&self, name: &str) -> Option<SubReg> {
+        self.subregs.iter().position(|sub| sub.name == name).map(SubReg::new)
+    }
+
+    /// The facts about `sub`.
+    pub fn subreg_info(&self, sub: SubReg) -> &'static SubRegInfo {
+        &self.subregs[sub.index()]
+    }
+
+    /// The physical register that MIR spells `$name`.
+    pub fn physical(&self, name: &str) -> Option<PhysicalReg> {
+        (self.physical)(name)
+    }
+
+    /// How many real bits each tracked bit of `class` stands for.
+    pub fn granule(&self, class: RegClass, cpu: &Cpu) -> u32 {
+        match self.class_info(class).vector_divisor {
+            0 => 1,
+            divisor => (cpu.vector_bits / u32::from(divisor)).max(1),
+        }
+    }
+}
+
+/// The sign of the difference of two names, for use in constants.
+const fn compare(left: &[u8], right: &[u8]) -> isize {
+    let mut at = 0;
+    while at < left.len() && at < right.len() {
+        if left[at] != right[at] {
+            return left[at] as isize - right[at] as isize;
+        }
+        at += 1;
+    }
+    left.len() as isize - right.len() as isize
+}

@@ -1,0 +1,155 @@
+//! What LLVM knows about an opcode. What it computes is in [`semantics`](crate::semantics).
+
+use super::RegClass;
+
+/// An opcode of one target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Opcode(u16);
+
+impl Opcode {
+    /// Stands for every opcode that the target's table lacks.
+    pub const UNKNOWN: Self = Self(u16::MAX);
+
+    pub(crate) const fn new(index: usize) -> Self {
+        Self(index as u16)
+    }
+
+    /// The position in [`Target::opcodes`](super::Target::opcodes).
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The instructions that every target shares and that analysis treats by their structure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// None of the others.
+    Ordinary,
+    /// `PHI`.
+    Phi,
+    /// `COPY`.
+    Copy,
+    /// `REG_SEQUENCE`.
+    RegSequence,
+    /// `INSERT_SUBREG`.
+    InsertSubreg,
+    /// `EXTRACT_SUBREG`.
+    ExtractSubreg,
+    /// `IMPLICIT_DEF`.
+    Undefined,
+    /// `DBG_VALUE` and the other `DBG_` instructions.
+    Debug,
+    /// `INLINEASM` and `INLINEASM_BR`.
+    InlineAsm,
+    /// `EH_LABEL` and the other labels.
+    Label,
+}
+
+bit_flags! {
+    /// The properties of an opcode.
+    OpcodeFlags(u16) {
+        /// It may read memory.
+        LOAD = 0,
+        /// It may write memory.
+        STORE = 1,
+        /// It must stay for a reason that its operands do not show. Lifetime markers and labels have this.
+        SIDE_EFFECTS = 2,
+        /// It calls a function.
+        CALL = 3,
+        /// It leaves the function.
+        RETURN = 4,
+        /// It may pass control to another block.
+        BRANCH = 5,
+        /// It belongs to the group that ends a block.
+        TERMINATOR = 6,
+        /// Control never reaches the next instruction.
+        BARRIER = 7,
+        /// It takes more operands than its list shows.
+        VARIADIC = 8,
+        /// It has no encoding of its own.
+        PSEUDO = 9,
+        /// Its first two inputs may be exchanged.
+        COMMUTES = 10,
+    }
+}
+
+/// The numbers that an operand's field holds: the multiples of `1 << align_log2` from `min` to `max`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ImmRange {
+    /// The least.
+    pub min: i64,
+    /// The greatest.
+    pub max: i64,
+    /// How many low bits must be zero.
+    pub align_log2: u8,
+    /// Whether an extra instruction word lets it hold any 32-bit number or a symbol.
+    pub extendable: bool,
+}
+
+impl ImmRange {
+    /// Whether the field holds `number` without an extender.
+    pub fn holds(&self, number: i64) -> bool {
+        (self.min..=self.max).contains(&number) && number.trailing_zeros() >= self.align_log2.into()
+    }
+}
+
+/// What an opcode takes in one position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OperandInfo {
+    /// A register.
+    Reg {
+        /// The class that it must be in.
+        class: RegClass,
+        /// The result that must get the same physical register.
+        tied: Option<u8>,
+    },
+    /// A number.
+    Imm(ImmRange),
+    /// Something else, or anything.
+    Other,
+}
+
+/// What LLVM knows about an opcode.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct OpcodeInfo {
+    /// Its name in MIR.
+    pub name: &'static str,
+    /// Which shared instruction it is.
+    pub role: Role,
+    /// How many of `operands` are results.
+    pub results: u8,
+    /// Its explicit operands, results first.
+    pub operands: &'static [OperandInfo],
+    /// The physical registers that it writes besides.
+    pub implicit_defs: &'static [&'static str],
+    /// The physical registers that it reads besides.
+    pub implicit_uses: &'static [&'static str],
+    /// Its properties.
+    pub flags: OpcodeFlags,
+    /// One bit for each issue slot that can run it.
+    pub slots: u8,
+    /// The first [`Cpu::version`](super::Cpu::version) that has it.
+    pub since: u16,
+}
+
+impl OpcodeInfo {
+    /// Assumes the worst.
+    pub(super) const UNKNOWN: Self = Self {
+        name: "",
+        role: Role::Ordinary,
+        results: 0,
+        operands: &[],
+        implicit_defs: &[],
+        implicit_uses: &[],
+        flags: OpcodeFlags::LOAD
+            .with(OpcodeFlags::STORE)
+            .with(OpcodeFlags::SIDE_EFFECTS)
+            .with(OpcodeFlags::VARIADIC),
+        slots: 0,
+        since: u16::MAX,
+    };
+}

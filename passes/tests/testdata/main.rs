@@ -1,0 +1,3 @@
+//! Runs each file under `testdata/` as a test.
+
+fn main() {}
