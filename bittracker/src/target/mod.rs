@@ -3,6 +3,7 @@
 pub mod hexagon;
 mod opcode;
 mod registers;
+mod rows;
 
 pub use opcode::{ImmRange, Opcode, OpcodeFlags, OpcodeInfo, OperandInfo, Role};
 pub use registers::{ClassInfo, PhysicalReg, RegClass, SubReg, SubRegInfo};

@@ -75,6 +75,7 @@ bit_flags! {
 }
 
 /// The numbers that an operand's field holds: the multiples of `1 << align_log2` from `min` to `max`.
+/// A field that always needs an extender holds none: its `max` is below its `min`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ImmRange {
@@ -132,7 +133,7 @@ pub struct OpcodeInfo {
     pub flags: OpcodeFlags,
     /// One bit for each issue slot that can run it.
     pub slots: u8,
-    /// The first [`Cpu::version`](super::Cpu::version) that has it.
+    /// The first [`Cpu::version`](super::Cpu::version) that has it, or 0 if it cannot be assembled alone.
     pub since: u16,
 }
 

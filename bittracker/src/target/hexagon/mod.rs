@@ -1,15 +1,20 @@
 //! Qualcomm Hexagon.
 
+mod machine;
+mod table;
+
+pub use table::{DOUBLE_REGS, HVX_VR, HVX_WR, INT_REGS, ISUB_HI, ISUB_LO, PRED_REGS, VSUB_HI, VSUB_LO};
+
 use super::Target;
 
 /// The Hexagon instruction set.
 pub static HEXAGON: Target = Target {
     name: "hexagon",
-    opcodes: &[],
-    classes: &[],
-    subregs: &[],
-    physical: |_| None,
+    opcodes: table::OPCODES,
+    classes: table::CLASSES,
+    subregs: table::SUBREGS,
+    physical: machine::physical,
     definition: |_| None,
-    cpu: |_, _| None,
-    arguments: |_| Vec::new(),
+    cpu: machine::cpu,
+    arguments: machine::arguments,
 };

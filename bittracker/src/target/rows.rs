@@ -1,0 +1,42 @@
+//! Short constructors for the rows of generated tables.
+
+use super::{ClassInfo, ImmRange, OpcodeFlags, OpcodeInfo, OperandInfo, RegClass, Role, SubReg};
+
+pub(super) const fn opcode(
+    name: &'static str,
+    results: u8,
+    operands: &'static [OperandInfo],
+    [implicit_defs, implicit_uses]: [&'static [&'static str]; 2],
+    flags: OpcodeFlags,
+    slots: u8,
+    since: u16,
+) -> OpcodeInfo {
+    let role = Role::Ordinary;
+    OpcodeInfo { name, role, results, operands, implicit_defs, implicit_uses, flags, slots, since }
+}
+
+pub(super) const fn reg(class: usize) -> OperandInfo {
+    OperandInfo::Reg { class: RegClass::new(class), tied: None }
+}
+
+pub(super) const fn tied(class: usize, result: u8) -> OperandInfo {
+    OperandInfo::Reg { class: RegClass::new(class), tied: Some(result) }
+}
+
+pub(super) const fn imm(min: i64, max: i64, align_log2: u8) -> OperandInfo {
+    OperandInfo::Imm(ImmRange { min, max, align_log2, extendable: false })
+}
+
+pub(super) const fn extendable(min: i64, max: i64, align_log2: u8) -> OperandInfo {
+    OperandInfo::Imm(ImmRange { min, max, align_log2, extendable: true })
+}
+
+pub(super) const fn class(
+    name: &'static str,
+    width: u8,
+    vector_divisor: u16,
+    superclasses: u128,
+    parts: &'static [(SubReg, RegClass)],
+) -> ClassInfo {
+    ClassInfo { name, width, vector_divisor, superclasses, parts }
+}

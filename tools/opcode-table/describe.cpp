@@ -1,0 +1,180 @@
+// Prints, as JSON, what LLVM's tables say of a target's opcodes and register
+// classes. It interprets nothing: that is left to the program that reads it.
+//
+// usage: describe TRIPLE CPU
+
+#include "llvm/CodeGen/TargetRegisterInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCExpr.h"
+#include "llvm/MC/MCInst.h"
+#include "llvm/MC/MCInstPrinter.h"
+#include "llvm/MC/MCInstrInfo.h"
+#include "llvm/MC/MCInstrItineraries.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+
+namespace {
+
+struct Tables {
+  const MCInstrInfo &Opcodes;
+  const TargetRegisterInfo &Registers;
+  const MCSubtargetInfo &Subtarget;
+  InstrItineraryData Itineraries;
+  MCInstPrinter &Printer;
+  MCContext &Context;
+};
+
+const TargetRegisterClass *classOf(const Tables &T, const MCOperandInfo &Op) {
+  if (Op.RegClass < 0 || Op.isLookupRegClassByHwMode())
+    return nullptr;
+  return T.Registers.getRegClass(Op.RegClass);
+}
+
+// The opcode in assembly, with the symbol IMM<n> for a number in position n.
+std::string sampleText(const Tables &T, const MCInstrDesc &Desc) {
+  MCInst Inst;
+  Inst.setOpcode(Desc.getOpcode());
+  for (auto [Position, Op] : enumerate(Desc.operands())) {
+    int Tied = Desc.getOperandConstraint(Position, MCOI::TIED_TO);
+    if (Tied >= 0) {
+      Inst.addOperand(Inst.getOperand(Tied));
+    } else if (const TargetRegisterClass *Class = classOf(T, Op)) {
+      // Twice the position keeps a register clear of a neighbouring pair.
+      unsigned Index = 2 * Position * Position % Class->getNumRegs();
+      Inst.addOperand(MCOperand::createReg(Class->getRegister(Index)));
+    } else {
+      MCSymbol *Name = T.Context.getOrCreateSymbol("IMM" + Twine(Position));
+      Inst.addOperand(
+          MCOperand::createExpr(MCSymbolRefExpr::create(Name, T.Context)));
+    }
+  }
+  if (!T.Printer.getMnemonic(Inst).first)
+    return "";
+  std::string Text;
+  raw_string_ostream Stream(Text);
+  T.Printer.printInst(&Inst, 0, "", T.Subtarget, Stream);
+  return StringRef(Text).trim().str();
+}
+
+json::Array registerNames(const Tables &T, ArrayRef<MCPhysReg> Registers) {
+  json::Array Names;
+  for (MCPhysReg Register : Registers)
+    Names.push_back(StringRef(T.Registers.getName(Register)).lower());
+  return Names;
+}
+
+json::Array properties(const MCInstrDesc &Desc) {
+  const std::pair<const char *, bool> All[] = {
+      {"LOAD", Desc.mayLoad()},
+      {"STORE", Desc.mayStore()},
+      {"SIDE_EFFECTS", Desc.hasUnmodeledSideEffects()},
+      {"CALL", Desc.isCall()},
+      {"RETURN", Desc.isReturn()},
+      {"BRANCH", Desc.isBranch()},
+      {"TERMINATOR", Desc.isTerminator()},
+      {"BARRIER", Desc.isBarrier()},
+      {"VARIADIC", Desc.isVariadic()},
+      {"PSEUDO", Desc.isPseudo()},
+      {"COMMUTES", Desc.isCommutable()}};
+  json::Array Names;
+  for (auto [Name, Holds] : All)
+    if (Holds)
+      Names.push_back(Name);
+  return Names;
+}
+
+json::Object describeOpcode(const Tables &T, unsigned Opcode) {
+  const MCInstrDesc &Desc = T.Opcodes.get(Opcode);
+  json::Array Operands;
+  for (auto [Position, Op] : enumerate(Desc.operands())) {
+    const TargetRegisterClass *Class = classOf(T, Op);
+    Operands.push_back(json::Object{
+        {"register_class", Class ? int(Class->getID()) : -1},
+        {"tied", Desc.getOperandConstraint(Position, MCOI::TIED_TO)},
+        {"immediate", Op.OperandType == MCOI::OPERAND_IMMEDIATE}});
+  }
+  bool Generic = Opcode <= TargetOpcode::GENERIC_OP_END;
+  const InstrStage *Stage = T.Itineraries.beginStage(Desc.getSchedClass());
+  bool Scheduled = Stage != T.Itineraries.endStage(Desc.getSchedClass());
+  return json::Object{{"name", T.Opcodes.getName(Opcode)},
+                      {"generic", Generic},
+                      {"results", Desc.getNumDefs()},
+                      {"operands", std::move(Operands)},
+                      {"implicit_defs", registerNames(T, Desc.implicit_defs())},
+                      {"implicit_uses", registerNames(T, Desc.implicit_uses())},
+                      {"flags", properties(Desc)},
+                      {"target_flags", Desc.TSFlags},
+                      {"units", Scheduled ? Stage->getUnits() : 0},
+                      {"text", Generic ? "" : sampleText(T, Desc)}};
+}
+
+json::Object describeClass(const Tables &T, const TargetRegisterClass &Class) {
+  json::Object Parts;
+  for (unsigned Index = 1; Index < T.Registers.getNumSubRegIndices(); ++Index) {
+    SmallVector<MCPhysReg> Members;
+    for (MCPhysReg Register : Class)
+      Members.push_back(T.Registers.getSubReg(Register, Index));
+    if (!is_contained(Members, 0))
+      Parts[T.Registers.getSubRegIndexName(Index)] = registerNames(T, Members);
+  }
+  return json::Object{
+      {"name", StringRef(T.Registers.getRegClassName(&Class)).lower()},
+      {"bits", T.Registers.getRegSizeInBits(Class).getFixedValue()},
+      {"members", registerNames(T, Class.getRegisters())},
+      {"parts", std::move(Parts)}};
+}
+
+} // namespace
+
+int main(int Count, char **Arguments) {
+  if (Count != 3) {
+    errs() << "usage: describe TRIPLE CPU\n";
+    return 2;
+  }
+  InitializeAllTargetInfos();
+  InitializeAllTargets();
+  InitializeAllTargetMCs();
+  Triple TheTriple(Arguments[1]);
+  std::string Error;
+  const Target *TheTarget = TargetRegistry::lookupTarget(TheTriple, Error);
+  if (!TheTarget) {
+    errs() << Error << "\n";
+    return 1;
+  }
+  std::unique_ptr<TargetMachine> Machine(TheTarget->createTargetMachine(
+      TheTriple, Arguments[2], "", TargetOptions(), std::nullopt));
+
+  // Only a function's subtarget knows the names of subregister indices.
+  LLVMContext IRContext;
+  Module TheModule("describe", IRContext);
+  const TargetSubtargetInfo &Subtarget =
+      *Machine->getSubtargetImpl(*Function::Create(
+          FunctionType::get(Type::getVoidTy(IRContext), false),
+          Function::ExternalLinkage, "f", TheModule));
+
+  MCContext Context(TheTriple, Machine->getMCAsmInfo(),
+                    Machine->getMCRegisterInfo(), &Subtarget);
+  std::unique_ptr<MCInstPrinter> Printer(TheTarget->createMCInstPrinter(
+      TheTriple, 0, *Machine->getMCAsmInfo(), *Machine->getMCInstrInfo(),
+      *Machine->getMCRegisterInfo()));
+  Tables T{*Machine->getMCInstrInfo(),
+           *Subtarget.getRegisterInfo(),
+           Subtarget,
+           Subtarget.getInstrItineraryForCPU(Arguments[2]),
+           *Printer,
+           Context};
+
+  json::Array Opcodes, Classes;
+  for (unsigned Opcode = 0; Opcode < T.Opcodes.getNumOpcodes(); ++Opcode)
+    Opcodes.push_back(describeOpcode(T, Opcode));
+  for (const TargetRegisterClass *Class : T.Registers.regclasses())
+    Classes.push_back(describeClass(T, *Class));
+  outs() << json::Object{{"opcodes", std::move(Opcodes)},
+                         {"classes", std::move(Classes)}};
+}
