@@ -1,0 +1,56 @@
+//! Numbers with undefined bits. A bit is marked if it may depend on an undefined value, and perhaps
+//! when it does not.
+
+use crate::semantics::{Op, low_mask};
+
+/// A value in one run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Bits {
+    /// The number. An undefined bit has the value that this run chose for it.
+    pub value: u64,
+    /// The bits that another choice might have changed.
+    pub undefined: u64,
+}
+
+impl Bits {
+    pub(super) fn known(value: u64) -> Self {
+        Self { value, undefined: 0 }
+    }
+
+    pub(super) fn slice(self, low: u8, width: u8) -> Self {
+        let mask = low_mask(width.into());
+        Self { value: self.value >> low & mask, undefined: self.undefined >> low & mask }
+    }
+
+    pub(super) fn insert(&mut self, low: u8, width: u8, part: Self) {
+        let mask = low_mask(width.into()) << low;
+        self.value = self.value & !mask | part.value << low & mask;
+        self.undefined = self.undefined & !mask | part.undefined << low & mask;
+    }
+
+    /// [`Op::apply`], with the undefined bits.
+    pub(super) fn apply(op: Op, width: u32, first_width: u32, args: [Self; 3]) -> Self {
+        let value = op.apply(width, first_width, args.map(|arg| arg.value));
+        let any = args[..op.arity()].iter().fold(0, |any, arg| any | arg.undefined);
+        if any == 0 {
+            return Self::known(value);
+        }
+        let [a, b, c] = args;
+        let undefined = match op {
+            Op::Slice(_) | Op::Concat | Op::Zext | Op::Sext | Op::Reverse => {
+                op.apply(width, first_width, args.map(|arg| arg.undefined))
+            }
+            Op::Not | Op::Xor => any,
+            Op::And => any & (a.value | a.undefined) & (b.value | b.undefined),
+            Op::Or => any & (!a.value | a.undefined) & (!b.value | b.undefined),
+            Op::Add | Op::Sub | Op::Mul => any | any.wrapping_neg(),
+            Op::Shl | Op::Lshr | Op::Ashr if b.undefined == 0 => {
+                op.apply(width, first_width, [a.undefined, b.value, 0])
+            }
+            Op::Select if a.undefined == 0 => [c, b][a.value as usize].undefined,
+            _ => u64::MAX,
+        };
+        Self { value, undefined: undefined & low_mask(width) }
+    }
+}
