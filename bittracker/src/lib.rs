@@ -8,6 +8,8 @@ mod flags;
 
 pub mod dump;
 pub mod interpreter;
+pub mod lattice;
 pub mod mir;
 pub mod semantics;
+pub mod solver;
 pub mod target;

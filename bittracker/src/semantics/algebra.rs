@@ -1,6 +1,8 @@
 //! The bit-vector algebra. Every value is 1 to 64 bits wide, and every operation is total.
 
+use super::transfer::Plan;
 use smallvec::SmallVec;
+use std::sync::OnceLock;
 
 /// An operation. Its arguments `a`, `b` and `c` are as wide as its result unless stated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -115,6 +117,7 @@ pub struct Definition {
     pub(super) store: Option<Store>,
     pub(super) overflow: Option<NodeId>,
     pub(super) branch: Option<NodeId>,
+    pub(super) plan: OnceLock<Plan>,
 }
 
 impl Definition {

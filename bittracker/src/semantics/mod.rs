@@ -5,11 +5,18 @@
 
 mod algebra;
 mod concrete;
+mod demanded;
+mod known;
 pub mod smt;
 mod structural;
+mod transfer;
 mod writer;
 
 pub use algebra::{Definition, Node, NodeId, Op, Store};
 pub use concrete::{low_mask, sign_extend};
 pub use structural::lookup;
+pub use transfer::Transfer;
 pub(crate) use writer::{Term, Writer};
+
+#[cfg(test)]
+mod exhaustive;

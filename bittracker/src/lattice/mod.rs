@@ -1,0 +1,15 @@
+//! What is known about each bit of a register.
+//!
+//! A bit is 0, 1, or *bit k of register R*, plain or inverted. A bit of which nothing is known names
+//! itself, and is the *origin* of every copy of it. A name never points to another name, and among equal
+//! bits of one register the lowest is the origin. So identical entries mean equal bits.
+
+mod arithmetic;
+mod cell;
+mod compare;
+mod layer;
+mod logic;
+mod naming;
+
+pub use cell::{Bit, Cell, Run};
+pub use layer::Layer;

@@ -1,0 +1,71 @@
+//! Gives unknown bits their names.
+
+use super::layer::moved;
+use super::{Bit, Cell, Layer};
+use crate::mir::VReg;
+use crate::semantics::low_mask;
+
+/// The lowest run of ones in `mask`.
+fn lowest_run(mask: u64) -> u64 {
+    let low = mask.trailing_zeros();
+    low_mask((mask >> low).trailing_ones()) << low
+}
+
+impl Cell {
+    /// Makes the positions without a value bits of `reg`. Those in `repeats` equal the one below them.
+    pub(crate) fn name_rest(&mut self, reg: VReg, repeats: u64) {
+        let open = self.mask() & !self.valued();
+        self.push(Layer::own(reg, open & !repeats));
+        let mut copies = open & repeats;
+        while copies != 0 {
+            let run = lowest_run(copies);
+            self.fill(run, self.bit(run.trailing_zeros() - 1));
+            copies &= !run;
+        }
+    }
+
+    /// Forgets the names that `keep` refuses.
+    pub(crate) fn retain_names(&mut self, mut keep: impl FnMut(VReg) -> bool) {
+        self.layers.retain(|layer| keep(layer.reg));
+    }
+
+    /// Makes this the cell of `reg`: of the positions that hold one bit of a temporary, the lowest becomes
+    /// the origin and the others name it.
+    pub(crate) fn adopt(&mut self, reg: VReg, is_temporary: impl Fn(VReg) -> bool) {
+        let mut pending = smallvec::SmallVec::<[Layer; 4]>::new();
+        self.layers.retain(|layer| {
+            pending.extend(is_temporary(layer.reg).then_some(*layer));
+            !is_temporary(layer.reg)
+        });
+        while let Some(&first) = pending.iter().min_by_key(|layer| layer.mask.trailing_zeros()) {
+            let low = first.mask.trailing_zeros();
+            let origins = if first.splat { 1 << low } else { lowest_run(first.mask) };
+            let distance = low as i32 - first.source(low) as i32;
+            self.push(Layer::own(reg, origins));
+            pending.retain(|layer| {
+                layer.mask &= !origins;
+                if layer.reg == first.reg {
+                    let mask = layer.holding(moved(origins, -distance));
+                    let offset = layer.offset.wrapping_add(distance as i8);
+                    self.push(Layer {
+                        mask,
+                        reg,
+                        offset,
+                        inverted: layer.inverted != first.inverted,
+                        ..*layer
+                    });
+                    layer.mask &= !mask;
+                }
+                layer.mask != 0
+            });
+        }
+    }
+
+    /// The register `reg`, of which it is known that the bits from `low` up are `bit`.
+    pub(crate) fn unknown_below(reg: VReg, width: u32, low: u32, bit: Bit) -> Self {
+        let mut cell = Self::unvisited(width);
+        cell.push(Layer::own(reg, low_mask(low.min(width))));
+        cell.fill(low_mask(width) & !low_mask(low), bit);
+        cell
+    }
+}

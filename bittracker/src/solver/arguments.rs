@@ -1,0 +1,43 @@
+//! What the calling convention says about the registers in which a function starts.
+
+use crate::lattice::{Bit, Cell};
+use crate::mir::{Block, Extension, Function, Inst, Operand, RegFlags};
+use crate::target::Role;
+use rustc_hash::FxHashMap;
+
+/// The cell of each copy that reads an extended argument before anything can have overwritten it.
+pub(super) fn extended_arguments(function: &Function) -> FxHashMap<Inst, Cell> {
+    let mut cells = FxHashMap::default();
+    let entry = Block::new(0);
+    let mut arguments = function.target().arguments(&function.attributes().params);
+    arguments.retain(|argument| argument.extension.is_some() && argument.bits > 0);
+    if arguments.is_empty() || !function.predecessors(entry).is_empty() {
+        return cells;
+    }
+    let keeps_physical = |operand: &Operand| match operand {
+        Operand::Physical { flags, .. } => !flags.has(RegFlags::DEF),
+        other => !matches!(other, Operand::Other(_)),
+    };
+    let harmless = |&inst: &Inst| {
+        function.role(inst) == Role::Debug
+            || function.definition(inst).is_some() && function.operands(inst).iter().all(keeps_physical)
+    };
+    for inst in function.insts(entry).take_while(harmless).filter(|&inst| function.role(inst) == Role::Copy) {
+        if let [result, Operand::Physical { name, .. }] = function.operands(inst)
+            && let Some(reg) = result.defined()
+            && let Some(argument) =
+                arguments.iter().find(|argument| argument.register == function.text(*name))
+            && function
+                .target()
+                .physical(argument.register)
+                .is_some_and(|it| function.width(reg) == it.width.into())
+        {
+            let above = match argument.extension {
+                Some(Extension::Sign) => Bit::Of { reg, position: argument.bits - 1, inverted: false },
+                _ => Bit::Zero,
+            };
+            cells.insert(inst, Cell::unknown_below(reg, function.width(reg), argument.bits, above));
+        }
+    }
+    cells
+}
