@@ -1,0 +1,229 @@
+// The engine's answer about one function. It is read and checked whole before anything changes, and
+// applying it cannot fail, so a function is never left half edited.
+
+#pragma once
+
+#include "Request.h"
+#include "llvm/ADT/BitVector.h"
+#include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+
+namespace bitopt {
+
+/// The pass name that `-Rpass=` and `-pass-remarks=` match.
+constexpr const char *RemarkPass = "bitopt";
+
+class Edits {
+public:
+  Edits(MachineFunction &MF, Numbering Ids)
+      : MF(MF), MRI(MF.getRegInfo()), TII(*MF.getSubtarget().getInstrInfo()),
+        TRI(*MF.getSubtarget().getRegisterInfo()), Ids(std::move(Ids)), Erased(this->Ids.Insts.size()) {}
+
+  /// Returns false if the answer is malformed. The message must outlive this object.
+  bool read(Reader &In) {
+    In.list([&] { NewClasses.push_back(regClass(In)); });
+    In.list([&] { Narrowed.push_back({In.below(MRI.getNumVirtRegs()), regClass(In)}); });
+    In.list([&] { readErasure(In); });
+    In.list([&] { Unpromised.push_back(inst(In)); });
+    In.list([&] { readChange(In); });
+    In.list([&] { readInsertion(In); });
+    In.list([&] { Remarks.push_back({inst(In), In.word() != 0, In.string(), In.string()}); });
+    return In.finished();
+  }
+
+  /// Returns whether the function changed.
+  bool apply() {
+    for (const Remark &R : Remarks)
+      emit(R);
+    for (const TargetRegisterClass *Class : NewClasses)
+      MRI.createVirtualRegister(Class);
+    for (auto [Index, Class] : Narrowed)
+      MRI.setRegClass(Register::index2VirtReg(Index), Class);
+    for (MachineInstr *MI : Unpromised)
+      MI->setFlags(MI->getFlags() & ~PromiseFlags);
+    for (const Change &C : Changes)
+      change(C);
+    for (const Insertion &I : Insertions)
+      insert(I);
+    for (unsigned Index : Erased.set_bits())
+      Ids.Insts[Index]->eraseFromParent();
+    return Erased.any() || !Narrowed.empty() || !Unpromised.empty() || !Changes.empty() ||
+           !Insertions.empty();
+  }
+
+private:
+  struct Change {
+    MachineInstr *MI;
+    Word Position;
+    MachineOperand Operand;
+  };
+
+  struct Insertion {
+    Word Block;
+    /// An instruction of the input or an earlier insertion, or `None` for the start of the block.
+    Word After;
+    Word Opcode;
+    MachineInstr *Location;
+    Word Memory;
+    SmallVector<MachineOperand, 4> Operands;
+  };
+
+  struct Remark {
+    MachineInstr *MI;
+    bool Made;
+    StringRef Rule, Message;
+  };
+
+  MachineInstr *inst(Reader &In) {
+    Word Index = In.below(Ids.Insts.size());
+    return In.ok() ? Ids.Insts[Index] : nullptr;
+  }
+
+  const TargetRegisterClass *regClass(Reader &In) {
+    return TRI.getRegClass(In.below(TRI.getNumRegClasses()));
+  }
+
+  MachineOperand operand(Reader &In) {
+    Word Head = In.word(), Sub = Head >> DetailShift;
+    auto RegisterOperand = [&](Register Reg) {
+      bool Def = Head & IsDef;
+      In.require(Sub < TRI.getNumSubRegIndices() && !(Head & (Def ? IsKilled : IsDead)));
+      return MachineOperand::CreateReg(Reg, Def, Head & IsImplicit, !Def && Head & IsKilled,
+                                       Def && Head & IsDead, Head & IsUndef, Head & IsEarlyClobber, Sub,
+                                       /*isDebug=*/false, Head & IsInternal, Head & IsRenamable);
+    };
+    switch (Head & KindMask) {
+    case Virtual:
+      return RegisterOperand(Register::index2VirtReg(In.below(MRI.getNumVirtRegs() + NewClasses.size())));
+    case Physical:
+      return RegisterOperand(In.below(TRI.getNumRegs()));
+    case Immediate: {
+      Word Low = In.word();
+      return MachineOperand::CreateImm(Make_64(In.word(), Low));
+    }
+    case BlockRef:
+      return MachineOperand::CreateMBB(Ids.Blocks[In.below(Ids.Blocks.size())]);
+    case SubIndex:
+      In.require(Sub && Sub < TRI.getNumSubRegIndices());
+      return MachineOperand::CreateImm(Sub);
+    case Frame:
+    case Symbol:
+    case Other:
+      if (Word Index = In.below(Ids.Texts.size()); In.ok())
+        return Ids.Texts[Index];
+    }
+    In.require(false);
+    return MachineOperand::CreateImm(0);
+  }
+
+  void readErasure(Reader &In) {
+    Word Index = In.below(Erased.size());
+    if (In.ok() && In.require(!Ids.Insts[Index]->isBundled()))
+      Erased.set(Index);
+  }
+
+  void readChange(Reader &In) {
+    Change C{inst(In), In.word(), operand(In)};
+    if (!In.ok() || !In.require(C.Position < C.MI->getNumOperands()))
+      return;
+    const MachineOperand &Old = C.MI->getOperand(C.Position), &New = C.Operand;
+    // Only inputs change, and only the explicit inputs of an ordinary opcode change their kind.
+    In.require(!(Old.isReg() && Old.isDef()) && !(New.isReg() && New.isDef()));
+    bool IsPlain = C.Position < C.MI->getNumExplicitOperands() && !C.MI->isInlineAsm();
+    In.require((Old.isReg() && New.isReg()) || (IsPlain && !(Old.isReg() && Old.isTied())));
+    Changes.push_back(C);
+  }
+
+  void readInsertion(Reader &In) {
+    size_t Inputs = Ids.Insts.size();
+    Insertion I{In.below(Ids.Blocks.size()),   In.belowOrNone(Inputs + Insertions.size()),
+                In.below(TII.getNumOpcodes()), inst(In),
+                In.belowOrNone(Inputs),        {}};
+    In.list([&] { I.Operands.push_back(operand(In)); });
+    if (I.After != None)
+      In.require(I.After < Inputs ? Ids.Insts[I.After]->getParent() == Ids.Blocks[I.Block]
+                                  : Insertions[I.After - Inputs].Block == I.Block);
+    In.require(fits(TII.get(I.Opcode), I.Operands));
+    Insertions.push_back(std::move(I));
+  }
+
+  /// Whether these are as many operands as the opcode takes, with registers where it needs them.
+  static bool fits(const MCInstrDesc &Desc, ArrayRef<MachineOperand> Operands) {
+    auto Explicit =
+        Operands.take_until([](const MachineOperand &MO) { return MO.isReg() && MO.isImplicit(); });
+    if (Desc.isVariadic() ? Explicit.size() < Desc.getNumOperands()
+                          : Explicit.size() != Desc.getNumOperands())
+      return false;
+    return all_of(enumerate(Desc.operands()), [&](auto Entry) {
+      const MachineOperand &MO = Explicit[Entry.index()];
+      if (MO.isReg())
+        return MO.isDef() == (Entry.index() < Desc.getNumDefs());
+      return Entry.index() >= Desc.getNumDefs() &&
+             (MO.isFI() || Entry.value().OperandType != MCOI::OPERAND_REGISTER);
+    });
+  }
+
+  void change(const Change &C) {
+    MachineOperand &Old = C.MI->getOperand(C.Position);
+    if (Old.isReg() && C.Operand.isReg()) {
+      Old.setReg(C.Operand.getReg());
+      Old.setSubReg(C.Operand.getSubReg());
+      Old.setIsKill(C.Operand.isKill());
+      Old.setIsUndef(C.Operand.isUndef());
+      return;
+    }
+    // LLVM cannot assign one operand to another, so the list is built again from this position.
+    SmallVector<MachineOperand, 8> Tail(drop_begin(C.MI->operands(), C.Position + 1));
+    while (C.MI->getNumOperands() > C.Position)
+      C.MI->removeOperand(C.MI->getNumOperands() - 1);
+    C.MI->addOperand(C.Operand);
+    for (const MachineOperand &MO : Tail)
+      C.MI->addOperand(MO);
+  }
+
+  void insert(const Insertion &I) {
+    MachineInstr *MI =
+        MF.CreateMachineInstr(TII.get(I.Opcode), I.Location->getDebugLoc(), /*NoImplicit=*/true);
+    for (const MachineOperand &MO : I.Operands)
+      MI->addOperand(MF, MO);
+    if (I.Memory != None) {
+      MI->cloneMemRefs(MF, *Ids.Insts[I.Memory]);
+      MI->setPCSections(MF, Ids.Insts[I.Memory]->getPCSections());
+    }
+    MachineBasicBlock &MBB = *Ids.Blocks[I.Block];
+    if (I.After == None)
+      MBB.insert(MBB.begin(), MI);
+    else
+      MBB.insertAfterBundle(Ids.Insts[I.After]->getIterator(), MI);
+    Ids.Insts.push_back(MI);
+  }
+
+  void emit(const Remark &R) {
+    MachineOptimizationRemarkEmitter Emitter(MF, nullptr);
+    const DebugLoc &Where = R.MI->getDebugLoc();
+    if (R.Made)
+      Emitter.emit([&] {
+        return MachineOptimizationRemark(RemarkPass, R.Rule, Where, R.MI->getParent()) << R.Message;
+      });
+    else
+      Emitter.emit([&] {
+        return MachineOptimizationRemarkMissed(RemarkPass, R.Rule, Where, R.MI->getParent()) << R.Message;
+      });
+  }
+
+  MachineFunction &MF;
+  MachineRegisterInfo &MRI;
+  const TargetInstrInfo &TII;
+  const TargetRegisterInfo &TRI;
+  Numbering Ids;
+
+  SmallVector<const TargetRegisterClass *, 0> NewClasses;
+  SmallVector<std::pair<Word, const TargetRegisterClass *>, 0> Narrowed;
+  BitVector Erased;
+  SmallVector<MachineInstr *, 0> Unpromised;
+  SmallVector<Change, 0> Changes;
+  SmallVector<Insertion, 0> Insertions;
+  SmallVector<Remark, 0> Remarks;
+};
+
+} // namespace bitopt

@@ -1,0 +1,123 @@
+// The conversation with the engine. Every failure ends in a warning and an unchanged function.
+
+#pragma once
+
+#include "Edits.h"
+#include "Process.h"
+#include "Stages.h"
+#include "llvm/IR/DiagnosticHandler.h"
+#include "llvm/MC/MCInstrInfo.h"
+#include "llvm/Support/WithColor.h"
+#include "llvm/Target/TargetMachine.h"
+
+namespace bitopt {
+
+/// Not a diagnostic of the compiler's, which `-Werror` would turn into a failed build.
+inline void warn(const Twine &Message) { WithColor::warning(errs(), "bitopt") << (Message + "\n").str(); }
+
+class Engine {
+public:
+  /// The engine that the stages of a pipeline share. A linker may run a pipeline on each of its threads.
+  static Engine &ofThisThread() {
+    static thread_local Engine Instance;
+    return Instance;
+  }
+
+  /// Starts the engine unless it runs already, or could not be started before.
+  bool start(const TargetMachine &TM) {
+    if (Child.running() || Unusable)
+      return !Unusable;
+    if (Error E = greet(TM)) {
+      warn(toString(std::move(E)) + "; compiling without bit simplification");
+      Child.stop();
+      Unusable = true;
+    }
+    return !Unusable;
+  }
+
+  void stop() { Child.stop(); }
+
+  /// Whether the engine has passes for a stage.
+  bool wants(unsigned StageIndex) const { return !Unusable && Plans[StageIndex].HasPasses; }
+
+  /// The pass that a stage follows.
+  StringRef anchor(unsigned StageIndex) const {
+    const std::string &Chosen = Plans[StageIndex].Anchor;
+    return Chosen.empty() ? StringRef(Stages[StageIndex].Anchor) : StringRef(Chosen);
+  }
+
+  /// Returns whether the function changed.
+  bool optimize(MachineFunction &MF, unsigned StageIndex) {
+    if (!start(MF.getTarget()))
+      return false;
+    const LLVMContext &Context = MF.getFunction().getContext();
+    Writer Out;
+    Out.word(StageIndex);
+    Out.word(Context.getLLVMRemarkStreamer() || Context.getDiagHandlerPtr()->isAnyRemarkEnabled(RemarkPass));
+    Edits Answer(MF, RequestWriter(MF, Out).write());
+    if (Error E = ask(Out, [&](Reader &In) { return Answer.read(In); })) {
+      StringRef Stage = Stages[StageIndex].Name;
+      warn("function '" + MF.getName() + "' is left as it was: " + toString(std::move(E)) +
+           "\nTo save the input for a report, add '-S -mllvm -stop-before=" + Stage +
+           " -o input.mir' to clang's arguments, or '-stop-before=" + Stage + " -o input.mir' to llc's.");
+      return false;
+    }
+    return Answer.apply();
+  }
+
+private:
+  struct Plan {
+    bool HasPasses = false;
+    std::string Anchor;
+  };
+
+  /// Sends a message and hands the answer to `Read`. An engine that breaks the protocol is stopped, and
+  /// the next function gets a new one.
+  Error ask(Writer &Message, function_ref<bool(Reader &)> Read) {
+    if (!Child.exchange(Message.framed(), Received)) {
+      Child.stop();
+      return createStringError("the engine stopped");
+    }
+    Reader In(Received);
+    if (In.below(Failed + 1) == Failed) {
+      if (StringRef Why = In.string(); In.finished())
+        return createStringError(Why);
+    } else if (Read(In)) {
+      return Error::success();
+    }
+    Child.stop();
+    return createStringError("the engine's answer is malformed");
+  }
+
+  /// Tells the engine what LLVM's numbers mean, and learns its plan for each stage.
+  Error greet(const TargetMachine &TM) {
+    if (Error E = Child.start())
+      return E;
+    Writer Out;
+    auto Names = [&](unsigned Count, auto NameOf) {
+      Out.word(Count);
+      for (unsigned Index = 0; Index < Count; ++Index)
+        Out.string(NameOf(Index));
+    };
+    const MCInstrInfo &Opcodes = *TM.getMCInstrInfo();
+    const MCRegisterInfo &Regs = *TM.getMCRegisterInfo();
+    Out.word(ProtocolVersion);
+    Out.string(TM.getTargetTriple().str());
+    Names(Opcodes.getNumOpcodes(), [&](unsigned I) { return Opcodes.getName(I); });
+    Names(Regs.getNumRegs(), [&](unsigned I) { return I ? Regs.getName(I) : "noreg"; });
+    Names(Regs.getNumRegClasses(), [&](unsigned I) { return Regs.getRegClassName(&Regs.getRegClass(I)); });
+    Names(StageCount, [&](unsigned I) { return Stages[I].Name; });
+    return ask(Out, [&](Reader &In) {
+      for (Plan &P : Plans)
+        P = {In.word() != 0, In.string().str()};
+      return In.finished();
+    });
+  }
+
+  Process Child;
+  Words Received;
+  Plan Plans[StageCount];
+  bool Unusable = false;
+};
+
+} // namespace bitopt

@@ -1,0 +1,124 @@
+// Puts bitopt's passes in the place of LLVM's, in llc, clang or lld. The plugin only carries functions to
+// the engine and edits back; it decides nothing about the code.
+//
+// It is one translation unit because it is compiled on the user's machine, and LLVM's headers take most of
+// that time.
+
+#include "Engine.h"
+#include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/PassInfo.h"
+#include "llvm/PassRegistry.h"
+#include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Target/RegisterTargetPassConfigCallback.h"
+#include <bitset>
+
+using namespace bitopt;
+
+namespace {
+
+char StageIDs[StageCount];
+
+class StagePass : public MachineFunctionPass {
+public:
+  explicit StagePass(unsigned Index) : MachineFunctionPass(StageIDs[Index]), Index(Index) {}
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.setPreservesCFG();
+    MachineFunctionPass::getAnalysisUsage(Usage);
+  }
+
+  /// `-run-pass` builds no pipeline, so the engine may not have been started yet.
+  bool doInitialization(Module &M) override {
+    if (auto *Info = getAnalysisIfAvailable<MachineModuleInfoWrapperPass>())
+      Engine::ofThisThread().start(Info->getMMI().getTarget());
+    return MachineFunctionPass::doInitialization(M);
+  }
+
+  bool doFinalization(Module &) override {
+    Engine::ofThisThread().stop();
+    return false;
+  }
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    Engine &E = Engine::ofThisThread();
+    if (!E.wants(Index) || skipFunction(MF.getFunction()) || !MF.getRegInfo().isSSA() || MF.empty())
+      return false;
+    auto IsSelfLoop = [](const MachineBasicBlock &MBB) { return MBB.isSuccessor(&MBB); };
+    if (Stages[Index].NeedsSelfLoop && none_of(MF, IsSelfLoop))
+      return false;
+    return E.optimize(MF, Index);
+  }
+
+private:
+  unsigned Index;
+};
+
+template <unsigned... Index> bool registerStages(std::integer_sequence<unsigned, Index...>) {
+  static const PassInfo Infos[] = {{Stages[Index].Title, Stages[Index].Name, &StageIDs[Index],
+                                    []() -> Pass * { return new StagePass(Index); }, false, false}...};
+  for (const PassInfo &Info : Infos)
+    PassRegistry::getPassRegistry()->registerPass(Info);
+  return true;
+}
+
+template <typename T> cl::opt<T> *option(StringRef Name) {
+  return static_cast<cl::opt<T> *>(cl::getRegisteredOptions().lookup(Name));
+}
+
+bool runs(const LLVMPass &P) {
+  cl::opt<bool> *Switch = P.Switch.empty() ? nullptr : option<bool>(P.Switch);
+  return !Switch || *Switch == P.On;
+}
+
+/// Switches off the passes that the stages replace. Returns the stages whose pass the user had left on.
+std::bitset<StageCount> takeOver() {
+  std::bitset<StageCount> Enabled;
+  for (auto [Index, S] : enumerate(Stages)) {
+    Enabled[Index] = runs(S.Replaces);
+    // `-start-after` skips the pass that it names, but must find it in the pipeline.
+    if (!S.Replaces.Name.empty() && *option<std::string>("start-after") != S.Replaces.Name)
+      *option<bool>(S.Replaces.Switch) = !S.Replaces.On;
+  }
+  return Enabled;
+}
+
+/// The pass `Wanted`, or the one before it if it is switched off.
+const PassInfo *findAnchor(StringRef Wanted) {
+  const LLVMPass *Known = find_if(Anchors, [&](const LLVMPass &P) { return P.Name == Wanted; });
+  if (Known != std::end(Anchors)) {
+    while (!runs(*Known))
+      --Known;
+    Wanted = Known->Name;
+  }
+  return PassRegistry::getPassRegistry()->getPassInfo(Wanted);
+}
+
+void insertStages(TargetMachine &TM, PassManagerBase &, TargetPassConfig *Config) {
+  if (TM.getTargetTriple().getArch() != Triple::hexagon || TM.getOptLevel() == CodeGenOptLevel::None)
+    return;
+  static const std::bitset<StageCount> Enabled = takeOver();
+  Engine &E = Engine::ofThisThread();
+  E.start(TM);
+  for (auto [Index, S] : enumerate(Stages)) {
+    // A stage that replaces a pass stays even when it is empty, so that `-stop-before` can name it.
+    if (!Enabled[Index] || (S.Replaces.Name.empty() && !E.wants(Index)))
+      continue;
+    if (const PassInfo *Anchor = findAnchor(E.anchor(Index)))
+      Config->insertPass(Anchor->getTypeInfo(), &StageIDs[Index]);
+    else
+      warn("LLVM has no pass '" + E.anchor(Index) + "', so " + S.Name + " will not run");
+  }
+}
+
+[[maybe_unused]] const bool Registered = registerStages(std::make_integer_sequence<unsigned, StageCount>());
+const RegisterTargetPassConfigCallback Hook(insertStages);
+
+} // namespace
+
+/// lld loads only libraries that have this function. Loading has done all the work already.
+extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "bitopt", "1", [](PassBuilder &) {}};
+}

@@ -1,0 +1,194 @@
+// Writes a machine function for the engine, in time linear in its size. It must say of the function what
+// bittracker's MIR reader would, so that the plugin and the filter make the same edits.
+
+#pragma once
+
+#include "Wire.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetRegisterInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/DataLayout.h"
+#include "llvm/IR/Function.h"
+
+namespace bitopt {
+
+/// What the indices in the messages about one function stand for.
+struct Numbering {
+  SmallVector<MachineBasicBlock *, 0> Blocks;
+  SmallVector<MachineInstr *, 0> Insts;
+  /// The distinct operands that travel as text.
+  SmallVector<MachineOperand, 0> Texts;
+};
+
+class RequestWriter {
+public:
+  RequestWriter(MachineFunction &MF, Writer &Out) : MF(MF), Out(Out) {}
+
+  Numbering write() && {
+    Out.string(MF.getName());
+    attributes();
+    registers();
+    blocks();
+    return std::move(Ids);
+  }
+
+private:
+  void attributes() {
+    const Function &F = MF.getFunction();
+    Out.string(MF.getSubtarget().getCPU());
+    Out.string(MF.getSubtarget().getFeatureString());
+    Out.word((F.hasOptSize() ? Word(OptimizeSize) : 0) | (F.hasOptNone() ? Word(OptimizeNone) : 0));
+    bool MayHideParam = !F.getReturnType()->isVoidTy() && !scalarBits(F.getReturnType());
+    Out.word(MayHideParam ? 0 : F.arg_size());
+    if (MayHideParam)
+      return;
+    for (const Argument &Param : F.args()) {
+      Word Bits = scalarBits(Param.getType());
+      Out.word(Param.hasByValAttr()  ? InMemory
+               : !Bits               ? OtherParam
+               : Param.hasZExtAttr() ? ZeroExtended
+               : Param.hasSExtAttr() ? SignExtended
+                                     : Plain);
+      Out.word(Bits);
+    }
+  }
+
+  /// The width of a scalar of at most 64 bits, or 0.
+  Word scalarBits(Type *T) const {
+    if (!T->isIntOrPtrTy() && !T->isFloatingPointTy())
+      return 0;
+    uint64_t Bits = MF.getDataLayout().getTypeSizeInBits(T);
+    return Bits <= 64 ? Bits : 0;
+  }
+
+  void registers() {
+    const MachineRegisterInfo &MRI = MF.getRegInfo();
+    const TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
+    Out.word(TRI.getNumSubRegIndices() - 1);
+    for (unsigned Sub = 1; Sub < TRI.getNumSubRegIndices(); ++Sub)
+      Out.string(TRI.getSubRegIndexName(Sub));
+    Out.word(MRI.getNumVirtRegs());
+    for (unsigned Index = 0; Index < MRI.getNumVirtRegs(); ++Index) {
+      // Only a number that MIR text skipped has no class. Nothing mentions it, so any class will do.
+      const TargetRegisterClass *Class = MRI.getRegClassOrNull(Register::index2VirtReg(Index));
+      Out.word(Class ? Class->getID() : 0);
+    }
+  }
+
+  void blocks() {
+    BlockIndex.resize(MF.getNumBlockIDs());
+    Out.word(MF.size());
+    for (MachineBasicBlock &MBB : MF) {
+      BlockIndex[MBB.getNumber()] = Ids.Blocks.size();
+      Ids.Blocks.push_back(&MBB);
+      Out.word(MBB.getNumber());
+      Out.string(MBB.getBasicBlock() ? MBB.getBasicBlock()->getName() : "");
+      Out.word(MBB.isEHPad() || MBB.isInlineAsmBrIndirectTarget());
+    }
+    for (MachineBasicBlock &MBB : MF) {
+      Out.word(MBB.succ_size());
+      for (MachineBasicBlock *Successor : MBB.successors())
+        Out.word(BlockIndex[Successor->getNumber()]);
+      for (MachineInstr &MI : MBB.instrs())
+        instruction(MI);
+      Out.word(None);
+    }
+  }
+
+  static Word flagsOf(const MachineInstr &MI) {
+    auto IsOrdered = [](const MachineMemOperand *Access) {
+      return Access->isVolatile() || Access->isAtomic();
+    };
+    Word Flags = 0;
+    if (MI.memoperands_empty() ? MI.getDesc().mayLoad() || MI.getDesc().mayStore()
+                               : any_of(MI.memoperands(), IsOrdered))
+      Flags |= Ordered;
+    if (MI.isBundled() || MI.getPreInstrSymbol() || MI.getPostInstrSymbol())
+      Flags |= Frozen;
+    if (MI.getFlags() & PromiseFlags)
+      Flags |= Promises;
+    return Flags;
+  }
+
+  void instruction(MachineInstr &MI) {
+    Ids.Insts.push_back(&MI);
+    Out.word(MI.getOpcode() | flagsOf(MI) << DetailShift);
+    Out.word(MI.getNumOperands());
+    for (const MachineOperand &MO : MI.operands())
+      operand(MI, MO);
+  }
+
+  void operand(const MachineInstr &MI, const MachineOperand &MO) {
+    switch (MO.getType()) {
+    case MachineOperand::MO_Register:
+      return registerOperand(MI, MO);
+    case MachineOperand::MO_Immediate:
+      if (MI.isOperandSubregIdx(&MO - MI.operands_begin()))
+        return Out.word(SubIndex | MO.getImm() << DetailShift);
+      Out.word(Immediate);
+      Out.word(Lo_32(MO.getImm()));
+      return Out.word(Hi_32(MO.getImm()));
+    case MachineOperand::MO_MachineBasicBlock:
+      Out.word(BlockRef);
+      return Out.word(BlockIndex[MO.getMBB()->getNumber()]);
+    case MachineOperand::MO_FrameIndex:
+      return text(Frame | Log2(MF.getFrameInfo().getObjectAlign(MO.getIndex())) << DetailShift, MO);
+    case MachineOperand::MO_GlobalAddress:
+    case MachineOperand::MO_ExternalSymbol:
+    case MachineOperand::MO_BlockAddress:
+    case MachineOperand::MO_JumpTableIndex:
+    case MachineOperand::MO_ConstantPoolIndex:
+      return text(Symbol, MO);
+    case MachineOperand::MO_RegisterMask:
+    case MachineOperand::MO_Metadata:
+      // These are frequent and slow to tell apart, and no rule compares or copies them.
+      Out.word(Other);
+      return Out.word(None);
+    default:
+      return text(Other, MO);
+    }
+  }
+
+  void registerOperand(const MachineInstr &MI, const MachineOperand &MO) {
+    Register Reg = MO.getReg();
+    // Like MIR text, leave out the ties that follow from the opcode.
+    bool Tied = MO.isTied() && MO.isUse() && MI.hasComplexRegisterTies();
+    Out.word((Reg.isVirtual() ? Virtual : Physical) | MO.isDef() * IsDef | MO.isImplicit() * IsImplicit |
+             MO.isDead() * IsDead | MO.isKill() * IsKilled | MO.isUndef() * IsUndef |
+             MO.isInternalRead() * IsInternal | MO.isEarlyClobber() * IsEarlyClobber |
+             (Reg.isPhysical() && MO.isRenamable()) * IsRenamable | Tied * IsTied |
+             MO.getSubReg() << DetailShift);
+    Out.word(Reg.isVirtual() ? Reg.virtRegIndex() : Reg.id());
+    if (Tied)
+      Out.word(MI.findTiedOperandIdx(MO.getOperandNo()));
+  }
+
+  /// Equal operands share an index, and the first of them brings a spelling that no other has.
+  void text(Word Head, const MachineOperand &MO) {
+    auto [Entry, IsNew] = TextIndex.try_emplace(MO, Ids.Texts.size());
+    Out.word(Head);
+    Out.word(Entry->second);
+    if (!IsNew)
+      return;
+    Ids.Texts.push_back(MO);
+    SmallString<64> Spelling;
+    raw_svector_ostream OS(Spelling);
+    // To print something that has no name, LLVM would number the whole module.
+    if (MO.isBlockAddress() || (MO.isGlobal() && !MO.getGlobal()->hasName()))
+      OS << "@<unnamed " << Entry->second << '>';
+    else
+      MO.print(OS);
+    Out.string(Spelling);
+  }
+
+  MachineFunction &MF;
+  Writer &Out;
+  Numbering Ids;
+  /// The position in layout order, by block number.
+  SmallVector<Word, 0> BlockIndex;
+  DenseMap<MachineOperand, Word> TextIndex;
+};
+
+} // namespace bitopt

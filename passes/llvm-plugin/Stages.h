@@ -1,0 +1,58 @@
+// The points of LLVM's pipeline at which the engine runs. Which passes run at each is up to the engine
+// (src/cli/toolchain/options.rs), which knows the stages by name.
+
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+namespace bitopt {
+
+/// One of LLVM's passes, with the option that can take it out of the pipeline.
+struct LLVMPass {
+  llvm::StringLiteral Name;
+  llvm::StringLiteral Switch;
+  /// The value of the option that keeps the pass.
+  bool On;
+};
+
+/// Hexagon's passes in order, from instruction selection. A stage whose anchor is switched off follows the
+/// nearest earlier pass that runs.
+constexpr LLVMPass Anchors[] = {
+    {"hexagon-isel", "", true},
+    {"hexagon-vextract", "hexagon-opt-vextract", true},
+    {"hexagon-gen-pred-pass", "hexagon-gen-pred", true},
+    {"hexagon-split-double", "disable-hsdr", false},
+    {"hexagon-peephole", "", true},
+    {"hexagon-early-if", "hexagon-eif", true},
+};
+
+struct Stage {
+  /// For `-print-after=`, `-stop-before=` and the like.
+  llvm::StringLiteral Name;
+  /// For `-time-passes`.
+  llvm::StringLiteral Title;
+  /// The pass that it follows, unless the engine names another.
+  llvm::StringLiteral Anchor;
+  /// The pass whose place and switch it takes, if any.
+  LLVMPass Replaces;
+  /// Whether it has work only in a block that is its own successor.
+  bool NeedsSelfLoop;
+};
+
+constexpr Stage Stages[] = {
+    {"bitopt-resched",
+     "bitopt loop rescheduling",
+     "hexagon-gen-pred-pass",
+     {"hexagon-loop-resched-pass", "hexagon-loop-resched", true},
+     true},
+    {"bitopt-simplify",
+     "bitopt bit simplification",
+     "hexagon-split-double",
+     {"hexagon-bit-simplify", "hexagon-bit", true},
+     false},
+    {"bitopt-late", "bitopt late simplification", "hexagon-early-if", {"", "", true}, false},
+};
+
+constexpr unsigned StageCount = std::size(Stages);
+
+} // namespace bitopt

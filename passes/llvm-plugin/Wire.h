@@ -1,0 +1,114 @@
+// The words that pass between the plugin and the engine. README.md, beside this file, gives the messages.
+
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/CodeGen/MachineInstr.h"
+#include <cstring>
+
+namespace bitopt {
+using namespace llvm;
+
+using Word = uint32_t;
+using Words = SmallVector<Word, 0>;
+
+constexpr Word ProtocolVersion = 1;
+/// Stands for an absent index.
+constexpr Word None = ~Word(0);
+
+enum Status : Word { Done, Failed };
+enum ParamKind : Word { Plain, ZeroExtended, SignExtended, InMemory, OtherParam };
+enum AttributeFlag : Word { OptimizeSize = 1, OptimizeNone = 2 };
+enum InstFlag : Word { Ordered = 1, Frozen = 2, Promises = 4 };
+
+/// The first word of an operand holds its kind in bits 0-3, these flags, and a subregister index or an
+/// alignment from bit 16.
+enum OperandKind : Word { Virtual, Physical, Immediate, BlockRef, SubIndex, Frame, Symbol, Other };
+enum OperandFlag : Word {
+  IsDef = 1 << 4,
+  IsImplicit = 1 << 5,
+  IsDead = 1 << 6,
+  IsKilled = 1 << 7,
+  IsUndef = 1 << 8,
+  IsInternal = 1 << 9,
+  IsEarlyClobber = 1 << 10,
+  IsRenamable = 1 << 12,
+  IsTied = 1 << 15,
+};
+constexpr Word KindMask = 15;
+constexpr unsigned DetailShift = 16;
+
+/// The flags of an instruction that stop holding when an operand changes its value.
+constexpr uint32_t PromiseFlags = MachineInstr::NoUWrap | MachineInstr::NoSWrap | MachineInstr::NoUSWrap |
+                                  MachineInstr::IsExact | MachineInstr::Disjoint | MachineInstr::NonNeg |
+                                  MachineInstr::SameSign | MachineInstr::InBounds;
+
+/// Builds a message.
+class Writer {
+public:
+  void word(Word W) { Buffer.push_back(W); }
+
+  void string(StringRef S) {
+    word(S.size());
+    size_t Start = Buffer.size();
+    Buffer.resize(Start + divideCeil(S.size(), sizeof(Word)));
+    copy(S, reinterpret_cast<char *>(Buffer.data() + Start));
+  }
+
+  /// The message, with its length in front.
+  ArrayRef<Word> framed() {
+    Buffer[0] = Buffer.size() - 1;
+    return Buffer;
+  }
+
+private:
+  Words Buffer{0};
+};
+
+/// Reads a message that may be malformed. After the first fault every read gives zero, so a caller checks
+/// `ok` before it uses a value as an index, and at the end.
+class Reader {
+public:
+  explicit Reader(ArrayRef<Word> Message) : Rest(Message) {}
+
+  bool ok() const { return Ok; }
+  bool finished() const { return Ok && Rest.empty(); }
+
+  /// Makes it a fault that `Condition` does not hold.
+  bool require(bool Condition) { return Ok &= Condition; }
+
+  Word word() { return require(!Rest.empty()) ? Rest.consume_front() : 0; }
+
+  Word below(size_t Limit) {
+    Word W = word();
+    return require(W < Limit) ? W : 0;
+  }
+
+  Word belowOrNone(size_t Limit) {
+    Word W = word();
+    return require(W < Limit || W == None) ? W : None;
+  }
+
+  /// Calls `ReadItem` for each item of a list, up to the first fault.
+  template <typename Fn> void list(Fn ReadItem) {
+    for (Word Left = word(); Left && Ok; --Left)
+      ReadItem();
+  }
+
+  StringRef string() {
+    size_t Size = word(), Length = divideCeil(Size, sizeof(Word));
+    if (!require(Length <= Rest.size()))
+      return "";
+    StringRef S(reinterpret_cast<const char *>(Rest.data()), Size);
+    Rest = Rest.drop_front(Length);
+    return S;
+  }
+
+private:
+  ArrayRef<Word> Rest;
+  bool Ok = true;
+};
+
+} // namespace bitopt

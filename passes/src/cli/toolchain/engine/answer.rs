@@ -1,0 +1,142 @@
+//! Writes the difference between a function and its input, as edits for the plugin.
+
+use super::names::Names;
+use super::request::Input;
+use super::wire::{DETAIL_SHIFT, Fault, NONE, Writer, operand};
+use bitopt::{Outcome, Remark};
+use bittracker::mir::{Function, Inst, InstFlags, Operand, RegFlags, Text};
+use bittracker::target::SubReg;
+use rustc_hash::FxHashMap;
+
+pub struct Answer<'a> {
+    function: &'a Function,
+    input: &'a Input,
+    names: &'a Names,
+    /// The plugin's index of each text.
+    texts: FxHashMap<Text, usize>,
+}
+
+impl<'a> Answer<'a> {
+    pub fn new(function: &'a Function, input: &'a Input, names: &'a Names) -> Self {
+        Self { function, input, names, texts: input.texts.iter().copied().zip(0..).collect() }
+    }
+
+    pub fn write(&self, out: &mut Writer, remarks: &[Remark]) -> Result<(), Fault> {
+        self.registers(out)?;
+        self.old_insts(out)?;
+        self.new_insts(out)?;
+        out.list(remarks, |out, remark| {
+            out.index(self.function.provenance(remark.inst).location.index());
+            out.word((remark.outcome == Outcome::Made).into());
+            out.string(remark.rule);
+            out.string(&describe(remark));
+            Ok(())
+        })
+    }
+
+    fn registers(&self, out: &mut Writer) -> Result<(), Fault> {
+        let function = self.function;
+        let class =
+            |out: &mut Writer, reg| self.names.class_number(function.class(reg)).map(|n| out.index(n));
+        out.list(function.regs().skip(function.input_reg_count()), class)?;
+        let narrowed =
+            function.regs().zip(&self.input.classes).filter(|&(reg, &old)| function.class(reg) != old);
+        out.list(narrowed, |out, (reg, _)| {
+            out.index(reg.index());
+            class(out, reg)
+        })
+    }
+
+    fn old_insts(&self, out: &mut Writer) -> Result<(), Fault> {
+        let function = self.function;
+        let has = |inst, flags| function.flags(inst).has(flags);
+        let (erased, edited): (Vec<_>, Vec<_>) = (0..function.input_inst_count())
+            .map(Inst::new)
+            .filter(|&inst| has(inst, InstFlags::ERASED.with(InstFlags::EDITED)))
+            .partition(|&inst| has(inst, InstFlags::ERASED));
+        let write_inst = |out: &mut Writer, inst: &Inst| {
+            out.index(inst.index());
+            Ok(())
+        };
+        out.list(&erased, write_inst)?;
+        let unpromised = |inst: &&Inst| {
+            self.input.flags(**inst).has(InstFlags::PROMISES) && !has(**inst, InstFlags::PROMISES)
+        };
+        out.list(edited.iter().filter(unpromised), write_inst)?;
+        let changes = edited.iter().flat_map(|&inst| {
+            let pairs = function.operands(inst).iter().zip(self.input.operands_from(inst)).enumerate();
+            pairs.filter(|(_, (new, old))| new != old).map(move |(position, (new, _))| (inst, position, new))
+        });
+        out.list(changes, |out, (inst, position, operand)| {
+            out.index(inst.index());
+            out.index(position);
+            self.operand(out, operand)
+        })
+    }
+
+    /// They go in layout order, so each can name the one before it. The plugin numbers them in that order,
+    /// after the instructions of the input.
+    fn new_insts(&self, out: &mut Writer) -> Result<(), Fault> {
+        let function = self.function;
+        let inputs = function.input_inst_count();
+        let is_new = |inst: &Inst| inst.index() >= inputs;
+        let all = function.blocks().flat_map(|block| function.insts(block));
+        let count = function.inst_count() - inputs;
+        out.list(all.filter(is_new).take(count).enumerate(), |out, (earlier, inst)| {
+            let (previous, from) = (function.previous_inst(inst), function.provenance(inst));
+            let after = previous.map(|it| if is_new(&it) { inputs + earlier - 1 } else { it.index() });
+            out.index(function.block_of(inst).index());
+            out.word(after.map_or(NONE, |index| index as u32));
+            out.word(self.names.opcode_number(function.opcode(inst))?);
+            out.index(from.location.index());
+            out.word(from.memory.map_or(NONE, |inst| inst.index() as u32));
+            out.list(function.operands(inst), |out, operand| self.operand(out, operand))
+        })
+    }
+
+    fn operand(&self, out: &mut Writer, operand: &Operand) -> Result<(), Fault> {
+        let register = |kind: u32, flags: RegFlags| kind | u32::from(flags.bits()) << operand::FLAGS_SHIFT;
+        let text = |text: Text| {
+            let index = self.texts.get(&text).copied();
+            index.ok_or_else(|| format!("the input has no operand {}", self.function.text(text)))
+        };
+        let (head, index) = match *operand {
+            Operand::Reg { value, flags, .. } => {
+                let sub = value.sub.map_or(Ok(0), |sub| self.subreg(sub))?;
+                (register(operand::VIRTUAL, flags) | sub, value.reg.index())
+            }
+            Operand::Physical { name, flags, .. } => {
+                (register(operand::PHYSICAL, flags), self.names.register_number(self.function.text(name))?)
+            }
+            Operand::Block(block) => (operand::BLOCK, block.index()),
+            Operand::Frame { name, .. } => (operand::FRAME, text(name)?),
+            Operand::Symbol(name) => (operand::SYMBOL, text(name)?),
+            Operand::Other(name) => (operand::OTHER, text(name)?),
+            Operand::SubIndex(sub) => return self.subreg(sub).map(|sub| out.word(operand::SUB_INDEX | sub)),
+            Operand::Imm(number) => {
+                [operand::IMMEDIATE, number as u32, (number >> 32) as u32]
+                    .into_iter()
+                    .for_each(|w| out.word(w));
+                return Ok(());
+            }
+        };
+        out.word(head);
+        out.index(index);
+        Ok(())
+    }
+
+    /// LLVM's number for `sub`, in its place in an operand's first word.
+    fn subreg(&self, sub: SubReg) -> Result<u32, Fault> {
+        let position = self.input.subregs.iter().position(|&candidate| candidate == Some(sub));
+        Ok((position.ok_or("LLVM lacks a subregister index")? as u32 + 1) << DETAIL_SHIFT)
+    }
+}
+
+fn describe(remark: &Remark) -> String {
+    let Remark { rule, reason, before, .. } = remark;
+    let after = if remark.after.is_empty() { "nothing".into() } else { remark.after.join("; ") };
+    match remark.outcome {
+        Outcome::Made => format!("{rule}: {before} becomes {after}: {reason}"),
+        why => format!("{rule}: {before} does not become {after}: declined for {why:?}"),
+    }
+}

@@ -1,0 +1,169 @@
+//! Builds a function from the plugin's message. Registers, blocks and instructions keep the plugin's
+//! indices as their ids.
+
+use super::names::Names;
+use super::wire::{DETAIL_SHIFT, Fault, NONE, Reader, entry, operand};
+use bittracker::mir::{
+    Attributes, Block, Extension, Function, FunctionBuilder, Inst, InstFlags, Operand, Param, RegFlags, Text,
+    VReg, Value,
+};
+use bittracker::target::{RegClass, SubReg};
+
+/// The function as it arrived, against which the edits are found.
+#[derive(Default)]
+pub struct Input {
+    pub classes: Vec<RegClass>,
+    /// By LLVM's number, less one.
+    pub subregs: Vec<Option<SubReg>>,
+    /// By the plugin's index.
+    pub texts: Vec<Text>,
+    operands: Vec<Operand>,
+    /// The start of each instruction's operands, and its flags.
+    insts: Vec<(u32, InstFlags)>,
+}
+
+impl Input {
+    /// The operands of `inst`, followed by those of later instructions.
+    pub fn operands_from(&self, inst: Inst) -> &[Operand] {
+        &self.operands[self.insts[inst.index()].0 as usize..]
+    }
+
+    pub fn flags(&self, inst: Inst) -> InstFlags {
+        self.insts[inst.index()].1
+    }
+}
+
+pub fn read(message: &mut Reader, names: &Names) -> Result<(Function, Input), Fault> {
+    let name = message.string()?;
+    let mut builder = FunctionBuilder::new(names.target, &name, attributes(message, names)?);
+    let mut input = Input::default();
+    // An instruction takes about ten words, and an operand two.
+    let words = message.0.len() / 4;
+    builder.reserve(words / 10);
+    input.insts.reserve(words / 10);
+    input.operands.reserve(words / 2);
+    input.subregs = message.list(|message| Ok(names.target.subreg(&message.string()?)))?;
+    input.classes = message.list(|message| {
+        entry(&names.classes, message.word()?)?.ok_or("a register has an unknown class".into())
+    })?;
+    for (number, &class) in input.classes.iter().enumerate() {
+        builder.add_reg(number as u32, class);
+    }
+    let blocks = message.list(|message| {
+        let (number, name) = (message.word()?, message.string()?);
+        let block = builder.add_block(number, Some(&*name).filter(|name| !name.is_empty()));
+        if message.word()? != 0 {
+            builder.set_entered_indirectly(block);
+        }
+        Ok(block)
+    })?;
+    let physical = vec![None; names.registers.len()];
+    let mut body = Body { message, names, builder, input, physical, block_count: blocks.len() };
+    blocks.into_iter().try_for_each(|block| body.block(block))?;
+    Ok((body.builder.finish().map_err(|error| error.to_string())?, body.input))
+}
+
+fn attributes(message: &mut Reader, names: &Names) -> Result<Attributes, Fault> {
+    let (cpu, features, goals) = (message.string()?, message.string()?, message.word()?);
+    let mut attributes = Attributes::default();
+    attributes.cpu = names.target.cpu(&cpu, &features).ok_or_else(|| format!("unknown processor '{cpu}'"))?;
+    (attributes.optimize_size, attributes.optimize_none) = (goals & 1 != 0, goals & 2 != 0);
+    attributes.params = message.list(|message| {
+        let (kind, bits) = (message.word()?, message.word()?);
+        Ok(match kind {
+            0 => Param::Scalar { bits, extension: None },
+            1 => Param::Scalar { bits, extension: Some(Extension::Zero) },
+            2 => Param::Scalar { bits, extension: Some(Extension::Sign) },
+            3 => Param::InMemory,
+            _ => Param::Other,
+        })
+    })?;
+    Ok(attributes)
+}
+
+/// Reads the edges and instructions.
+struct Body<'a, 'message> {
+    message: &'a mut Reader<'message>,
+    names: &'a Names,
+    builder: FunctionBuilder,
+    input: Input,
+    /// The names of the physical registers met so far, by LLVM's number.
+    physical: Vec<Option<Text>>,
+    block_count: usize,
+}
+
+impl Body<'_, '_> {
+    fn block(&mut self, block: Block) -> Result<(), Fault> {
+        for _ in 0..self.message.word()? {
+            self.builder.add_edge(block, Block::new(self.message.below(self.block_count)?));
+        }
+        loop {
+            match self.message.word()? {
+                NONE => return Ok(()),
+                head => self.inst(block, head)?,
+            }
+        }
+    }
+
+    fn inst(&mut self, block: Block, head: u32) -> Result<(), Fault> {
+        let (start, flags) = (self.input.operands.len(), InstFlags::from_bits((head >> DETAIL_SHIFT) as u8));
+        self.input.insts.push((start as u32, flags));
+        for _ in 0..self.message.word()? {
+            let operand = self.operand()?;
+            self.input.operands.push(operand);
+        }
+        let operands = &self.input.operands[start..];
+        match entry(&self.names.opcodes, head % (1 << DETAIL_SHIFT))? {
+            Ok(opcode) => self.builder.add_inst(block, *opcode, operands, flags),
+            Err(name) => self.builder.add_unknown_inst(block, name, operands, flags),
+        };
+        Ok(())
+    }
+
+    fn operand(&mut self) -> Result<Operand, Fault> {
+        let head = self.message.word()?;
+        let detail = head >> DETAIL_SHIFT;
+        let flags = RegFlags::from_bits((head >> operand::FLAGS_SHIFT & operand::FLAGS_MASK) as u16);
+        Ok(match head & operand::KIND_MASK {
+            operand::VIRTUAL => {
+                let reg = VReg::new(self.message.below(self.input.classes.len())?);
+                let sub = (detail != 0).then(|| self.subreg(detail)).transpose()?;
+                Operand::Reg { value: Value { reg, sub }, flags, tied: self.tie(head)? }
+            }
+            operand::PHYSICAL => {
+                let number = self.message.below(self.physical.len())?;
+                let intern = || self.builder.intern(&self.names.registers[number]);
+                let name = *self.physical[number].get_or_insert_with(intern);
+                Operand::Physical { name, flags, tied: self.tie(head)? }
+            }
+            operand::IMMEDIATE => {
+                let (low, high) = (self.message.word()?, self.message.word()?);
+                Operand::Imm((u64::from(high) << 32 | u64::from(low)) as i64)
+            }
+            operand::BLOCK => Operand::Block(Block::new(self.message.below(self.block_count)?)),
+            operand::SUB_INDEX => Operand::SubIndex(self.subreg(detail)?),
+            operand::FRAME => Operand::Frame { name: self.text()?, align_log2: detail as u8 },
+            operand::SYMBOL => Operand::Symbol(self.text()?),
+            _ => Operand::Other(self.text()?),
+        })
+    }
+
+    fn tie(&mut self, head: u32) -> Result<Option<u16>, Fault> {
+        (head & operand::TIED != 0).then(|| Ok(self.message.word()? as u16)).transpose()
+    }
+
+    fn subreg(&self, number: u32) -> Result<SubReg, Fault> {
+        entry(&self.input.subregs, number.wrapping_sub(1))?.ok_or("a subregister index is unknown".into())
+    }
+
+    fn text(&mut self) -> Result<Text, Fault> {
+        let index = self.message.word()?;
+        if index == NONE {
+            return Ok(self.builder.intern("<opaque>"));
+        }
+        if index as usize == self.input.texts.len() {
+            self.input.texts.push(self.builder.intern(&self.message.string()?));
+        }
+        entry(&self.input.texts, index).copied()
+    }
+}

@@ -1,0 +1,96 @@
+//! The engine's options, and the passes that they give each of the plugin's stages.
+//!
+//! They travel in one environment variable, spelled as for the filter. The wrappers add to it their
+//! arguments of the form `--bitopt-FLAG`.
+
+use super::Failure;
+use bitopt::Pipeline;
+use bittracker::target::Target;
+use clap::Parser;
+use std::ffi::OsString;
+
+/// Holds the options, quoted as for a shell.
+pub const VARIABLE: &str = "BITOPT_FLAGS";
+
+const PREFIX: &str = "--bitopt-";
+
+/// The pass that belongs to an earlier point of LLVM's pipeline than the others.
+const RESCHEDULING: &str = "hexagon-loop-resched-pass";
+
+/// Options for the passes inside clang and llc. Write --NAME=VALUE as --bitopt-NAME=VALUE among the
+/// compiler's arguments, or as it stands in the environment variable BITOPT_FLAGS.
+#[derive(Parser)]
+#[command(name = "bitopt cc|c++|llc", no_binary_name = true, args_override_self = true)]
+pub struct Options {
+    /// Run these passes instead of the default ones, or `none`
+    #[arg(long, value_name = "A,B,C", value_parser = pass_list)]
+    passes: Option<String>,
+    /// Also run these passes at a later point of LLVM's pipeline
+    #[arg(long, value_name = "A,B,C", value_parser = pass_list)]
+    late_passes: Option<String>,
+    /// The pass of LLVM's that the late passes follow [default: hexagon-early-if]
+    #[arg(long, value_name = "PASS")]
+    late_after: Option<String>,
+}
+
+/// What one of the plugin's stages does.
+#[derive(Default)]
+pub struct Stage {
+    /// Its passes, if it has any.
+    pub pipeline: Option<Pipeline>,
+    /// The pass of LLVM's that it follows, if not the usual one.
+    pub anchor: Option<String>,
+}
+
+impl Options {
+    pub fn parse(words: &[String]) -> Result<Self, clap::Error> {
+        Self::try_parse_from(words)
+    }
+
+    /// The stage that the plugin calls `name`.
+    pub fn stage(&self, name: &str, target: &Target) -> Stage {
+        let chosen = |keep: fn(&&str) -> bool| {
+            let names = self.passes.as_deref().unwrap_or(RESCHEDULING).split(',').filter(keep);
+            pipeline(&names.collect::<Vec<_>>().join(","))
+        };
+        let (pipeline, anchor) = match name {
+            "bitopt-resched" => (chosen(|&name| name == RESCHEDULING), None),
+            "bitopt-simplify" if self.passes.is_none() => (Some(Pipeline::for_target(target)), None),
+            "bitopt-simplify" => (chosen(|&name| name != RESCHEDULING), None),
+            "bitopt-late" => (self.late_passes.as_deref().and_then(pipeline), self.late_after.clone()),
+            _ => (None, None),
+        };
+        Stage { pipeline, anchor }
+    }
+}
+
+/// The pipeline for a list that [`pass_list`] has accepted, unless the list is empty.
+fn pipeline(names: &str) -> Option<Pipeline> {
+    Pipeline::parse(names).ok().filter(|_| !matches!(names, "" | "none"))
+}
+
+fn pass_list(names: &str) -> Result<String, String> {
+    match Pipeline::parse(names) {
+        Ok(_) => Ok(names.into()),
+        Err(unknown) => Err(format!("there is no pass '{}'; `bitopt --list-passes` names them", unknown.0)),
+    }
+}
+
+/// The options in the environment.
+pub fn from_environment() -> Result<Vec<String>, Failure> {
+    let text = std::env::var_os(VARIABLE).unwrap_or_default();
+    shlex::split(&text.to_string_lossy())
+        .ok_or_else(|| Failure::usage(format!("{VARIABLE} has an open quote")))
+}
+
+/// Splits a wrapper's arguments into the engine's options, after those of the environment, and the rest.
+pub fn extract(args: Vec<OsString>) -> Result<(Vec<String>, Vec<OsString>), Failure> {
+    let (mut words, mut rest) = (from_environment()?, Vec::new());
+    for arg in args {
+        match arg.to_string_lossy().strip_prefix(PREFIX) {
+            Some(option) => words.push(format!("--{option}")),
+            None => rest.push(arg),
+        }
+    }
+    Ok((words, rest))
+}

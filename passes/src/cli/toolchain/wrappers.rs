@@ -1,0 +1,105 @@
+//! `bitopt llc`, `bitopt cc` and `bitopt c++`. Each becomes the wrapped program, so its exit status,
+//! messages and signals are that program's own.
+
+use super::llvm::{Llvm, cannot_run};
+use super::options::{self, Options};
+use super::{Failure, cache};
+use std::ffi::{OsStr, OsString};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Command, ExitCode, Stdio};
+
+/// Names the program that the plugin starts as its engine.
+const ENGINE: &str = "BITOPT_ENGINE";
+
+#[derive(clap::Args)]
+#[command(disable_help_flag = true)]
+pub struct Args {
+    /// The program's own arguments, and options for the passes (see --bitopt-help)
+    #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+    args: Vec<OsString>,
+}
+
+pub fn llc(Args { args }: Args) -> Result<ExitCode, Failure> {
+    let (mut command, llvm, args) = prepare("llc", args)?;
+    command.arg(llc_flag(&cache::plugin(&llvm)?)).args(args);
+    replace_process(command)
+}
+
+pub fn clang(program: &str, Args { args }: Args) -> Result<ExitCode, Failure> {
+    let (mut command, llvm, args) = prepare(program, args)?;
+    // -cc1 and -cc1as must come first, and bypass the driver that our flags are for.
+    if !args.first().is_some_and(|first| first.as_encoded_bytes().starts_with(b"-cc1")) {
+        let plugin = cache::plugin(&llvm)?;
+        command.args(clang_flags(&plugin, link_flags(llvm.command(program)?, &args, &plugin)));
+    }
+    command.args(args);
+    replace_process(command)
+}
+
+/// Makes llc load the plugin.
+pub fn llc_flag(plugin: &Path) -> OsString {
+    joined("-load=", plugin)
+}
+
+/// Makes lld load the plugin if it has bitcode to compile.
+pub fn lld_flag(plugin: &Path) -> OsString {
+    joined("--load-pass-plugin=", plugin)
+}
+
+/// Makes clang load the plugin and take `others`, with no warning when it has no use for them.
+pub fn clang_flags(plugin: &Path, others: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let mut flags = vec!["--start-no-unused-arguments".into(), joined("-fplugin=", plugin)];
+    flags.extend(others);
+    flags.push("--end-no-unused-arguments".into());
+    flags
+}
+
+fn joined(name: &str, value: &Path) -> OsString {
+    [name.as_ref(), value.as_os_str()].join(OsStr::new(""))
+}
+
+/// The command for `program` with the engine's options in its environment, and the arguments that are left.
+fn prepare(program: &str, args: Vec<OsString>) -> Result<(Command, Llvm, Vec<OsString>), Failure> {
+    let (words, args) = options::extract(args)?;
+    // A mistake should stop the build here; the plugin could only warn of it.
+    Options::parse(&words).unwrap_or_else(|error| error.exit());
+    let llvm = Llvm::find()?;
+    let mut command = llvm.command(program)?;
+    command
+        .env(options::VARIABLE, shlex::try_join(words.iter().map(String::as_str)).map_err(Failure::usage)?);
+    if std::env::var_os(ENGINE).is_none() {
+        command.env(ENGINE, cache::this_program()?);
+    }
+    Ok((command, llvm, args))
+}
+
+fn replace_process(mut command: Command) -> Result<ExitCode, Failure> {
+    let error = command.exec();
+    Err(cannot_run(&command, error))
+}
+
+/// What loads the plugin into the linker, which generates the code for objects compiled with `-flto`.
+/// Only the driver knows the target and the linker, so it is asked what it would run.
+fn link_flags(mut driver: Command, args: &[OsString], plugin: &Path) -> Vec<OsString> {
+    const STOPS_EARLY: [&str; 6] = ["-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"];
+    if args.iter().any(|arg| STOPS_EARLY.iter().any(|flag| arg == flag)) {
+        return Vec::new();
+    }
+    // If the driver fails now it will fail again, and say why.
+    let Ok(plan) = driver.arg("-###").args(args).stdin(Stdio::null()).output() else { return Vec::new() };
+    let plan = String::from_utf8_lossy(&plan.stderr);
+    let last_job = plan.lines().rfind(|line| line.starts_with(" \"")).and_then(shlex::split);
+    let is_hexagon = plan.lines().any(|line| line.starts_with("Target: hexagon"));
+    let Some([linker, first, ..]) = last_job.as_deref().filter(|_| is_hexagon) else { return Vec::new() };
+    if Path::new(linker).file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"ld.lld")) {
+        return vec!["-Xlinker".into(), lld_flag(plugin)];
+    }
+    if !first.starts_with("-cc1") && args.iter().any(|arg| arg.as_encoded_bytes().starts_with(b"-flto")) {
+        eprintln!(
+            "bitopt: warning: {linker} cannot load the plugin, so code compiled with -flto gets LLVM's own \
+             passes; link with -fuse-ld=lld"
+        );
+    }
+    Vec::new()
+}
