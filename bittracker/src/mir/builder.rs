@@ -138,6 +138,7 @@ impl FunctionBuilder {
             });
             function.blocks[block.index()].successors = successors;
         }
+        super::check::check(&function)?;
         for inst in (0..function.inst_count()).map(Inst::new) {
             if !function.flags(inst).has(InstFlags::FROZEN) {
                 let definition = semantics::lookup(&function, function.opcode(inst), function.operands(inst));

@@ -2,6 +2,8 @@
 
 mod builder;
 mod cfg;
+mod check;
+mod display;
 mod edit;
 mod function;
 mod ids;

@@ -1,0 +1,19 @@
+//! What every [`Function`] is known to satisfy, so that its users can index operands and follow
+//! definitions without asking. The checks take linear time, and refuse no SSA code that llc compiles.
+
+mod operands;
+mod ssa;
+
+use super::{BuildError, Function, Inst};
+
+type Check = Result<(), BuildError>;
+
+#[cold]
+fn refuse(inst: Inst, operand: impl Into<Option<usize>>, message: String) -> Check {
+    Err(BuildError { inst, operand: operand.into(), message })
+}
+
+pub(super) fn check(function: &Function) -> Check {
+    (0..function.inst_count()).try_for_each(|inst| operands::check(function, Inst::new(inst)))?;
+    ssa::check(function)
+}

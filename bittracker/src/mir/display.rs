@@ -1,0 +1,116 @@
+//! Spells the parts of a function as MIR does. The function need not have come from text.
+
+use super::{Block, Function, Inst, Operand, RegFlags, Value};
+use std::fmt::{self, Display, Write};
+
+/// The words before a register, in the order that llc prints them. An earlier word takes its flags away
+/// from the later ones.
+pub(super) const REGISTER_WORDS: [(&str, RegFlags); 10] = [
+    ("implicit-def", RegFlags::IMPLICIT.with(RegFlags::DEF)),
+    ("implicit", RegFlags::IMPLICIT),
+    ("def", RegFlags::DEF),
+    ("internal", RegFlags::INTERNAL),
+    ("dead", RegFlags::DEAD),
+    ("killed", RegFlags::KILLED),
+    ("undef", RegFlags::UNDEF),
+    ("early-clobber", RegFlags::EARLY_CLOBBER),
+    ("renamable", RegFlags::RENAMABLE),
+    ("debug-use", RegFlags::DEBUG),
+];
+
+impl Operand {
+    /// How a register is accessed. Other operands have no flags.
+    pub(super) fn reg_flags(&self) -> RegFlags {
+        match *self {
+            Self::Reg { flags, .. } | Self::Physical { flags, .. } => flags,
+            _ => RegFlags::NONE,
+        }
+    }
+}
+
+impl Function {
+    /// `inst` without its flags, debug location and memory operands: `%2:intregs = A2_addi %1, 4`.
+    pub fn display(&self, inst: Inst) -> impl Display {
+        fmt::from_fn(move |f| self.write_inst(f, inst, std::iter::empty()).map(drop))
+    }
+
+    /// `operand` as it would stand after an opcode: `killed %1.isub_lo`.
+    pub fn display_operand(&self, operand: &Operand) -> impl Display {
+        let operand = *operand;
+        fmt::from_fn(move |f| self.write_operand(f, &operand, RegFlags::NONE))
+    }
+
+    /// A register or its part: `%1.isub_lo`.
+    pub fn display_value(&self, value: impl Into<Value>) -> impl Display {
+        let Value { reg, sub } = value.into();
+        fmt::from_fn(move |f| {
+            self.reg_name(reg).fmt(f)?;
+            sub.map_or(Ok(()), |sub| write!(f, ".{}", self.target.subreg_info(sub).name))
+        })
+    }
+
+    /// The label of `block`, without its colon: `bb.2.for.body`.
+    pub fn display_block(&self, block: Block) -> impl Display {
+        fmt::from_fn(move |f| {
+            write!(f, "bb.{}", self.block_number(block))?;
+            self.block_name(block).map_or(Ok(()), |name| write!(f, ".{name}"))
+        })
+    }
+
+    /// Writes `inst` with `flags` before its opcode, and says whether any operand follows the opcode.
+    pub(super) fn write_inst<'a>(
+        &self,
+        out: &mut impl Write,
+        inst: Inst,
+        mut flags: impl Iterator<Item = &'a str>,
+    ) -> Result<bool, fmt::Error> {
+        let is_result = |operand: &&Operand| {
+            operand.reg_flags().has(RegFlags::DEF) && !operand.reg_flags().has(RegFlags::IMPLICIT)
+        };
+        let operands = self.operands(inst);
+        let (results, inputs) = operands.split_at(operands.iter().take_while(is_result).count());
+        for (position, result) in results.iter().enumerate() {
+            self.write_operand(out, result, RegFlags::DEF)?;
+            out.write_str(if position + 1 == results.len() { " = " } else { ", " })?;
+        }
+        flags.try_for_each(|flag| write!(out, "{flag} "))?;
+        out.write_str(self.opcode_name(inst))?;
+        for (position, input) in inputs.iter().enumerate() {
+            out.write_str(if position == 0 { " " } else { ", " })?;
+            self.write_operand(out, input, RegFlags::NONE)?;
+        }
+        Ok(!inputs.is_empty())
+    }
+
+    /// `implied` are the flags that the operand's place already shows.
+    fn write_operand(&self, out: &mut impl Write, operand: &Operand, implied: RegFlags) -> fmt::Result {
+        let mut unsaid = operand.reg_flags().without(implied);
+        for (word, flags) in REGISTER_WORDS {
+            if flags.without(unsaid) == RegFlags::NONE {
+                unsaid = unsaid.without(flags);
+                write!(out, "{word} ")?;
+            }
+        }
+        match *operand {
+            Operand::Reg { value, flags, .. } => {
+                write!(out, "{}", self.display_value(value))?;
+                if flags.has(RegFlags::DEF) || self.def(value.reg).is_none() {
+                    write!(out, ":{}", self.target.class_info(self.class(value.reg)).name)?;
+                }
+            }
+            Operand::Physical { name, .. } => write!(out, "${}", self.text(name))?,
+            Operand::Imm(number) => write!(out, "{number}")?,
+            Operand::Block(block) => write!(out, "%bb.{}", self.block_number(block))?,
+            Operand::SubIndex(sub) => write!(out, "%subreg.{}", self.target.subreg_info(sub).name)?,
+            Operand::Frame { name, .. } | Operand::Symbol(name) | Operand::Other(name) => {
+                out.write_str(self.text(name))?;
+            }
+        }
+        match *operand {
+            Operand::Reg { tied: Some(result), .. } | Operand::Physical { tied: Some(result), .. } => {
+                write!(out, "(tied-def {result})")
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The keys of a function's document.
+
+use super::cursor::Cursor;
+use super::error::{Parse, fault};
+use super::parser::{Parser, Stack, StackObject};
+use super::source::Field;
+use super::yaml::{self, Keys, Scalar};
+use std::ops::Range;
+
+/// The value of a key that an entry must have. `other` is a value that it does have.
+fn required<'a>(value: Option<Scalar<'a>>, key: &str, other: Option<Scalar<'a>>) -> Parse<Scalar<'a>> {
+    value.map_or_else(|| fault(other.map_or(0, |other| other.at), format!("this entry has no '{key}:'")), Ok)
+}
+
+impl Parser<'_> {
+    pub fn document(&mut self, content: Range<usize>) -> Parse<()> {
+        let text = self.module.text;
+        let (mut keys, mut seen, mut body) = (Keys::new(text, content), Vec::new(), None);
+        while let Some((key, value)) = keys.next()? {
+            let start = value.start;
+            match key {
+                "name" => {}
+                "body" => body = Some(value),
+                "registers" => self.registers(value)?,
+                "liveins" => self.live_ins(value)?,
+                "stack" => self.stack_objects(Stack::Local, value)?,
+                "fixedStack" => self.stack_objects(Stack::Fixed, value)?,
+                "callSites" | "calledGlobals" => self.call_sites(value)?,
+                "isSSA" if Scalar::of(text, value)?.raw == "false" => {
+                    return fault(
+                        start,
+                        "the function is no longer in SSA form: stop llc before PHI elimination",
+                    );
+                }
+                _ => continue,
+            }
+            if seen.contains(&key) {
+                return fault(
+                    yaml::line_start(text, start),
+                    format!("a second '{key}:'; is a '---' missing?"),
+                );
+            }
+            seen.push(key);
+        }
+        body.map_or(Ok(()), |body| self.body(body))
+    }
+
+    fn registers(&mut self, list: Range<usize>) -> Parse<()> {
+        let text = self.module.text;
+        yaml::for_each_entry(text, list.clone(), ["id", "class"], |[id, class]| {
+            let (id, class) = (required(id, "id", class)?, required(class, "class", id)?);
+            let reg = self.numbered_reg(id.number()?, id.at)?;
+            self.layout.fields.push((class.range(), Field::Class(reg)));
+            self.give_class(reg, class.raw, class.at)
+        })?;
+        // A list in brackets is left alone: the class at a new register's definition is enough for llc.
+        let mut first = Cursor::new(text, list.clone());
+        first.skip_lines_and_comments(b'#');
+        if first.peek() == b'-' {
+            let indent = first.at - yaml::line_start(text, first.at);
+            self.layout.fields.push((list.end..list.end, Field::NewRegisters { indent }));
+        }
+        Ok(())
+    }
+
+    fn live_ins(&mut self, list: Range<usize>) -> Parse<()> {
+        let text = self.module.text;
+        yaml::for_each_entry(text, list, ["virtual-reg"], |[value]| {
+            let Some(value) = value.filter(|value| !value.raw.is_empty()) else { return Ok(()) };
+            let mut cursor = Cursor::new(text, value.range());
+            cursor.expect("%")?;
+            let reg = self.virtual_reg(&mut cursor)?;
+            self.layout.fields.push((value.range(), Field::LiveIn(reg)));
+            Ok(())
+        })
+    }
+
+    fn stack_objects(&mut self, stack: Stack, list: Range<usize>) -> Parse<()> {
+        yaml::for_each_entry(self.module.text, list, ["id", "alignment"], |[id, alignment]| {
+            let id = required(id, "id", alignment)?;
+            let bytes = alignment.map_or(Ok(1u64), |alignment| alignment.number())?.max(1);
+            if !bytes.is_power_of_two() {
+                return fault(alignment.unwrap_or(id).at, "an alignment must be a power of two");
+            }
+            let object = StackObject { align_log2: bytes.ilog2() as u8, name: None };
+            match self.stack.insert((stack, id.number()?), object) {
+                Some(_) => fault(id.at, "this stack object is defined twice"),
+                None => Ok(()),
+            }
+        })
+    }
+
+    /// These lists name a call by the position of its block and its own position in there.
+    fn call_sites(&mut self, list: Range<usize>) -> Parse<()> {
+        yaml::for_each_entry(self.module.text, list, ["bb", "offset"], |[block, offset]| {
+            let (block, offset) = (required(block, "bb", offset)?, required(offset, "offset", block)?);
+            let field = Field::CallOffset { block: block.number()?, offset: offset.number()? };
+            self.layout.fields.push((offset.range(), field));
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,234 @@
+//! What the embedded IR module says about the machine functions.
+//!
+//! The module is indexed, not parsed: only the lines that are asked for are read, and what is not
+//! understood in them yields no fact.
+
+use super::cursor::{self, Cursor, WORD};
+use crate::mir::{Extension, Param};
+use rustc_hash::FxHashMap;
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+/// The width of a pointer on every supported target.
+const POINTER_BITS: u32 = 32;
+
+/// A place in the program's source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location {
+    /// The file, as the compiler was given it.
+    pub file: String,
+    /// The directory that a relative `file` lies in.
+    pub directory: String,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column, from 1, or 0 if it is not known.
+    pub column: u32,
+}
+
+/// The first line of a function's definition.
+#[derive(Default)]
+pub(super) struct Signature<'a> {
+    pub params: Vec<Param>,
+    pub optimize_size: bool,
+    pub optimize_none: bool,
+    pub cpu: Option<Token<'a>>,
+    pub features: Option<Token<'a>>,
+}
+
+#[derive(Default)]
+pub(super) struct Ir<'a> {
+    text: &'a str,
+    range: Range<usize>,
+    pub triple: Option<Token<'a>>,
+    /// Whether it opens with the comment that LLVM's printer writes.
+    pub is_printed: bool,
+    /// The offset after `define`, by function.
+    pub definitions: FxHashMap<Cow<'a, str>, usize>,
+    /// The offset after `attributes #N`, by `N`.
+    groups: FxHashMap<&'a str, usize>,
+    /// The offset after `!N`, by `N`.
+    metadata: OnceLock<FxHashMap<u32, usize>>,
+}
+
+/// A word, a string without its quotes, or any other character.
+#[derive(Clone, Copy)]
+pub(super) struct Token<'a> {
+    pub text: &'a str,
+    pub at: usize,
+    is_string: bool,
+}
+
+impl Token<'_> {
+    fn is(&self, text: &str) -> bool {
+        !self.is_string && self.text == text
+    }
+
+    /// How it changes the number of open brackets.
+    fn nesting(&self) -> i32 {
+        match self.text {
+            _ if self.is_string => 0,
+            "(" | "[" | "{" | "<" => 1,
+            ")" | "]" | "}" | ">" => -1,
+            _ => 0,
+        }
+    }
+}
+
+fn tokens(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>> {
+    let mut cursor = Cursor::new(text, range);
+    std::iter::from_fn(move || {
+        cursor.skip_lines_and_comments(b';');
+        let at = cursor.at;
+        if cursor.peek() == b'"' {
+            return Some(Token { text: cursor.string().ok()?, at, is_string: true });
+        }
+        if cursor.is_done() {
+            return None;
+        }
+        if cursor.take(WORD).is_empty() {
+            cursor.at = text.ceil_char_boundary(at + 1);
+        }
+        Some(Token { text: cursor.since(at), at, is_string: false })
+    })
+}
+
+impl<'a> Ir<'a> {
+    pub fn scan(text: &'a str, range: Range<usize>) -> Self {
+        let mut ir = Self { text, range: range.clone(), ..Self::default() };
+        let mut cursor = Cursor::new(text, range);
+        while !cursor.is_done() {
+            cursor.skip_blanks();
+            let mut line = cursor;
+            cursor.next_line();
+            let rest = |line: Cursor<'_>| tokens(text, line.at..cursor.at);
+            if line.eat("define ") {
+                let name = rest(line).skip_while(|token| !token.is("@")).nth(1);
+                ir.definitions.extend(name.map(|name| (unescape(name.text), line.at)));
+            } else if line.eat("attributes #") {
+                ir.groups.insert(line.take(WORD), line.at);
+            } else if line.eat("target triple") {
+                ir.triple = rest(line).find(|token| token.is_string && !token.text.is_empty());
+            } else if line.sees("; ModuleID =") {
+                ir.is_printed = true;
+            }
+        }
+        ir
+    }
+
+    fn tokens_from(&self, offset: usize) -> impl Iterator<Item = Token<'a>> + use<'a> {
+        tokens(self.text, offset..self.range.end)
+    }
+
+    pub fn signature(&self, name: &str) -> Signature<'a> {
+        let mut signature = Signature::default();
+        let Some(&start) = self.definitions.get(name) else { return signature };
+        let tokens = &mut self.tokens_from(start);
+        let result = tokens.take_while(|token| !token.is("@")).last();
+        tokens.nth(1); // The name and the opening bracket.
+        let params = parameters(tokens);
+        if result.is_some_and(|result| result.is("void") || scalar_bits(result.text).is_some()) {
+            signature.params = params;
+        }
+        let mut attributes: Vec<_> = tokens.take_while(|token| !token.is("{")).collect();
+        let groups = attributes.windows(2).filter(|pair| pair[0].is("#"));
+        let mut groups: Vec<_> = groups.filter_map(|pair| self.groups.get(pair[1].text)).collect();
+        groups.dedup();
+        for &group in groups {
+            attributes.extend(self.tokens_from(group).take_while(|token| !token.is("}")));
+        }
+        let has = |word| attributes.iter().any(|token| token.is(word));
+        let value =
+            |key| attributes.windows(3).rfind(|at| at[0].text == key && at[1].is("=")).map(|at| at[2]);
+        Signature {
+            optimize_size: has("optsize") || has("minsize"),
+            optimize_none: has("optnone"),
+            cpu: value("target-cpu"),
+            features: value("target-features"),
+            ..signature
+        }
+    }
+
+    /// The place that `reference` names: `!7`, or a `!DILocation` written out.
+    pub fn location(&self, reference: &'a str) -> Option<Location> {
+        let node = self.node(reference.strip_prefix('!')?).unwrap_or(reference);
+        let file = self.node(field(self.node(field(node, "scope")?)?, "file")?)?;
+        let number = |key| field(node, key).and_then(|digits| digits.parse().ok());
+        Some(Location {
+            file: unescape(field(file, "filename")?).into_owned(),
+            directory: unescape(field(file, "directory").unwrap_or("")).into_owned(),
+            line: number("line").filter(|&line| line != 0)?,
+            column: number("column").unwrap_or(0),
+        })
+    }
+
+    fn node(&self, number: &str) -> Option<&'a str> {
+        let index = self.metadata.get_or_init(|| {
+            let (mut index, mut cursor) = (FxHashMap::default(), Cursor::new(self.text, self.range.clone()));
+            while !cursor.is_done() {
+                cursor.skip_blanks();
+                if cursor.eat("!") {
+                    index.extend(cursor.number::<u32>().ok().map(|number| (number, cursor.at)));
+                }
+                cursor.next_line();
+            }
+            index
+        });
+        Some(Cursor::new(self.text, *index.get(&number.parse().ok()?)?..self.range.end).next_line())
+    }
+}
+
+/// The value of `key: value` in a metadata node, without any `!`.
+fn field<'a>(node: &'a str, key: &str) -> Option<&'a str> {
+    let mut rest = tokens(node, 0..node.len()).skip_while(|token| !token.is(key)).skip(2);
+    rest.find(|token| !token.is("!")).map(|token| token.text)
+}
+
+/// Reads a parameter list from after its opening bracket.
+fn parameters<'a>(tokens: &mut impl Iterator<Item = Token<'a>>) -> Vec<Param> {
+    let (mut params, mut words, mut depth) = (Vec::new(), Vec::new(), 0);
+    for token in tokens {
+        let is_outermost = depth == 0;
+        depth += token.nesting();
+        if depth < 0 || is_outermost && token.is(",") {
+            // What follows a `%` is the parameter's name, which may look like an attribute.
+            let name = words.iter().skip(1).position(|&word| word == "%").map_or(words.len(), |at| at + 1);
+            params.extend(parameter(&words[..name]));
+            words.clear();
+        } else if is_outermost && !token.is_string {
+            words.push(token.text);
+        }
+        if depth < 0 {
+            break;
+        }
+    }
+    params
+}
+
+fn parameter(words: &[&str]) -> Option<Param> {
+    let (&kind, attributes) = words.split_first().filter(|(kind, _)| **kind != "...")?;
+    let has = |word| attributes.contains(&word);
+    let is_special =
+        |word: &&str| matches!(*word, "inalloca" | "preallocated" | "nest") || word.starts_with("swift");
+    let extension = has("zeroext").then_some(Extension::Zero).or(has("signext").then_some(Extension::Sign));
+    Some(match scalar_bits(if has("*") { "ptr" } else { kind }) {
+        _ if has("byval") => Param::InMemory,
+        Some(bits) if !attributes.iter().any(is_special) => Param::Scalar { bits, extension },
+        _ => Param::Other,
+    })
+}
+
+fn scalar_bits(kind: &str) -> Option<u32> {
+    match kind {
+        "ptr" | "*" => Some(POINTER_BITS),
+        "half" | "bfloat" => Some(16),
+        "float" => Some(32),
+        "double" => Some(64),
+        _ => kind.strip_prefix('i')?.parse().ok().filter(|bits| (1..=64).contains(bits)),
+    }
+}
+
+fn unescape(text: &str) -> Cow<'_, str> {
+    cursor::unescape(text, "\\")
+}

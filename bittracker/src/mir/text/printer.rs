@@ -1,0 +1,228 @@
+//! Splices the edits of a function into the text that it was read from.
+
+use super::body::is_promise;
+use super::cursor::Cursor;
+use super::source::{Field, Source, Style};
+use super::yaml::line_start;
+use crate::mir::{Block, Function, Inst, InstFlags, VReg};
+use fixedbitset::FixedBitSet;
+use std::fmt::{Display, Write};
+use std::ops::Range;
+
+pub(super) struct Printer<'a> {
+    source: &'a Source<'a>,
+    function: &'a Function,
+    style: Style<'a>,
+    /// The file, up to the end of the function.
+    text: &'a str,
+    newline: &'static str,
+    /// The instructions that spell a register's class wrongly, or must now spell it.
+    reclassed: FixedBitSet,
+    /// The position of each instruction in its block, once a call site asks for it.
+    positions: Vec<usize>,
+    /// How much of `text` has been copied or skipped.
+    done: usize,
+    out: String,
+}
+
+impl<'a> Printer<'a> {
+    pub fn new(source: &'a Source<'a>, function: &'a Function, style: Style<'a>) -> Self {
+        let mut reclassed = FixedBitSet::with_capacity(function.inst_count());
+        for (reg, old) in function.regs().zip(&source.layout.regs) {
+            if old.class != function.class(reg) || old.is_defined && function.def(reg).is_none() {
+                reclassed
+                    .extend(function.uses(reg).map(|at| at.inst).chain(function.def(reg)).map(Inst::index));
+            }
+        }
+        let first_line = source.text().split_inclusive('\n').next().unwrap_or_default();
+        Self {
+            source,
+            function,
+            style,
+            text: &source.module.text[..source.layout.range.end],
+            newline: if first_line.ends_with("\r\n") { "\r\n" } else { "\n" },
+            reclassed,
+            positions: Vec::new(),
+            done: source.layout.range.start,
+            out: String::with_capacity(source.text().len() * 9 / 8),
+        }
+    }
+
+    pub fn print(mut self) -> String {
+        let layout = &self.source.layout;
+        let body = layout.blocks.first().map_or(0, |block| block.end);
+        let (above, below) =
+            layout.fields.split_at(layout.fields.partition_point(|field| field.0.start < body));
+        above.iter().for_each(|(range, field)| self.field(range, field));
+        self.function.blocks().for_each(|block| self.block(block));
+        below.iter().for_each(|(range, field)| self.field(range, field));
+        self.copy_to(self.text.len());
+        self.out
+    }
+
+    fn put(&mut self, text: impl Display) {
+        // Writing to a string cannot fail.
+        let _ = write!(self.out, "{text}");
+    }
+
+    fn copy_to(&mut self, offset: usize) {
+        if offset > self.done {
+            self.out.push_str(&self.text[self.done..offset]);
+            self.done = offset;
+        }
+    }
+
+    /// Copies what comes before `range`, and leaves `range` out.
+    fn cut(&mut self, range: Range<usize>) {
+        self.copy_to(range.start);
+        self.done = range.end;
+    }
+
+    /// Starts a new line at `offset`, which is the start of a line or the end of the file.
+    fn open_line(&mut self, offset: usize, indent: usize) {
+        self.copy_to(offset);
+        if !self.out.ends_with('\n') {
+            self.out.push_str(self.newline);
+        }
+        self.out.extend(std::iter::repeat_n(' ', indent));
+    }
+
+    fn class_name(&self, reg: VReg) -> &'static str {
+        self.function.target().class_info(self.function.class(reg)).name
+    }
+
+    fn field(&mut self, range: &Range<usize>, field: &Field) {
+        let (function, regs) = (self.function, &self.source.layout.regs);
+        match *field {
+            Field::Class(reg) if regs[reg.index()].class != function.class(reg) => {
+                self.cut(range.clone());
+                self.put(self.class_name(reg));
+            }
+            Field::LiveIn(reg) if regs[reg.index()].is_defined && function.def(reg).is_none() => {
+                self.cut(range.clone());
+            }
+            Field::NewRegisters { indent } => {
+                for reg in function.regs().skip(regs.len()).filter(|&reg| function.def(reg).is_some()) {
+                    self.open_line(range.start, indent);
+                    let (name, class, newline) =
+                        (function.reg_name(reg).to_string(), self.class_name(reg), self.newline);
+                    self.put(format_args!("- {{ id: {}, class: {class} }}{newline}", &name[1..]));
+                }
+            }
+            Field::CallOffset { block, offset } => {
+                let call =
+                    self.source.layout.blocks.get(block).and_then(|block| block.insts.clone().nth(offset));
+                if let Some(moved) = call.map(|call| self.position(call)).filter(|&moved| moved != offset) {
+                    self.cut(range.clone());
+                    self.put(moved);
+                }
+            }
+            Field::Class(_) | Field::LiveIn(_) => {}
+        }
+    }
+
+    fn position(&mut self, inst: usize) -> usize {
+        if self.positions.is_empty() {
+            self.positions.resize(self.function.inst_count(), 0);
+            for (position, inst) in
+                self.function.blocks().flat_map(|block| self.function.insts(block).enumerate())
+            {
+                self.positions[inst.index()] = position;
+            }
+        }
+        self.positions[inst]
+    }
+
+    fn range_of(&self, inst: usize) -> Range<usize> {
+        let whole = &self.source.layout.insts[inst].whole;
+        whole.start as usize..whole.end as usize
+    }
+
+    fn block(&mut self, block: Block) {
+        let text = &self.source.layout.blocks[block.index()];
+        let mut old = text.insts.clone();
+        for inst in self.function.insts(block) {
+            if inst.index() < self.function.input_inst_count() {
+                (old.start..inst.index()).for_each(|erased| self.erase(erased));
+                old.start = inst.index() + 1;
+                self.old_instruction(inst);
+                continue;
+            }
+            let neighbour =
+                old.clone().next().or(text.insts.clone().next_back()).map(|inst| self.range_of(inst).start);
+            let line = neighbour.map(|start| line_start(self.text, start)..start);
+            let offset = line.as_ref().filter(|_| !old.is_empty()).map_or(text.end, |line| line.start);
+            self.open_line(offset, line.map_or(text.indent, |line| line.len()));
+            self.instruction(inst);
+            self.comment(inst);
+            self.out.push_str(self.newline);
+        }
+        old.for_each(|erased| self.erase(erased));
+    }
+
+    /// Removes an instruction's line, or only the instruction if a comment shares the line.
+    fn erase(&mut self, inst: usize) {
+        let range = self.range_of(inst);
+        let mut after = Cursor::new(self.text, range.end..self.text.len());
+        after.skip_blanks();
+        if after.peek() == b'\n' {
+            after.next_line();
+            self.cut(line_start(self.text, range.start)..after.at);
+        } else {
+            self.cut(range.start..after.at);
+        }
+    }
+
+    fn old_instruction(&mut self, inst: Inst) {
+        let range = self.range_of(inst.index());
+        if self.style.afresh
+            || self.function.flags(inst).has(InstFlags::EDITED)
+            || self.reclassed[inst.index()]
+        {
+            self.cut(range.clone());
+            self.instruction(inst);
+        }
+        if self.style.comment.is_some() {
+            let rest = Cursor::new(self.text, range.end..self.text.len()).next_line();
+            let end = range.end + rest.trim_ascii_end().len();
+            // In a bundle, a line may hold a second instruction, which a comment would hide.
+            if self
+                .source
+                .layout
+                .insts
+                .get(inst.index() + 1)
+                .is_none_or(|next| next.whole.start as usize > end)
+            {
+                self.copy_to(end);
+                self.comment(inst);
+            }
+        }
+    }
+
+    fn comment(&mut self, inst: Inst) {
+        if let Some(comment) = self.style.comment.and_then(|comment| comment(inst)) {
+            self.put(format_args!(" ; {}", comment.replace(char::is_control, " ")));
+        }
+    }
+
+    /// Prints `inst` from its parsed form, with what its provenance lends it.
+    fn instruction(&mut self, inst: Inst) {
+        let (source, function) = (self.source, self.function);
+        let (own, from) = (source.layout.insts.get(inst.index()), function.provenance(inst));
+        let keeps = |word: &&str| function.flags(inst).has(InstFlags::PROMISES) || !is_promise(word);
+        let flags = own.map_or("", |own| source.slice(&own.flags)).split_ascii_whitespace().filter(keeps);
+        let has_inputs = function.write_inst(&mut self.out, inst, flags) == Ok(true);
+        let (key, notes) = match own {
+            Some(own) => ("", &own.notes),
+            None => ("debug-location ", &source.layout.insts[from.location.index()].location),
+        };
+        if !notes.is_empty() {
+            self.out.extend([if has_inputs { ", " } else { " " }, key, source.slice(notes)]);
+        }
+        let memory =
+            from.memory.map_or("", |lender| source.slice(&source.layout.insts[lender.index()].memory));
+        if !memory.is_empty() {
+            self.out.extend([" :: ", memory]);
+        }
+    }
+}
