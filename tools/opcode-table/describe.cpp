@@ -26,7 +26,7 @@ struct Tables {
   const TargetRegisterInfo &Registers;
   const MCSubtargetInfo &Subtarget;
   InstrItineraryData Itineraries;
-  MCInstPrinter &Printer;
+  const TargetMachine &Machine;
   MCContext &Context;
 };
 
@@ -54,11 +54,16 @@ std::string sampleText(const Tables &T, const MCInstrDesc &Desc) {
           MCOperand::createExpr(MCSymbolRefExpr::create(Name, T.Context)));
     }
   }
-  if (!T.Printer.getMnemonic(Inst).first)
+  // A printer remembers the instruction before, so each sample gets its own.
+  std::unique_ptr<MCInstPrinter> Printer(
+      T.Machine.getTarget().createMCInstPrinter(
+          T.Machine.getTargetTriple(), 0, *T.Machine.getMCAsmInfo(), T.Opcodes,
+          *T.Machine.getMCRegisterInfo()));
+  if (!Printer->getMnemonic(Inst).first)
     return "";
   std::string Text;
   raw_string_ostream Stream(Text);
-  T.Printer.printInst(&Inst, 0, "", T.Subtarget, Stream);
+  Printer->printInst(&Inst, 0, "", T.Subtarget, Stream);
   return StringRef(Text).trim().str();
 }
 
@@ -160,14 +165,11 @@ int main(int Count, char **Arguments) {
 
   MCContext Context(TheTriple, Machine->getMCAsmInfo(),
                     Machine->getMCRegisterInfo(), &Subtarget);
-  std::unique_ptr<MCInstPrinter> Printer(TheTarget->createMCInstPrinter(
-      TheTriple, 0, *Machine->getMCAsmInfo(), *Machine->getMCInstrInfo(),
-      *Machine->getMCRegisterInfo()));
   Tables T{*Machine->getMCInstrInfo(),
            *Subtarget.getRegisterInfo(),
            Subtarget,
            Subtarget.getInstrItineraryForCPU(Arguments[2]),
-           *Printer,
+           *Machine,
            Context};
 
   json::Array Opcodes, Classes;

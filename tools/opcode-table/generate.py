@@ -130,6 +130,9 @@ def operand_row(opcode: Opcode, position: int, ranges: dict[tuple[str, int], pro
         return "OperandInfo::Other"
     if wide and is_extent:
         return f"extendable{tuple(wide.range)}"
+    if "(gp+#" in opcode["text"]:
+        # A symbol here means its own address, but a number means an offset from a register not listed.
+        return "imm(0, -1, 0)"
     probed = ranges.get((opcode["text"], position))
     return f"imm{tuple(probed)}" if probed else "imm(i64::MIN, i64::MAX, 0)"
 
@@ -173,6 +176,7 @@ def print_opcodes(opcodes: list[Opcode]) -> None:
         ]
         row, role = f"opcode({', '.join(columns)})", ROLES.get(opcode["name"])
         rows.append(f"OpcodeInfo {{ role: Role::{role}, ..{row} }}" if role else row)
+    print(f"\npub(super) const OPCODE_COUNT: usize = {len(rows)};")
     print_static("OPCODES: &[OpcodeInfo]", rows)
     for kind, names in shared.items():
         print()

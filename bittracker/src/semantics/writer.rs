@@ -16,11 +16,11 @@ pub(crate) struct Term<'w> {
 }
 
 impl Writer {
-    /// Runs `write` and returns what it wrote.
+    /// Runs `write` and returns what it wrote, less the terms that it left unused.
     pub fn define(write: impl FnOnce(&Writer)) -> Definition {
         let writer = Self::default();
         write(&writer);
-        writer.0.into_inner()
+        without_unused_nodes(writer.0.into_inner())
     }
 
     /// The operand at `position`, read as `width` bits.
@@ -65,6 +65,27 @@ impl Writer {
     }
 }
 
+fn without_unused_nodes(mut definition: Definition) -> Definition {
+    let Definition { nodes, results, store, overflow, branch, .. } = &mut definition;
+    let stored = store.iter_mut().flat_map(|store| [&mut store.address, &mut store.value]);
+    let roots: Vec<&mut NodeId> = results.iter_mut().chain(stored).chain(overflow).chain(branch).collect();
+    let mut used = vec![false; nodes.len()];
+    roots.iter().for_each(|root| used[root.index()] = true);
+    for (index, node) in nodes.iter().enumerate().rev() {
+        if used[index] {
+            node.args().iter().for_each(|arg| used[arg.index()] = true);
+        }
+    }
+    let mut new_ids = Vec::with_capacity(nodes.len());
+    for (mut node, used) in std::mem::take(nodes).into_iter().zip(used) {
+        new_ids.push(NodeId(nodes.len() as u16));
+        node.args = node.args.map(|arg| new_ids[arg.index()]);
+        nodes.extend(used.then_some(node));
+    }
+    roots.into_iter().for_each(|root| *root = new_ids[root.index()]);
+    definition
+}
+
 impl<'w> Term<'w> {
     pub fn width(self) -> u32 {
         self.width
@@ -85,6 +106,26 @@ impl<'w> Term<'w> {
         self.slice(position, 1)
     }
 
+    /// The top bit.
+    pub fn sign(self) -> Self {
+        self.bit(self.width - 1)
+    }
+
+    /// The `width`-bit piece at `index`, counting pieces from the lowest.
+    pub fn lane(self, index: u32, width: u32) -> Self {
+        self.slice(index * width, width)
+    }
+
+    /// Every `width`-bit piece, lowest first.
+    pub fn lanes(self, width: u32) -> impl DoubleEndedIterator<Item = Self> {
+        (0..self.width / width).map(move |index| self.lane(index, width))
+    }
+
+    /// The pieces side by side, lowest first.
+    pub fn join(pieces: impl IntoIterator<Item = Self>) -> Self {
+        pieces.into_iter().reduce(|low, high| high.concat(low)).expect("there is a piece to join")
+    }
+
     /// This term above `low`.
     pub fn concat(self, low: Self) -> Self {
         self.writer.apply(Op::Concat, self.width + low.width, &[self, low])
@@ -98,6 +139,10 @@ impl<'w> Term<'w> {
     pub fn sext(self, width: u32) -> Self {
         assert!(width >= self.width, "an extension cannot narrow");
         self.resize(Op::Sext, width)
+    }
+
+    pub fn extend(self, width: u32, signed: bool) -> Self {
+        if signed { self.sext(width) } else { self.zext(width) }
     }
 
     pub fn ashr(self, amount: Self) -> Self {
@@ -114,6 +159,34 @@ impl<'w> Term<'w> {
 
     pub fn slt(self, other: Self) -> Self {
         self.binary(Op::Slt, 1, other)
+    }
+
+    pub fn less(self, other: Self, signed: bool) -> Self {
+        if signed { self.slt(other) } else { self.ult(other) }
+    }
+
+    /// One bit: whether no bit is set.
+    pub fn is_zero(self) -> Self {
+        self.eq(self.number(0))
+    }
+
+    /// The magnitude. That of the most negative number is itself.
+    pub fn abs(self) -> Self {
+        self.sign().select(-self, self)
+    }
+
+    /// This signed number, clamped to what `width` bits hold. Clamping sets the overflow flag.
+    pub fn saturate(self, width: u32, signed: bool) -> Self {
+        let low = self.slice(0, width);
+        let fits = low.extend(self.width, signed).eq(self);
+        low.unless_overflow(!fits, self.sign(), signed)
+    }
+
+    /// This term; or if `overflow` is set, the least number when `negative` is set and else the greatest.
+    pub fn unless_overflow(self, overflow: Self, negative: Self, signed: bool) -> Self {
+        self.writer.overflow_if(overflow);
+        let greatest = self.writer.constant(low_mask(self.width - u32::from(signed)), self.width);
+        overflow.select(negative.sext(self.width) ^ greatest, self)
     }
 
     /// `then` if this one bit is set, else `otherwise`.
@@ -178,5 +251,13 @@ impl std::ops::Not for Term<'_> {
 
     fn not(self) -> Self {
         self.writer.apply(Op::Not, self.width, &[self])
+    }
+}
+
+impl std::ops::Neg for Term<'_> {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        self.number(0) - self
     }
 }

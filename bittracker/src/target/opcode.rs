@@ -75,7 +75,7 @@ bit_flags! {
 }
 
 /// The numbers that an operand's field holds: the multiples of `1 << align_log2` from `min` to `max`.
-/// A field that always needs an extender holds none: its `max` is below its `min`.
+/// A field that always needs an extender, or a symbol, holds none: its `max` is below its `min`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ImmRange {

@@ -1,6 +1,7 @@
 //! Qualcomm Hexagon.
 
 mod machine;
+mod semantics;
 mod table;
 
 pub use table::{DOUBLE_REGS, HVX_VR, HVX_WR, INT_REGS, ISUB_HI, ISUB_LO, PRED_REGS, VSUB_HI, VSUB_LO};
@@ -14,7 +15,7 @@ pub static HEXAGON: Target = Target {
     classes: table::CLASSES,
     subregs: table::SUBREGS,
     physical: machine::physical,
-    definition: |_| None,
+    definition: semantics::definition,
     cpu: machine::cpu,
     arguments: machine::arguments,
 };
