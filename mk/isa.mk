@@ -16,9 +16,12 @@ opcode-table: $(OPCODE_BUILD)/describe ## Regenerate Hexagon's opcode table from
 	rustfmt --edition 2024 $(OPCODE_BUILD)/table.rs
 	mv $(OPCODE_BUILD)/table.rs bittracker/src/target/hexagon/table.rs
 
+check-semantics: ## Compare every opcode definition with QEMU at length
+	cargo test -p bitopt --test qemu -- --ignored --nocapture
+
 lint: lint-isa
 lint-isa:
-	clang-format-22 --style=LLVM --dry-run -Werror $(OPCODE_TOOL)/describe.cpp
+	clang-format-22 --style=LLVM --dry-run -Werror $(OPCODE_TOOL)/describe.cpp passes/tests/qemu/driver.c
 	ruff check --no-cache $(OPCODE_TOOL)
 	ruff format --no-cache --line-length 110 --check $(OPCODE_TOOL)
 	mypy --strict --cache-dir target/mypy $(OPCODE_TOOL)

@@ -158,10 +158,9 @@ int main(int Count, char **Arguments) {
   // Only a function's subtarget knows the names of subregister indices.
   LLVMContext IRContext;
   Module TheModule("describe", IRContext);
-  const TargetSubtargetInfo &Subtarget =
-      *Machine->getSubtargetImpl(*Function::Create(
-          FunctionType::get(Type::getVoidTy(IRContext), false),
-          Function::ExternalLinkage, "f", TheModule));
+  const TargetSubtargetInfo &Subtarget = *Machine->getSubtargetImpl(
+      *Function::Create(FunctionType::get(Type::getVoidTy(IRContext), false),
+                        Function::ExternalLinkage, "f", TheModule));
 
   MCContext Context(TheTriple, Machine->getMCAsmInfo(),
                     Machine->getMCRegisterInfo(), &Subtarget);

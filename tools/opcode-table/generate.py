@@ -124,7 +124,9 @@ def operand_row(opcode: Opcode, position: int, ranges: dict[tuple[str, int], pro
     operand, wide = opcode["operands"][position], extent(opcode)
     if operand["register_class"] >= 0:
         tie = operand["tied"]
-        return f"tied({operand['register_class']}, {tie})" if tie >= 0 else f"reg({operand['register_class']})"
+        return (
+            f"tied({operand['register_class']}, {tie})" if tie >= 0 else f"reg({operand['register_class']})"
+        )
     is_extent = wide is not None and wide.position == position
     if opcode["generic"] or not numbers(opcode).get(position, operand["immediate"] or is_extent):
         return "OperandInfo::Other"

@@ -31,9 +31,7 @@ def assemble(version: int, lines: Iterable[str]) -> dict[str, str]:
     command = ["llvm-mc-22", "-triple=hexagon", f"-mcpu=hexagonv{version}", "-show-encoding"]
     command += ["-disable-symbolication", f"-mattr={','.join(features)}"]
     source = "".join(f"line{index}:\n{line}\n" for index, line in enumerate(unique))
-    run = subprocess.run(
-        command, input=source, capture_output=True, text=True, check=False
-    )
+    run = subprocess.run(command, input=source, capture_output=True, text=True, check=False)
     if run.returncode < 0:
         # It aborts on a pseudo-instruction that it can read but not expand. Halving isolates that line.
         half = len(unique) // 2
@@ -80,7 +78,7 @@ def field_range(text: str, position: int, encodings: dict[str, str]) -> Range:
 
 def field_ranges(fields: list[tuple[str, int]], first: dict[str, int]) -> dict[tuple[str, int], Range]:
     """Returns the range of each (text, position), probed on the first version that has the text."""
-    ranges = {}
+    ranges: dict[tuple[str, int], Range] = {}
     for version in VERSIONS:
         batch = [field for field in fields if first.get(field[0]) == version]
         encodings = assemble(version, (fill(*field, number) for field in batch for number in CANDIDATES))

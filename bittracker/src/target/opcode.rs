@@ -94,6 +94,15 @@ impl ImmRange {
     pub fn holds(&self, number: i64) -> bool {
         (self.min..=self.max).contains(&number) && number.trailing_zeros() >= self.align_log2.into()
     }
+
+    /// Whether the machine instruction gets `number` unchanged, with an extender if need be. LLVM adds one
+    /// only for a word that is out of range: from one that is merely misaligned it drops the low bits.
+    pub fn encodes(&self, number: i64) -> bool {
+        let is_word = (i32::MIN.into()..=u32::MAX.into()).contains(&number);
+        let word = i64::from(number as i32);
+        let is_cut = || !self.holds(word) && self.holds(word >> self.align_log2 << self.align_log2);
+        self.holds(number) || self.extendable && is_word && !is_cut()
+    }
 }
 
 /// What an opcode takes in one position.
@@ -153,4 +162,17 @@ impl OpcodeInfo {
         slots: 0,
         since: u16::MAX,
     };
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ImmRange;
+
+    #[test]
+    fn a_misaligned_number_is_encoded_only_out_of_range() {
+        let offset = ImmRange { min: -4096, max: 4092, align_log2: 2, extendable: true };
+        assert!([0, -4096, 4092, 4097, -4097, 0xffff_fffc].iter().all(|&number| offset.encodes(number)));
+        assert!(![1, -1, 4095, 0xffff_ffff, 1 << 32].iter().any(|&number| offset.encodes(number)));
+        assert!(!ImmRange { extendable: false, ..offset }.encodes(4096));
+    }
 }

@@ -22,6 +22,10 @@ pub(super) fn value<'w>(form: Form<'w>, name: &[&str]) -> Option<Term<'w>> {
         ["S2", "insert" | "insertp", "rp"] => {
             c.bit(6).select(a.number(0), insert(a, b, length_in(c), c.slice(0, 6)))
         }
+        ["S2", kind @ ("tableidxb" | "tableidxh" | "tableidxw" | "tableidxd")] => {
+            let scale = a.number("bhwd".find(&kind[8..])? as i64);
+            insert(a, shifts::by_register("lsr", b, d + scale)?, c, scale)
+        }
         ["A4", "bitspliti"] => split(a, b),
         ["A4", "bitsplit"] => split(a, b.slice(0, 5)),
         ["S2", "mask"] => low_ones(a, a) << b,

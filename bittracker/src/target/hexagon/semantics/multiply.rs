@@ -6,7 +6,7 @@ use crate::semantics::Term;
 pub(super) fn value<'w>(form: Form<'w>, name: &[&str]) -> Option<Term<'w>> {
     let [a, b, c] = form.inputs();
     Some(match *name {
-        ["M2", "mpyi" | "mpyui" | "mpysip" | "mpysmi"] => a * b,
+        ["M2", "mpyi" | "mpysip" | "mpysmi"] => a * b,
         ["M2", "mpysin"] => a * -b,
         ["M2", "maci" | "macsip"] | ["M4", "mpyri" | "mpyrr", "addi" | "addr", ..] => a + b * c,
         ["M2", "mnaci" | "macsin"] => a - b * c,
@@ -48,7 +48,7 @@ fn of_halfwords<'w>(
     Some(if saturates { value.saturate(32, true) } else { value })
 }
 
-/// The full product of two words, or its upper part.
+/// The products of words, with words or halfwords: whole, or their upper parts.
 fn of_words<'w>(form: Form<'w>, name: &[&str]) -> Option<Term<'w>> {
     let [a, b] = form.last_inputs();
     let product = |signed| a.extend(64, signed) * b.extend(64, signed);
@@ -70,6 +70,11 @@ fn of_words<'w>(form: Form<'w>, name: &[&str]) -> Option<Term<'w>> {
         ["M2", "mpy", "up", "s1", "sat"] => doubled_top().saturate(32, true),
         ["M4", "mac", "up", "s1", "sat"] => accumulate_top("acc")?.saturate(32, true),
         ["M4", "nac", "up", "s1", "sat"] => accumulate_top("nac")?.saturate(32, true),
+        ["M4", kind @ ("vrmpyeh" | "vrmpyoh"), ref options @ .., scale] => {
+            let half = |index: u32| b.lane(2 * index + u32::from(kind == "vrmpyoh"), 16).sext(64);
+            let sum = scaled(a.lane(0, 32).sext(64) * half(0) + a.lane(1, 32).sext(64) * half(1), scale);
+            if options == ["acc"] { form.input(0) + sum } else { sum }
+        }
         ["M2", kind @ ("hmmpyl" | "hmmpyh"), scale] => {
             word_by_half(a, b.lane(kind.ends_with('h').into(), 16), true, scale).saturate(32, true)
         }

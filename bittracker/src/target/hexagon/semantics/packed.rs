@@ -20,6 +20,7 @@ pub(super) fn value<'w>(form: Form<'w>, name: &[&str]) -> Option<Term<'w>> {
             let sums = a.lanes(32).map(|word| word.sext(33)).map(|word| word + word.number(0x8000));
             Term::join(sums.map(|sum| sum.saturate(32, true).lane(1, 16)))
         }
+        ["S4", kind] => crossed(kind.strip_prefix("vx")?, a, b)?,
         ["S2", kind, ref options @ ..] => narrow(after_v(kind)?.strip_prefix("sat")?, options, a)?,
         ["A2" | "M2" | "M6", kind] => by_lanes(after_v(kind)?, a, b)?,
         _ => return None,
@@ -54,6 +55,19 @@ fn by_lanes<'w>(name: &str, a: Term<'w>, b: Term<'w>) -> Option<Term<'w>> {
         })
     };
     (0..a.width() / width).map(lane).collect::<Option<Vec<_>>>().map(Term::join)
+}
+
+/// Each lane of `a` meets the neighbouring lane of `b`. `name` is the operation of the even lanes, that of
+/// the odd ones, the element and options, as in `add` `sub` `h` `r`.
+fn crossed<'w>(name: &str, a: Term<'w>, b: Term<'w>) -> Option<Term<'w>> {
+    let (operations, rest) = name.split_at_checked(6)?;
+    let (width, _, options) = element(rest)?;
+    let lane = |index: u32| {
+        let [x, y] = [a.lane(index, width), b.lane(index ^ 1, width)].map(|lane| lane.sext(width + 2));
+        let sum = combine(&operations[3 * (index as usize % 2)..][..3], x, y)?;
+        Some(if options == "r" { halve(sum, options) } else { sum }.saturate(width, true))
+    };
+    (0..64 / width).map(lane).collect::<Option<Vec<_>>>().map(Term::join)
 }
 
 /// Half of `value`, rounded down; to even with the option `cr`; and up with any other.

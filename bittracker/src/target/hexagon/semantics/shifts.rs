@@ -17,6 +17,7 @@ pub(super) fn value<'w>(form: Form<'w>, name: &[&str]) -> Option<Term<'w>> {
                 ["r", "sat"] if by == "i" => saturating_left(a, b),
                 ["r", "sat"] => saturating_by_register(kind, a, b),
                 ["r" | "p", "rnd"] => halve_rounding_up(shift(a, b)?),
+                ["r" | "p", "rnd", "goodsyntax"] => shift_rounding(a, b),
                 ["r" | "p", accumulate] => combine(accumulate, a, shift(b, c)?)?,
                 ["vh"] => Term::join(by_lanes(16)?),
                 ["vw"] => Term::join(by_lanes(32)?),
@@ -30,6 +31,7 @@ pub(super) fn value<'w>(form: Form<'w>, name: &[&str]) -> Option<Term<'w>> {
         ["S2", "addasl", "rrri"] => a + (b << c),
         ["S4", "lsli"] => by_register("lsl", a, b)?,
         ["S5", "vasrhrnd"] => Term::join(a.lanes(16).map(|half| halve_rounding_up(half.ashr(b)))),
+        ["S5", "vasrhrnd", "goodsyntax"] => Term::join(a.lanes(16).map(|half| shift_rounding(half, b))),
         ["S5", "asrhub", "sat"] => Term::join(a.lanes(16).map(|half| half.ashr(b).saturate(8, false))),
         ["S5", "asrhub", "rnd", "sat"] => {
             Term::join(a.lanes(16).map(|half| halve_rounding_up(half.ashr(b)).saturate(8, false)))
@@ -76,6 +78,11 @@ fn saturating_by_register<'w>(kind: &str, value: Term<'w>, register: Term<'w>) -
     let backward = negative.select(backward, backward.number(0));
     let (left, right) = if kind == "asl" { (forward, backward) } else { (backward, forward) };
     saturating_left(value.ashr(right), left)
+}
+
+/// A right shift whose amount counts the halving too, as in the `goodsyntax` forms.
+fn shift_rounding<'w>(value: Term<'w>, amount: Term<'w>) -> Term<'w> {
+    amount.is_zero().select(value, halve_rounding_up(value.ashr(amount - amount.number(1))))
 }
 
 /// `(value + 1) >> 1`, in a form that cannot overflow.

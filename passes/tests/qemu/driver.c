@@ -1,0 +1,59 @@
+// Reads records from standard input, lets the function that each one names work
+// on it, and writes it back. record.rs has the same layout. There is no libc.
+
+// functions.h has a line FUNCTION(name) for each generated function.
+#define FUNCTION(name) void name(void *);
+#include "functions.h"
+#undef FUNCTION
+
+static void (*const functions[])(void *) = {
+#define FUNCTION(name) name,
+#include "functions.h"
+};
+
+enum { READ = 63, WRITE = 64, EXIT = 93, WINDOW_WORDS = 8 };
+
+static struct {
+  unsigned function;
+  unsigned size;
+  volatile unsigned *window_address;
+  unsigned overflow;
+  unsigned taken;
+  unsigned unused[3];
+  unsigned window[WINDOW_WORDS];
+  _Alignas(128) char operands[1024];
+} record;
+
+// The memory that the instructions access. The linker is told where it goes.
+extern char arena[];
+__asm__(".pushsection .arena, \"aw\", @nobits\n"
+        ".globl arena\n"
+        "arena: .space " ARENA_SIZE "\n"
+        ".popsection");
+
+static long system_call(long number, long a, void *b, long c) {
+  register long r6 __asm__("r6") = number, r0 __asm__("r0") = a,
+                   r1 __asm__("r1") = (long)b, r2 __asm__("r2") = c;
+  __asm__ volatile("trap0(#1)"
+                   : "+r"(r0)
+                   : "r"(r6), "r"(r1), "r"(r2)
+                   : "memory");
+  return r0;
+}
+
+void _start(void) {
+  __asm__ volatile("gp = %0" : : "r"(arena));
+  while (system_call(READ, 0, &record, 128) > 0) {
+    system_call(READ, 0, record.operands, record.size - 128);
+    for (int word = 0; word < WINDOW_WORDS; ++word)
+      record.window_address[word] = record.window[word];
+    __asm__ volatile("usr = %0" : : "r"(0) : "memory");
+    functions[record.function](&record);
+    __asm__ volatile("%0 = usr" : "=r"(record.overflow) : : "memory");
+    record.overflow &= 1;
+    for (int word = 0; word < WINDOW_WORDS; ++word)
+      record.window[word] = record.window_address[word];
+    system_call(WRITE, 1, &record, record.size);
+  }
+  system_call(EXIT, 0, 0, 0);
+}
