@@ -2,6 +2,7 @@
 //! when it does not.
 
 use crate::semantics::{Op, low_mask};
+use std::fmt;
 
 /// A value in one run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,6 +12,15 @@ pub struct Bits {
     pub value: u64,
     /// The bits that another choice might have changed.
     pub undefined: u64,
+}
+
+impl fmt::Display for Bits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.undefined {
+            0 => write!(f, "{:#x}", self.value),
+            undefined => write!(f, "{:#x} (bits {undefined:#x} undefined)", self.value & !undefined),
+        }
+    }
 }
 
 impl Bits {

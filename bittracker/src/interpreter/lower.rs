@@ -155,7 +155,7 @@ fn source(function: &Function, operand: &Operand) -> Source {
             match place(function, operand) {
                 Some(place) if flags.has(RegFlags::UNDEF) => Source::Undefined(place.width),
                 Some(place) => Source::Place(place),
-                None => Source::Number(0),
+                None => Source::Nothing,
             }
         }
         Operand::Imm(number) => Source::Number(number as u64),
@@ -164,7 +164,7 @@ fn source(function: &Function, operand: &Operand) -> Source {
             let (name, offset) = split_offset(function.text(text)).unwrap_or((function.text(text), 0));
             address(name, 0, offset)
         }
-        _ => Source::Number(0),
+        _ => Source::Nothing,
     }
 }
 

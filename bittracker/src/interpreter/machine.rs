@@ -219,7 +219,7 @@ impl<'a> Machine<'a> {
     fn effect(&mut self, step: &Step, effect: &Effect) -> ControlFlow<Exit> {
         self.report_overflow();
         self.report(Observed::Effect, Bits::known(effect.name.key));
-        for (position, source) in step.sources.iter().enumerate() {
+        for (position, source) in step.sources.iter().enumerate().filter(|it| *it.1 != Source::Nothing) {
             let bits = self.read(source);
             self.report(Observed::Operand(position), bits);
         }
@@ -267,6 +267,7 @@ impl<'a> Machine<'a> {
     fn read(&mut self, source: &Source) -> Bits {
         match source {
             Source::Place(place) => self.read_place(*place),
+            Source::Nothing => Bits::known(0),
             Source::Number(number) => Bits::known(*number),
             Source::Address { name, align_log2, offset } => {
                 let address = self.inputs.draw(Draw::Address(name)) & !low_mask((*align_log2).into());

@@ -44,7 +44,9 @@ pub struct Place {
 pub enum Source {
     /// The contents of a register.
     Place(Place),
-    /// A number. An operand that supplies nothing gives 0.
+    /// No value: the operand is a result, a block or the like. It reads as 0.
+    Nothing,
+    /// A number.
     Number(u64),
     /// The address of a symbol or stack object, plus an offset.
     Address {

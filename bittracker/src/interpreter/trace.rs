@@ -1,7 +1,8 @@
 //! What the world sees of a run, and when one run refines another.
 
 use super::Bits;
-use crate::mir::{Block, Inst};
+use crate::mir::{Block, Function, Inst, Operand};
+use std::fmt;
 
 /// What an [`Event`] shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,5 +87,37 @@ impl Trace {
         let (before, after) = (self.events.get(common).copied(), after.events.get(common).copied());
         let refines = before.is_none() && (after.is_none() || self.end == End::Undefined);
         (!refines).then_some(Difference { before, after })
+    }
+}
+
+impl Event {
+    /// One line that says what happened, given the function that ran.
+    pub fn describe(self, function: &Function) -> impl fmt::Display {
+        let label = |block| function.block_number(block);
+        let opcode = self.inst.map_or("", |inst| function.opcode_name(inst));
+        let operands = self.inst.map_or(&[][..], |inst| function.operands(inst));
+        let (bits, manner) = (self.bits, |ordered| if ordered { "ordered" } else { "plain" });
+        fmt::from_fn(move |f| {
+            write!(f, "bb.{}: ", label(self.block))?;
+            match self.observed {
+                Observed::Effect => match operands.iter().find(|it| matches!(it, Operand::Symbol(_))) {
+                    Some(&Operand::Symbol(text)) => write!(f, "{opcode} {}", function.text(text)),
+                    _ => f.write_str(opcode),
+                },
+                Observed::Operand(position) => match operands.get(position) {
+                    Some(&Operand::Physical { name, .. }) => {
+                        write!(f, "{opcode} reads ${} = {bits}", function.text(name))
+                    }
+                    _ => write!(f, "{opcode} reads operand {position} = {bits}"),
+                },
+                Observed::Store { bytes, ordered } => {
+                    write!(f, "{opcode} makes a {bytes}-byte {} store at {bits}", manner(ordered))
+                }
+                Observed::Stored => write!(f, "{opcode} stores {bits}"),
+                Observed::Load(bytes) => write!(f, "{opcode} makes a {bytes}-byte ordered load at {bits}"),
+                Observed::Overflow => f.write_str("the overflow flag is set"),
+                Observed::Jump => write!(f, "goes to bb.{}", label(Block::new(bits.value as usize))),
+            }
+        })
     }
 }

@@ -1,24 +1,200 @@
-//! `bitopt verify`.
+//! `bitopt verify`, and the check behind `--verify`.
 
-use super::Failure;
-use bittracker::interpreter::{Inputs, Program};
+use super::input::{Input, TargetArgs};
+use super::{Failure, output};
+use bitopt::verify::{Counterexample, Solver, Verdict, Verifier};
 use bittracker::mir::Function;
+use bittracker::mir::text::Module;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::RefCell;
+use std::io::{self, IsTerminal, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
+const DIFFERS: u8 = 3;
+const UNDECIDED: u8 = 4;
+const DEFAULT_SECONDS: u32 = 20;
+
+const HELP: &str = "\
+Exit status: 0 if every function is proved, 3 if one differs, or else 4 if one is undecided.
+
+Example:
+  bitopt f.mir -o better.mir && bitopt verify f.mir better.mir";
+
+/// Prove that each function of AFTER does what its namesake in BEFORE does
 #[derive(clap::Args)]
-pub struct Args {}
-
-pub fn main(_: Args) -> Result<ExitCode, Failure> {
-    Err(Failure::usage("not written yet"))
+#[command(after_help = HELP)]
+pub struct Args {
+    /// The original MIR, or - for standard input
+    #[arg(value_name = "BEFORE.mir")]
+    before: PathBuf,
+    /// The rewritten MIR, or - for standard input
+    #[arg(value_name = "AFTER.mir")]
+    after: PathBuf,
+    /// Check only this function
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    /// The SMT solver to run
+    #[arg(long, value_name = "NAME", default_value = "z3", value_parser = ["z3", "cvc5"])]
+    solver: String,
+    /// How long the proof of one function may take, and then the search for a counterexample
+    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_SECONDS)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
+    /// How many functions to work on at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    target: TargetArgs,
 }
 
-/// Checks one rewritten function, for `--verify`.
-#[allow(dead_code)]
+/// Checks one rewritten function. Only a difference is a failure.
 pub fn check(before: &Function, after: &Function) -> Result<(), Failure> {
-    let (old, new) = (Program::new(before), Program::new(after));
-    if let Some(seed) = (0..64).find(|&seed| old.difference(&new, &Inputs::new(seed), 1000).is_some()) {
-        return Err(Failure { status: 3, message: format!("{}: differs with seed {seed}", before.name()) });
+    let name = before.name();
+    match verify(Solver::default(), DEFAULT_SECONDS, before, after) {
+        Verdict::Proved => {}
+        Verdict::Undecided(reason) => output::note(format_args!("warning: {name}: undecided: {reason}")),
+        Verdict::Differs(found) => {
+            return Err(Failure { status: DIFFERS, message: difference(name, &found) });
+        }
     }
-    eprintln!("warning: {}: undecided: only random runs were compared", before.name());
     Ok(())
+}
+
+/// Each thread keeps one solver, so every call in a process must name the same one.
+fn verify(solver: Solver, seconds: u32, before: &Function, after: &Function) -> Verdict {
+    thread_local!(static VERIFIER: RefCell<Option<Verifier>> = const { RefCell::new(None) });
+    VERIFIER.with_borrow_mut(|verifier| {
+        let start = || Verifier::new(solver, Duration::from_secs(seconds.into()));
+        verifier.get_or_insert_with(start).verify(before, after)
+    })
+}
+
+pub fn main(args: Args) -> Result<ExitCode, Failure> {
+    if args.before == *"-" && args.after == *"-" {
+        return Err(Failure::usage("only one of the two files can be standard input"));
+    }
+    let inputs = [Input::read(&args.before)?, Input::read(&args.after)?];
+    let modules = [inputs[0].module(&args.target)?, inputs[1].module(&args.target)?];
+    let files = Files {
+        args: &args,
+        inputs: &inputs,
+        modules: &modules,
+        positions: modules.each_ref().map(positions),
+    };
+    let names = files.names()?;
+    let progress = Progress { done: AtomicUsize::new(0), count: names.len() };
+    let jobs = args.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let pool =
+        rayon::ThreadPoolBuilder::new().num_threads(jobs.min(names.len())).build().map_err(Failure::input)?;
+    let judge = |&name: &&str| progress.during(name, || files.judge(name));
+    let verdicts: Vec<_> = pool.install(|| names.par_iter().with_max_len(1).map(judge).collect());
+    progress.show("");
+    report(&names, &verdicts.into_iter().collect::<Result<Vec<_>, _>>()?)
+}
+
+fn positions<'m>(module: &'m Module) -> FxHashMap<&'m str, usize> {
+    module.names().zip(0..).collect()
+}
+
+/// Both files, the original first.
+struct Files<'a> {
+    args: &'a Args,
+    inputs: &'a [Input; 2],
+    modules: &'a [Module<'a>; 2],
+    positions: [FxHashMap<&'a str, usize>; 2],
+}
+
+impl<'a> Files<'a> {
+    /// The functions to check, of which there is at least one.
+    fn names(&self) -> Result<Vec<&'a str>, Failure> {
+        let wanted = self.args.function.as_deref();
+        if wanted.is_some() || self.positions[0].is_empty() {
+            self.inputs[0].choose(&self.modules[0], wanted)?;
+        }
+        let mut seen = FxHashSet::default();
+        let all = self.modules.iter().flat_map(Module::names);
+        Ok(all.filter(|&name| wanted.is_none_or(|wanted| wanted == name) && seen.insert(name)).collect())
+    }
+
+    /// `None` if the two texts are the same.
+    fn judge(&self, name: &str) -> Result<Option<Verdict>, Failure> {
+        let [old, new] = [0, 1].map(|side| {
+            let parse = |&index| self.inputs[side].parse(&self.modules[side], index);
+            self.positions[side].get(name).map(parse).transpose()
+        });
+        let missing =
+            |side: usize| Verdict::Undecided(format!("{} has no such function", self.inputs[side].name));
+        let solver = if self.args.solver == "cvc5" { Solver::Cvc5 } else { Solver::Z3 };
+        Ok(match (old?, new?) {
+            (Some(old), Some(new)) if old.1.text() == new.1.text() => None,
+            (Some(old), Some(new)) => Some(verify(solver, self.args.timeout, &old.0, &new.0)),
+            (old, _) => Some(missing(old.is_some().into())),
+        })
+    }
+}
+
+/// One line on a terminal, written over again and again.
+struct Progress {
+    done: AtomicUsize,
+    count: usize,
+}
+
+impl Progress {
+    fn during<T>(&self, name: &str, work: impl FnOnce() -> T) -> T {
+        let name: String = name.chars().filter(|c| !c.is_control()).take(50).collect();
+        self.show(&format!("{} of {} done; now {name}", self.done.load(Ordering::Relaxed), self.count));
+        let result = work();
+        self.done.fetch_add(1, Ordering::Relaxed);
+        result
+    }
+
+    fn show(&self, line: &str) {
+        if io::stderr().is_terminal() {
+            let _ = io::stderr().write_all(format!("\r\x1b[K{line}").as_bytes());
+        }
+    }
+}
+
+fn report(names: &[&str], verdicts: &[Option<Verdict>]) -> Result<ExitCode, Failure> {
+    let mut text = String::new();
+    let [mut proved, mut differ, mut undecided, mut unchanged] = [0; 4];
+    for (name, verdict) in names.iter().zip(verdicts) {
+        match verdict {
+            None => unchanged += 1,
+            Some(Verdict::Proved) => proved += 1,
+            Some(Verdict::Differs(found)) => {
+                differ += 1;
+                text += &(difference(name, found) + "\n");
+            }
+            Some(Verdict::Undecided(reason)) => {
+                undecided += 1;
+                text += &format!("{name}: undecided: {reason}\n");
+            }
+        }
+    }
+    output::print(format!(
+        "{text}{proved} proved, {differ} differ, {undecided} undecided, {unchanged} unchanged\n"
+    ))?;
+    Ok(ExitCode::from(match (differ, undecided) {
+        (0, 0) => 0,
+        (0, _) => UNDECIDED,
+        _ => DIFFERS,
+    }))
+}
+
+/// What each side did, and the arguments with which `bitopt run` shows it.
+fn difference(name: &str, found: &Counterexample) -> String {
+    let quoted = |word: &str| shlex::try_quote(word).map_or(word.into(), String::from);
+    let chosen = found.inputs.chosen().map(|(name, value)| format!(" {}={value:#x}", quoted(name)));
+    let (seed, chosen) = (found.inputs.seed(), chosen.collect::<String>());
+    let sides = found.to_string().replace('\n', "\n  ");
+    format!(
+        "{name}: differs\n  {sides}\n  replay: bitopt run FILE --function {} --trace --seed {seed}{chosen}",
+        quoted(name)
+    )
 }

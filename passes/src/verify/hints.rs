@@ -1,0 +1,72 @@
+//! Lemmas worth trying when building both versions in one circuit is not enough.
+//!
+//! The dataflow analyses only suggest them. Nothing is used before the solver has proved it, and a proved
+//! lemma puts one gate in the place of another, so that all that is built from them is shared again.
+
+use super::circuit::{Circuit, Lit};
+use super::lemmas;
+use super::smt::Session;
+use super::words::Word;
+use bittracker::interpreter::{Place, Source};
+use bittracker::lattice::Bit;
+use bittracker::mir::{Cfg, Function, Inst, VReg};
+use bittracker::solver::{Demand, Facts};
+
+/// What the analyses claim of one version.
+pub struct Hints<'f> {
+    function: &'f Function,
+    cfg: &'f Cfg,
+    facts: Facts,
+    demand: Demand,
+}
+
+impl<'f> Hints<'f> {
+    pub fn new(function: &'f Function, cfg: &'f Cfg) -> Self {
+        let facts = Facts::new(function, cfg);
+        Self { function, cfg, demand: Demand::new(function, cfg, &facts), facts }
+    }
+
+    /// What the result `reg` of `inst` is claimed to be, given the values of all registers.
+    pub fn claimed(&self, inst: Inst, reg: VReg, regs: &[Word]) -> Word {
+        let (own, cell) = (&regs[reg.index()], self.facts.cell(reg));
+        // The gates of a register that has not run yet are left over from an earlier round.
+        let has_run = |def| def == inst || self.cfg.inst_dominates(self.function, def, inst);
+        Word::new(own.len(), |at| match cell.bit(at as u32) {
+            Bit::Zero => Lit::FALSE,
+            Bit::One => Lit::TRUE,
+            Bit::Of { reg, position, inverted } if self.function.def(reg).is_some_and(has_run) => {
+                regs[reg.index()].get(position as usize).map_or(own[at], |&origin| origin ^ inverted)
+            }
+            _ => own[at],
+        })
+    }
+
+    /// The bits of `source` that are claimed to matter.
+    pub fn demanded(&self, source: &Source) -> u64 {
+        match *source {
+            Source::Place(Place { reg: Some(reg), low, .. }) => self.demand.mask(reg) >> low,
+            _ => 0,
+        }
+    }
+}
+
+/// Gives `word` those bits of `model` in `mask` that are proved equal to its own wherever `conditions` hold.
+pub fn adopt(
+    session: &mut Session,
+    circuit: &Circuit,
+    word: &mut Word,
+    (model, mask): (&Word, u64),
+    conditions: impl FnOnce() -> Vec<Lit>,
+) {
+    let is_open = |&at: &usize| mask >> at & 1 != 0 && word[at] != model[at];
+    let open: Vec<usize> = (0..word.len().min(model.len())).filter(is_open).collect();
+    if open.is_empty() {
+        return;
+    }
+    let pairs: Vec<(Lit, Lit)> = open.iter().map(|&at| (model[at], word[at])).collect();
+    for (at, is_proved) in open.into_iter().zip(lemmas::equal(session, circuit, &pairs, &conditions())) {
+        if is_proved {
+            word[at] = model[at];
+        }
+    }
+}

@@ -1,0 +1,302 @@
+//! The proof that two versions of a function do the same, for runs of any length.
+//!
+//! Both go through each block together, in reverse postorder and in one circuit. A back edge that
+//! contradicts what was supposed of its PHIs sends the walk back to them, supposing less. So when the walk
+//! ends, all that is supposed is inductive, and it remains to show that the events of each block are equal.
+//!
+//! A gate means its value for the latest run of each block. That is the value of the register that holds
+//! it, because in SSA form a block cannot run again between a definition that it dominates and a use.
+
+use super::circuit::Lit;
+use super::hints::{Hints, adopt};
+use super::lemmas;
+use super::pair::{AFTER, BEFORE, Pair};
+use super::phis::Phis;
+use super::shape::inherited_registers;
+use super::side::{Side, What};
+use super::smt::Session;
+use super::words::Word;
+use super::world::{Mark, World};
+use bittracker::interpreter::{Source, Step};
+use bittracker::mir::{Block, Inst};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+
+/// How many dominators are searched for branch conditions, and how many conditions are taken.
+const DOMINATORS: usize = 256;
+const CONDITIONS: usize = 24;
+/// About 1 GB.
+const GATES: usize = 30_000_000;
+
+/// Why there is no proof.
+pub struct Gap {
+    pub block: Block,
+    pub reason: String,
+}
+
+/// What an event of the original still needs.
+struct Obligation {
+    inst: Option<Inst>,
+    what: What,
+    /// `None` if the other version has no such event.
+    pairs: Option<Vec<(Lit, Lit)>>,
+}
+
+/// The latest walk through a block.
+#[derive(Default)]
+struct Visit {
+    start: Mark,
+    /// What holds because only one edge leads here.
+    condition: Option<Lit>,
+    /// The edges that can be taken, each with when it is, sorted.
+    exits: Vec<(Block, Lit)>,
+    state: Option<Lit>,
+    obligations: Vec<Obligation>,
+}
+
+pub struct Induction<'p> {
+    pair: &'p Pair<'p>,
+    session: &'p mut Session,
+    /// Without them, the solver is never asked.
+    hints: Option<&'p [Hints<'p>; 2]>,
+    world: World,
+    sides: [Side<'p>; 2],
+    phis: Vec<Phis>,
+    visits: Vec<Visit>,
+    inherited: BTreeMap<u16, u64>,
+    /// Off once a back edge has led to a block that no forward edge does.
+    prunes_edges: bool,
+}
+
+impl<'p> Induction<'p> {
+    pub fn new(pair: &'p Pair<'p>, session: &'p mut Session, hints: Option<&'p [Hints<'p>; 2]>) -> Self {
+        let blocks = || pair.function(BEFORE).blocks();
+        Self {
+            pair,
+            session,
+            hints,
+            world: World::default(),
+            sides: pair.programs.map(Side::new),
+            phis: blocks().map(|_| Phis::default()).collect(),
+            visits: blocks().map(|_| Visit::default()).collect(),
+            inherited: inherited_registers(pair.programs),
+            prunes_edges: true,
+        }
+    }
+
+    pub fn prove(mut self) -> Result<(), Gap> {
+        let order = self.pair.cfg.reverse_postorder();
+        let mut rank = 0;
+        while let Some(&block) = order.get(rank) {
+            let stop = |reason: &str| Gap { block, reason: reason.into() };
+            if self.session.is_over() {
+                return Err(stop("the time limit was reached"));
+            }
+            self.visits[block.index()] = Visit { start: self.world.mark(), ..Visit::default() };
+            if self.enter(block) {
+                self.run(block).map_err(stop)?;
+            }
+            rank += 1;
+            if let Some(header) = self.contradicted(block) {
+                self.world.rewind(self.visits[header.index()].start);
+                rank = self.pair.cfg.rank(header).unwrap_or(0);
+            }
+        }
+        order.iter().try_for_each(|&block| self.discharge(block))
+    }
+
+    /// Gives the PHIs their values, and says whether `block` can run.
+    fn enter(&mut self, block: Block) -> bool {
+        let (function, cfg) = (self.pair.function(BEFORE), &self.pair.cfg);
+        let predecessors = function.predecessors(block);
+        let is_header = predecessors.iter().any(|&from| cfg.is_back_edge(from, block));
+        let forward = predecessors.iter().filter(|&&from| !cfg.is_back_edge(from, block));
+        let edges: Vec<(Block, Lit)> =
+            forward.filter_map(|&from| Some((from, self.taken(from, block)?))).collect();
+        let mut state = None;
+        if let Some(&(first, condition)) = edges.first() {
+            let inputs: Vec<Vec<Lit>> = edges.iter().map(|edge| self.incoming(edge.0, block)).collect();
+            let mut bits = self.phis[block.index()].enter(&mut self.world.circuit, &inputs).into_iter();
+            for side in &mut self.sides {
+                for (reg, _) in side.program.moves(first, block) {
+                    side.regs[reg.index()].iter_mut().zip(&mut bits).for_each(|(slot, bit)| *slot = bit);
+                }
+            }
+            let left = |from: Block| self.visits[from.index()].state;
+            state =
+                left(first).filter(|_| !is_header && edges.iter().all(|edge| left(edge.0) == left(first)));
+            self.visits[block.index()].condition = (!is_header && edges.len() == 1).then_some(condition);
+        } else if block.index() != 0 {
+            return false;
+        }
+        for side in &mut self.sides {
+            side.begin_afresh(&mut self.world, block.index() as u32, state);
+            if predecessors.is_empty() {
+                side.receive_arguments(&mut self.world, function);
+            }
+        }
+        true
+    }
+
+    fn taken(&self, from: Block, to: Block) -> Option<Lit> {
+        let exits = &self.visits[from.index()].exits;
+        exits.binary_search_by_key(&to, |exit| exit.0).ok().map(|at| exits[at].1)
+    }
+
+    /// The bits that the PHIs of both versions take on an edge.
+    fn incoming(&mut self, from: Block, to: Block) -> Vec<Lit> {
+        let mut bits = Vec::new();
+        let mut originals = FxHashMap::default();
+        for side in [BEFORE, AFTER] {
+            for (reg, source) in self.pair.programs[side].moves(from, to) {
+                let name = self.pair.undefined_input(side, reg, from.index());
+                let mut word = self.sides[side].incoming(&mut self.world, reg, source, name);
+                if let (Some(_), Some(phi)) = (self.hints, self.pair.function(side).def(reg)) {
+                    if side == BEFORE {
+                        originals.insert(phi, source);
+                    } else if let Some(original) = self.pair.partner(phi).and_then(|phi| originals.get(&phi))
+                    {
+                        self.follow(&mut word, [original, source], from, self.taken(from, to));
+                    }
+                }
+                bits.extend_from_slice(&word);
+            }
+        }
+        bits
+    }
+
+    fn run(&mut self, block: Block) -> Result<(), &'static str> {
+        let [before, after] = self.pair.programs.map(|program| program.steps(block));
+        let hinted = before.iter().filter(|_| self.hints.is_some());
+        let originals: FxHashMap<Inst, &Step> = hinted.filter_map(|step| Some((step.inst?, step))).collect();
+        before.iter().try_for_each(|step| self.step(BEFORE, block, step, None))?;
+        for step in after {
+            let original = step.inst.and_then(|inst| originals.get(&self.pair.partner(inst)?));
+            self.step(AFTER, block, step, original.copied())?;
+        }
+        let mut successors = self.pair.function(BEFORE).successors(block).to_vec();
+        successors.sort_unstable();
+        let [old, new] = self.sides.each_mut().map(|side| side.finish(&mut self.world, &successors));
+        // The two conditions are proved equal with the events, so either may show that an edge is dead.
+        let is_live = |&at: &usize| !self.prunes_edges || old[at] != Lit::FALSE && new[at] != Lit::FALSE;
+        let exits: Vec<_> =
+            (0..successors.len()).filter(is_live).map(|at| (successors[at], old[at])).collect();
+        let mut obligations = self.unequal_events();
+        if !exits.is_empty() {
+            obligations.extend(self.unequal_registers());
+        }
+        let visit = &mut self.visits[block.index()];
+        (visit.exits, visit.state, visit.obligations) = (exits, Some(self.sides[BEFORE].state), obligations);
+        Ok(())
+    }
+
+    fn step(
+        &mut self,
+        side: usize,
+        block: Block,
+        step: &Step,
+        original: Option<&Step>,
+    ) -> Result<(), &'static str> {
+        if self.world.circuit.len() > GATES {
+            return Err("the function is too large");
+        }
+        let name = self.pair.undefined_name(side, step.inst);
+        let mut operands = self.sides[side].operands(&mut self.world, step, name);
+        // Steps with no virtual result only feed events, whose lemmas can wait for the end of the walk.
+        let results = || step.outputs().iter().filter_map(|place| place.reg);
+        if let Some(original) = original.filter(|_| results().next().is_some()) {
+            for ((word, old), new) in operands.iter_mut().zip(&original.sources).zip(&step.sources) {
+                self.follow(word, [old, new], block, None);
+            }
+        }
+        self.sides[side]
+            .step(&mut self.world, step, &operands, name)
+            .ok_or("an operation has no encoding")?;
+        if let (Some(hints), Some(inst)) = (self.hints, step.inst) {
+            for reg in results() {
+                let claimed = hints[side].claimed(inst, reg, &self.sides[side].regs);
+                let word = &mut self.sides[side].regs[reg.index()];
+                // A constant is already the best spelling of a bit.
+                let mask = !(word.positions_of(Lit::FALSE) | word.positions_of(Lit::TRUE));
+                adopt(self.session, &self.world.circuit, word, (&claimed, mask), Vec::new);
+            }
+        }
+        Ok(())
+    }
+
+    /// Lets `word`, an operand of the rewritten function, take the gates of the original's where it may.
+    fn follow(&mut self, word: &mut Word, [old, new]: [&Source; 2], block: Block, edge: Option<Lit>) {
+        let (Some(hints), &Source::Place(place)) = (self.hints, old) else { return };
+        let mask = hints[BEFORE].demanded(old) & hints[AFTER].demanded(new);
+        let model = self.sides[BEFORE].read(&mut self.world, place);
+        let conditions = || edge.into_iter().chain(conditions(self.pair, &self.visits, block)).collect();
+        adopt(self.session, &self.world.circuit, word, (&model, mask), conditions);
+    }
+
+    fn unequal_events(&self) -> Vec<Obligation> {
+        // Each list ends in the only exit, so lists of unequal length differ within the shorter.
+        let events = self.sides[BEFORE].events.iter().zip(&self.sides[AFTER].events);
+        let all = events.map(|(old, new)| Obligation {
+            inst: old.inst,
+            what: old.what,
+            pairs: old.unequal(new, &self.world),
+        });
+        all.filter(|obligation| obligation.pairs.as_ref().is_none_or(|pairs| !pairs.is_empty())).collect()
+    }
+
+    /// Each block starts with the same physical registers in both versions, so each must leave them so.
+    fn unequal_registers(&mut self) -> Option<Obligation> {
+        let mut pairs = Vec::new();
+        for (&word, &mask) in &self.inherited {
+            if self.sides.iter().any(|side| side.has_written(word)) {
+                let [old, new] = self.sides.each_ref().map(|side| side.physical(&mut self.world, word));
+                let unequal = (0..64).filter(|&at| mask >> at & 1 != 0 && old[at] != new[at]);
+                pairs.extend(unequal.map(|at| (old[at], new[at])));
+            }
+        }
+        (!pairs.is_empty()).then_some(Obligation { inst: None, what: What::Exit, pairs: Some(pairs) })
+    }
+
+    /// The block to go back to, if a back edge from `block` contradicts what was supposed.
+    fn contradicted(&mut self, block: Block) -> Option<Block> {
+        let exits = self.visits[block.index()].exits.iter().map(|exit| exit.0);
+        let headers: Vec<Block> = exits.filter(|&to| self.pair.cfg.is_back_edge(block, to)).collect();
+        headers.into_iter().find_map(|header| {
+            if self.visits[header.index()].state.is_none() {
+                self.prunes_edges = false;
+                return Some(Block::new(0));
+            }
+            let bits = self.incoming(block, header);
+            (!self.phis[header.index()].holds_on(&bits)).then_some(header)
+        })
+    }
+
+    fn discharge(&mut self, block: Block) -> Result<(), Gap> {
+        for Obligation { inst, what, pairs } in &self.visits[block.index()].obligations {
+            let holds = |pairs: &Vec<_>| {
+                let conditions = conditions(self.pair, &self.visits, block);
+                !lemmas::equal(self.session, &self.world.circuit, pairs, &conditions).contains(&false)
+            };
+            if !pairs.as_ref().filter(|_| self.hints.is_some()).is_some_and(holds) {
+                let (label, function) = (self.pair.label(block), self.pair.function(BEFORE));
+                let subject = match inst.filter(|_| *what != What::Exit) {
+                    Some(inst) => format!("{} in {label}", function.opcode_name(inst)),
+                    None => format!("the end of {label}"),
+                };
+                let reason = match pairs {
+                    Some(_) => format!("no proof that the values at {subject} are the same"),
+                    None => format!("the stores and effects part ways at {subject}"),
+                };
+                return Err(Gap { block, reason });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What the nearest branches that lead to `block` have decided.
+fn conditions(pair: &Pair, visits: &[Visit], block: Block) -> Vec<Lit> {
+    let dominators = std::iter::successors(Some(block), |&block| pair.cfg.immediate_dominator(block));
+    let all = dominators.take(DOMINATORS).filter_map(|block| visits[block.index()].condition);
+    all.filter(|&condition| condition != Lit::TRUE).take(CONDITIONS).collect()
+}
