@@ -51,11 +51,11 @@ public:
     if (!start(MF.getTarget()))
       return false;
     const LLVMContext &Context = MF.getFunction().getContext();
-    Writer Out;
+    Out.clear();
     Out.word(StageIndex);
     Out.word(Context.getLLVMRemarkStreamer() || Context.getDiagHandlerPtr()->isAnyRemarkEnabled(RemarkPass));
     Edits Answer(MF, RequestWriter(MF, Out).write());
-    if (Error E = ask(Out, [&](Reader &In) { return Answer.read(In); })) {
+    if (Error E = ask([&](Reader &In) { return Answer.read(In); })) {
       StringRef Stage = Stages[StageIndex].Name;
       warn("function '" + MF.getName() + "' is left as it was: " + toString(std::move(E)) +
            "\nTo save the input for a report, add '-S -mllvm -stop-before=" + Stage +
@@ -71,10 +71,10 @@ private:
     std::string Anchor;
   };
 
-  /// Sends a message and hands the answer to `Read`. An engine that breaks the protocol is stopped, and
+  /// Sends `Out` and hands the answer to `Read`. An engine that breaks the protocol is stopped, and
   /// the next function gets a new one.
-  Error ask(Writer &Message, function_ref<bool(Reader &)> Read) {
-    if (!Child.exchange(Message.framed(), Received)) {
+  Error ask(function_ref<bool(Reader &)> Read) {
+    if (!Child.exchange(Out.framed(), Received)) {
       Child.stop();
       return createStringError("the engine stopped");
     }
@@ -93,7 +93,7 @@ private:
   Error greet(const TargetMachine &TM) {
     if (Error E = Child.start())
       return E;
-    Writer Out;
+    Out.clear();
     auto Names = [&](unsigned Count, auto NameOf) {
       Out.word(Count);
       for (unsigned Index = 0; Index < Count; ++Index)
@@ -107,7 +107,7 @@ private:
     Names(Regs.getNumRegs(), [&](unsigned I) { return I ? Regs.getName(I) : "noreg"; });
     Names(Regs.getNumRegClasses(), [&](unsigned I) { return Regs.getRegClassName(&Regs.getRegClass(I)); });
     Names(StageCount, [&](unsigned I) { return Stages[I].Name; });
-    return ask(Out, [&](Reader &In) {
+    return ask([&](Reader &In) {
       for (Plan &P : Plans)
         P = {In.word() != 0, In.string().str()};
       return In.finished();
@@ -115,6 +115,7 @@ private:
   }
 
   Process Child;
+  Writer Out;
   Words Received;
   Plan Plans[StageCount];
   bool Unusable = false;

@@ -8,6 +8,7 @@
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/PassInfo.h"
 #include "llvm/PassRegistry.h"
 #include "llvm/Plugins/PassPlugin.h"
@@ -20,6 +21,10 @@ using namespace bitopt;
 namespace {
 
 char StageIDs[StageCount];
+
+/// LLVM inserts nothing before its pipeline has started, so this is how `bitopt llc` does `-start-before`.
+cl::opt<bool> StartWithStage("bitopt-start-with-stage", cl::Hidden,
+                             cl::desc("First run the stage that replaces the pass named by -start-after"));
 
 class StagePass : public MachineFunctionPass {
 public:
@@ -73,13 +78,20 @@ bool runs(const LLVMPass &P) {
   return !Switch || *Switch == P.On;
 }
 
-/// Switches off the passes that the stages replace. Returns the stages whose pass the user had left on.
+/// Whether `Option` names the pass that a stage replaces.
+bool names(StringRef Option, const Stage &S) {
+  return !S.Replaces.Name.empty() && *option<std::string>(Option) == S.Replaces.Name;
+}
+
+/// Switches off the passes that the stages replace. Returns the stages to put in the pipeline.
 std::bitset<StageCount> takeOver() {
   std::bitset<StageCount> Enabled;
   for (auto [Index, S] : enumerate(Stages)) {
+    // These options do not run the pass that they name, but must find it in the pipeline.
+    if (names("start-after", S) || names("stop-before", S))
+      continue;
     Enabled[Index] = runs(S.Replaces);
-    // `-start-after` skips the pass that it names, but must find it in the pipeline.
-    if (!S.Replaces.Name.empty() && *option<std::string>("start-after") != S.Replaces.Name)
+    if (!S.Replaces.Name.empty())
       *option<bool>(S.Replaces.Switch) = !S.Replaces.On;
   }
   return Enabled;
@@ -96,13 +108,15 @@ const PassInfo *findAnchor(StringRef Wanted) {
   return PassRegistry::getPassRegistry()->getPassInfo(Wanted);
 }
 
-void insertStages(TargetMachine &TM, PassManagerBase &, TargetPassConfig *Config) {
+void insertStages(TargetMachine &TM, PassManagerBase &Passes, TargetPassConfig *Config) {
   if (TM.getTargetTriple().getArch() != Triple::hexagon || TM.getOptLevel() == CodeGenOptLevel::None)
     return;
   static const std::bitset<StageCount> Enabled = takeOver();
   Engine &E = Engine::ofThisThread();
   E.start(TM);
   for (auto [Index, S] : enumerate(Stages)) {
+    if (StartWithStage && names("start-after", S))
+      Passes.add(new StagePass(Index));
     // A stage that replaces a pass stays even when it is empty, so that `-stop-before` can name it.
     if (!Enabled[Index] || (S.Replaces.Name.empty() && !E.wants(Index)))
       continue;

@@ -35,6 +35,8 @@ public:
   }
 
 private:
+  static constexpr unsigned ShortBits = 32 - KindBits;
+
   void attributes() {
     const Function &F = MF.getFunction();
     Out.string(MF.getSubtarget().getCPU());
@@ -46,13 +48,19 @@ private:
       return;
     for (const Argument &Param : F.args()) {
       Word Bits = scalarBits(Param.getType());
-      Out.word(Param.hasByValAttr()  ? InMemory
-               : !Bits               ? OtherParam
-               : Param.hasZExtAttr() ? ZeroExtended
-               : Param.hasSExtAttr() ? SignExtended
-                                     : Plain);
+      Out.word(Bits ? kindOf(Param) : OtherParam);
       Out.word(Bits);
     }
+  }
+
+  static ParamKind kindOf(const Argument &Param) {
+    if (Param.hasByValAttr())
+      return InMemory;
+    for (auto Special : {Attribute::InAlloca, Attribute::Preallocated, Attribute::Nest, Attribute::SwiftSelf,
+                         Attribute::SwiftAsync, Attribute::SwiftError})
+      if (Param.hasAttribute(Special))
+        return OtherParam;
+    return Param.hasZExtAttr() ? ZeroExtended : Param.hasSExtAttr() ? SignExtended : Plain;
   }
 
   /// The width of a scalar of at most 64 bits, or 0.
@@ -102,8 +110,8 @@ private:
       return Access->isVolatile() || Access->isAtomic();
     };
     Word Flags = 0;
-    if (MI.memoperands_empty() ? MI.getDesc().mayLoad() || MI.getDesc().mayStore()
-                               : any_of(MI.memoperands(), IsOrdered))
+    if ((MI.getDesc().mayLoad() || MI.getDesc().mayStore()) &&
+        (MI.memoperands_empty() || any_of(MI.memoperands(), IsOrdered)))
       Flags |= Ordered;
     if (MI.isBundled() || MI.getPreInstrSymbol() || MI.getPostInstrSymbol())
       Flags |= Frozen;
@@ -127,6 +135,8 @@ private:
     case MachineOperand::MO_Immediate:
       if (MI.isOperandSubregIdx(&MO - MI.operands_begin()))
         return Out.word(SubIndex | MO.getImm() << DetailShift);
+      if (isInt<ShortBits>(MO.getImm()))
+        return Out.word(ShortImmediate | Word(MO.getImm()) << KindBits);
       Out.word(Immediate);
       Out.word(Lo_32(MO.getImm()));
       return Out.word(Hi_32(MO.getImm()));
@@ -155,12 +165,15 @@ private:
     Register Reg = MO.getReg();
     // Like MIR text, leave out the ties that follow from the opcode.
     bool Tied = MO.isTied() && MO.isUse() && MI.hasComplexRegisterTies();
-    Out.word((Reg.isVirtual() ? Virtual : Physical) | MO.isDef() * IsDef | MO.isImplicit() * IsImplicit |
-             MO.isDead() * IsDead | MO.isKill() * IsKilled | MO.isUndef() * IsUndef |
-             MO.isInternalRead() * IsInternal | MO.isEarlyClobber() * IsEarlyClobber |
-             (Reg.isPhysical() && MO.isRenamable()) * IsRenamable | Tied * IsTied |
-             MO.getSubReg() << DetailShift);
-    Out.word(Reg.isVirtual() ? Reg.virtRegIndex() : Reg.id());
+    Word Details =
+        MO.isDef() * IsDef | MO.isImplicit() * IsImplicit | MO.isDead() * IsDead | MO.isKill() * IsKilled |
+        MO.isUndef() * IsUndef | MO.isInternalRead() * IsInternal | MO.isEarlyClobber() * IsEarlyClobber |
+        (Reg.isPhysical() && MO.isRenamable()) * IsRenamable | Tied * IsTied | MO.getSubReg() << DetailShift;
+    Word Index = Reg.isVirtual() ? Reg.virtRegIndex() : Reg.id();
+    if (Reg.isVirtual() && !(Details & ~IsDef) && isUInt<ShortBits>(Index))
+      return Out.word((MO.isDef() ? ShortWrite : ShortRead) | Index << KindBits);
+    Out.word((Reg.isVirtual() ? Virtual : Physical) | Details);
+    Out.word(Index);
     if (Tied)
       Out.word(MI.findTiedOperandIdx(MO.getOperandNo()));
   }

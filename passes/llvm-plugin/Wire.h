@@ -26,6 +26,8 @@ enum InstFlag : Word { Ordered = 1, Frozen = 2, Promises = 4 };
 /// The first word of an operand holds its kind in bits 0-3, these flags, and a subregister index or an
 /// alignment from bit 16.
 enum OperandKind : Word { Virtual, Physical, Immediate, BlockRef, SubIndex, Frame, Symbol, Other };
+/// In a request, the commonest operands take one word: one of these kinds, and above it an index or a number.
+enum ShortKind : Word { ShortRead = 8, ShortWrite, ShortImmediate };
 enum OperandFlag : Word {
   IsDef = 1 << 4,
   IsImplicit = 1 << 5,
@@ -37,17 +39,22 @@ enum OperandFlag : Word {
   IsRenamable = 1 << 12,
   IsTied = 1 << 15,
 };
-constexpr Word KindMask = 15;
+constexpr unsigned KindBits = 4;
+constexpr Word KindMask = (1 << KindBits) - 1;
 constexpr unsigned DetailShift = 16;
 
 /// The flags of an instruction that stop holding when an operand changes its value.
 constexpr uint32_t PromiseFlags = MachineInstr::NoUWrap | MachineInstr::NoSWrap | MachineInstr::NoUSWrap |
                                   MachineInstr::IsExact | MachineInstr::Disjoint | MachineInstr::NonNeg |
-                                  MachineInstr::SameSign | MachineInstr::InBounds;
+                                  MachineInstr::SameSign | MachineInstr::InBounds | MachineInstr::FmNoNans |
+                                  MachineInstr::FmNoInfs;
 
 /// Builds a message.
 class Writer {
 public:
+  /// Starts the next message in the same memory.
+  void clear() { Buffer.truncate(1); }
+
   void word(Word W) { Buffer.push_back(W); }
 
   void string(StringRef S) {

@@ -2,8 +2,8 @@
 
 use super::llvm::Llvm;
 use super::{Failure, cache, wrappers};
+use crate::cli::output;
 use std::ffi::OsString;
-use std::io::Write;
 use std::process::ExitCode;
 
 #[derive(clap::Args)]
@@ -37,8 +37,7 @@ pub fn main(args: Args) -> Result<ExitCode, Failure> {
         Program::Llc => vec![wrappers::llc_flag(&bundle.plugin)],
     };
     let line = flags.iter().map(quoted).collect::<Result<Vec<_>, _>>()?.join(" ");
-    writeln!(std::io::stdout(), "{line}").map_err(Failure::input)?;
-    Ok(ExitCode::SUCCESS)
+    output::print(line + "\n").map(|()| ExitCode::SUCCESS)
 }
 
 /// `flag` as a shell reads it. Only a value that needs quotes gets them, because `$(bitopt flags)` in a

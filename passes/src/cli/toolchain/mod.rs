@@ -9,6 +9,7 @@ mod flags;
 mod llvm;
 mod lower;
 mod options;
+mod pass_names;
 mod wrappers;
 
 pub use lower::lower_to_mir;

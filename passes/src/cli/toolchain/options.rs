@@ -4,6 +4,7 @@
 //! arguments of the form `--bitopt-FLAG`.
 
 use super::Failure;
+use crate::cli::report::{self, pass_list};
 use bitopt::Pipeline;
 use bittracker::target::Target;
 use clap::Parser;
@@ -22,15 +23,17 @@ const RESCHEDULING: &str = "hexagon-loop-resched-pass";
 #[derive(Parser)]
 #[command(name = "bitopt cc|c++|llc", no_binary_name = true, args_override_self = true)]
 pub struct Options {
-    /// Run these passes instead of the default ones, or `none`
-    #[arg(long, value_name = "A,B,C", value_parser = pass_list)]
-    passes: Option<String>,
     /// Also run these passes at a later point of LLVM's pipeline
     #[arg(long, value_name = "A,B,C", value_parser = pass_list)]
     late_passes: Option<String>,
     /// The pass of LLVM's that the late passes follow [default: hexagon-early-if]
     #[arg(long, value_name = "PASS")]
     late_after: Option<String>,
+    /// Check each changed function against its input; on a difference, warn and keep the input
+    #[arg(long)]
+    pub verify: bool,
+    #[command(flatten)]
+    pub report: report::Args,
 }
 
 /// What one of the plugin's stages does.
@@ -50,12 +53,12 @@ impl Options {
     /// The stage that the plugin calls `name`.
     pub fn stage(&self, name: &str, target: &Target) -> Stage {
         let chosen = |keep: fn(&&str) -> bool| {
-            let names = self.passes.as_deref().unwrap_or(RESCHEDULING).split(',').filter(keep);
+            let names = self.report.passes.as_deref().unwrap_or(RESCHEDULING).split(',').filter(keep);
             pipeline(&names.collect::<Vec<_>>().join(","))
         };
         let (pipeline, anchor) = match name {
             "bitopt-resched" => (chosen(|&name| name == RESCHEDULING), None),
-            "bitopt-simplify" if self.passes.is_none() => (Some(Pipeline::for_target(target)), None),
+            "bitopt-simplify" if self.report.passes.is_none() => (Some(Pipeline::for_target(target)), None),
             "bitopt-simplify" => (chosen(|&name| name != RESCHEDULING), None),
             "bitopt-late" => (self.late_passes.as_deref().and_then(pipeline), self.late_after.clone()),
             _ => (None, None),
@@ -67,13 +70,6 @@ impl Options {
 /// The pipeline for a list that [`pass_list`] has accepted, unless the list is empty.
 fn pipeline(names: &str) -> Option<Pipeline> {
     Pipeline::parse(names).ok().filter(|_| !matches!(names, "" | "none"))
-}
-
-fn pass_list(names: &str) -> Result<String, String> {
-    match Pipeline::parse(names) {
-        Ok(_) => Ok(names.into()),
-        Err(unknown) => Err(format!("there is no pass '{}'; `bitopt --list-passes` names them", unknown.0)),
-    }
 }
 
 /// The options in the environment.

@@ -3,7 +3,8 @@
 
 use super::llvm::{Llvm, cannot_run};
 use super::options::{self, Options};
-use super::{Failure, cache};
+use super::{Failure, cache, pass_names};
+use crate::cli::output;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -22,7 +23,7 @@ pub struct Args {
 
 pub fn llc(Args { args }: Args) -> Result<ExitCode, Failure> {
     let (mut command, llvm, args) = prepare("llc", args)?;
-    command.arg(llc_flag(&cache::plugin(&llvm)?)).args(args);
+    command.arg(llc_flag(&cache::plugin(&llvm)?)).args(pass_names::translate(args));
     replace_process(command)
 }
 
@@ -96,10 +97,10 @@ fn link_flags(mut driver: Command, args: &[OsString], plugin: &Path) -> Vec<OsSt
         return vec!["-Xlinker".into(), lld_flag(plugin)];
     }
     if !first.starts_with("-cc1") && args.iter().any(|arg| arg.as_encoded_bytes().starts_with(b"-flto")) {
-        eprintln!(
+        output::note(format_args!(
             "bitopt: warning: {linker} cannot load the plugin, so code compiled with -flto gets LLVM's own \
              passes; link with -fuse-ld=lld"
-        );
+        ));
     }
     Vec::new()
 }

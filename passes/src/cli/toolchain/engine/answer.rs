@@ -95,7 +95,7 @@ impl<'a> Answer<'a> {
     }
 
     fn operand(&self, out: &mut Writer, operand: &Operand) -> Result<(), Fault> {
-        let register = |kind: u32, flags: RegFlags| kind | u32::from(flags.bits()) << operand::FLAGS_SHIFT;
+        let register = |kind: u32, flags: RegFlags| kind | u32::from(flags.bits()) << operand::KIND_BITS;
         let text = |text: Text| {
             let index = self.texts.get(&text).copied();
             index.ok_or_else(|| format!("the input has no operand {}", self.function.text(text)))

@@ -2,7 +2,7 @@
 //! indices as their ids.
 
 use super::names::Names;
-use super::wire::{DETAIL_SHIFT, Fault, NONE, Reader, entry, operand};
+use super::wire::{DETAIL_SHIFT, Fault, MALFORMED, NONE, Reader, entry, operand};
 use bittracker::mir::{
     Attributes, Block, Extension, Function, FunctionBuilder, Inst, InstFlags, Operand, Param, RegFlags, Text,
     VReg, Value,
@@ -37,11 +37,11 @@ pub fn read(message: &mut Reader, names: &Names) -> Result<(Function, Input), Fa
     let name = message.string()?;
     let mut builder = FunctionBuilder::new(names.target, &name, attributes(message, names)?);
     let mut input = Input::default();
-    // An instruction takes about ten words, and an operand two.
-    let words = message.0.len() / 4;
-    builder.reserve(words / 10);
-    input.insts.reserve(words / 10);
-    input.operands.reserve(words / 2);
+    // With its share of the registers and blocks, an instruction takes seven words or a few more.
+    let insts = message.0.len() / 4 / 7;
+    builder.reserve(insts);
+    input.insts.reserve(insts);
+    input.operands.reserve(4 * insts);
     input.subregs = message.list(|message| Ok(names.target.subreg(&message.string()?)))?;
     input.classes = message.list(|message| {
         entry(&names.classes, message.word()?)?.ok_or("a register has an unknown class".into())
@@ -120,10 +120,22 @@ impl Body<'_, '_> {
         Ok(())
     }
 
+    #[inline]
     fn operand(&mut self) -> Result<Operand, Fault> {
         let head = self.message.word()?;
+        let index = (head >> operand::KIND_BITS) as usize;
+        let is_reg = index < self.input.classes.len();
+        match head & operand::KIND_MASK {
+            operand::SHORT_READ if is_reg => Ok(Operand::read(VReg::new(index))),
+            operand::SHORT_WRITE if is_reg => Ok(Operand::write(VReg::new(index))),
+            operand::SHORT_IMMEDIATE => Ok(Operand::Imm((head.cast_signed() >> operand::KIND_BITS).into())),
+            _ => self.long_operand(head),
+        }
+    }
+
+    fn long_operand(&mut self, head: u32) -> Result<Operand, Fault> {
         let detail = head >> DETAIL_SHIFT;
-        let flags = RegFlags::from_bits((head >> operand::FLAGS_SHIFT & operand::FLAGS_MASK) as u16);
+        let flags = RegFlags::from_bits((head >> operand::KIND_BITS & operand::FLAGS_MASK) as u16);
         Ok(match head & operand::KIND_MASK {
             operand::VIRTUAL => {
                 let reg = VReg::new(self.message.below(self.input.classes.len())?);
@@ -144,7 +156,8 @@ impl Body<'_, '_> {
             operand::SUB_INDEX => Operand::SubIndex(self.subreg(detail)?),
             operand::FRAME => Operand::Frame { name: self.text()?, align_log2: detail as u8 },
             operand::SYMBOL => Operand::Symbol(self.text()?),
-            _ => Operand::Other(self.text()?),
+            operand::OTHER => Operand::Other(self.text()?),
+            _ => return Err(MALFORMED),
         })
     }
 

@@ -25,9 +25,14 @@ pub mod operand {
     pub const FRAME: u32 = 5;
     pub const SYMBOL: u32 = 6;
     pub const OTHER: u32 = 7;
+    /// A plain read or write of a whole virtual register. The rest of the word is its index.
+    pub const SHORT_READ: u32 = 8;
+    pub const SHORT_WRITE: u32 = 9;
+    /// The rest of the word is a signed number.
+    pub const SHORT_IMMEDIATE: u32 = 10;
     pub const KIND_MASK: u32 = 15;
-    /// The bits of `RegFlags` start here.
-    pub const FLAGS_SHIFT: u32 = 4;
+    /// The bits of `RegFlags`, or the value of a short operand, come above the kind.
+    pub const KIND_BITS: u32 = 4;
     pub const FLAGS_MASK: u32 = 0x1ff;
     pub const TIED: u32 = 1 << 15;
 }
@@ -38,7 +43,7 @@ pub const DETAIL_SHIFT: u32 = 16;
 /// Why a message cannot be served.
 pub type Fault = Cow<'static, str>;
 
-const MALFORMED: Fault = Cow::Borrowed("the plugin's message is malformed");
+pub const MALFORMED: Fault = Cow::Borrowed("the plugin's message is malformed");
 
 /// Reads the next message into `buffer`. Returns false when the plugin has closed the channel.
 pub fn receive(channel: &mut impl Read, buffer: &mut Vec<u8>) -> io::Result<bool> {

@@ -1,0 +1,37 @@
+//! Lets llc's options reach the plugin's stages by the names of the passes that they replace. llc reads
+//! these options before the plugin has a say, so the wrapper rewrites them.
+
+use std::ffi::OsString;
+
+/// LLVM's passes, each with the stage that replaces it.
+const REPLACED: [(&str, &str); 2] =
+    [("hexagon-loop-resched-pass", "bitopt-resched"), ("hexagon-bit-simplify", "bitopt-simplify")];
+
+/// The plugin itself sees to `-start-after` and `-stop-before`, which do not run the pass that they name.
+const OPTIONS: [&str; 5] = ["run-pass", "start-before", "stop-after", "print-before", "print-after"];
+
+pub fn translate(args: Vec<OsString>) -> Vec<OsString> {
+    let (mut translated, mut args) = (Vec::new(), args.into_iter());
+    while let Some(arg) = args.next() {
+        let text =
+            arg.to_str().filter(|text| text.starts_with('-')).unwrap_or_default().trim_start_matches('-');
+        let (option, value) =
+            text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value.into())));
+        match OPTIONS.contains(&option).then(|| value.or_else(|| args.next())).flatten() {
+            Some(value) => {
+                translated.extend(rewrite(option, &value.to_string_lossy()).into_iter().map(OsString::from))
+            }
+            None => translated.push(arg),
+        }
+    }
+    translated
+}
+
+fn rewrite(option: &str, passes: &str) -> Vec<String> {
+    let replaced = |name: &str| REPLACED.into_iter().find(|&(theirs, ours)| name == theirs || name == ours);
+    if let ("start-before", Some((theirs, _))) = (option, replaced(passes)) {
+        return vec![format!("-start-after={theirs}"), "-bitopt-start-with-stage".into()];
+    }
+    let names: Vec<_> = passes.split(',').map(|name| replaced(name).map_or(name, |(_, ours)| ours)).collect();
+    vec![format!("-{option}={}", names.join(","))]
+}
