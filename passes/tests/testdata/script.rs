@@ -30,8 +30,8 @@ fn quoted(path: &Path) -> Result<String, Failed> {
 impl Test {
     /// The comment mark of the line that asks for `make bless`, if there is one.
     pub fn bless_mark(&self) -> Option<&str> {
-        let notes = self.text.lines().filter_map(|line| line.split_once(" NOTE:"));
-        notes.into_iter().find(|(_, note)| note.contains("make bless")).map(|(mark, _)| mark)
+        let mut notes = self.text.lines().filter_map(|line| line.split_once(" NOTE:"));
+        notes.find(|(_, note)| note.contains("make bless")).map(|(mark, _)| mark)
     }
 
     pub fn is_blessed(&self) -> bool {

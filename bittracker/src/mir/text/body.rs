@@ -168,7 +168,7 @@ impl<'a> Parser<'a> {
                 self.instruction(block, &mut cursor, bundle.is_some())?;
                 if bundle.is_none() && cursor.eat("{") {
                     bundle = Some(cursor.at - 1);
-                } else if bundle.is_none() || cursor.peek() != b'}' {
+                } else {
                     end_line(&mut cursor, "',' or the end of the line")?;
                 }
             }

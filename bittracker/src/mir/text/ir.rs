@@ -48,6 +48,8 @@ pub(super) struct Ir<'a> {
     pub definitions: FxHashMap<Cow<'a, str>, usize>,
     /// The offset after `attributes #N`, by `N`.
     groups: FxHashMap<&'a str, usize>,
+    /// All those offsets, in order. Each bounds the one before, which may lack its closing bracket.
+    starts: Vec<usize>,
     /// The offset after `!N`, by `N`.
     metadata: OnceLock<FxHashMap<u32, usize>>,
 }
@@ -106,8 +108,10 @@ impl<'a> Ir<'a> {
             if line.eat("define ") {
                 let name = rest(line).skip_while(|token| !token.is("@")).nth(1);
                 ir.definitions.extend(name.map(|name| (unescape(name.text), line.at)));
+                ir.starts.push(line.at);
             } else if line.eat("attributes #") {
                 ir.groups.insert(line.take(WORD), line.at);
+                ir.starts.push(line.at);
             } else if line.eat("target triple") {
                 ir.triple = rest(line).find(|token| token.is_string && !token.text.is_empty());
             } else if line.sees("; ModuleID =") {
@@ -118,22 +122,26 @@ impl<'a> Ir<'a> {
     }
 
     fn tokens_from(&self, offset: usize) -> impl Iterator<Item = Token<'a>> + use<'a> {
-        tokens(self.text, offset..self.range.end)
+        let next = self.starts.get(self.starts.partition_point(|&start| start <= offset));
+        tokens(self.text, offset..next.copied().unwrap_or(self.range.end))
     }
 
     pub fn signature(&self, name: &str) -> Signature<'a> {
         let mut signature = Signature::default();
         let Some(&start) = self.definitions.get(name) else { return signature };
         let tokens = &mut self.tokens_from(start);
-        let result = tokens.take_while(|token| !token.is("@")).last();
+        let result: Vec<_> = tokens.take_while(|token| !token.is("@")).map(|token| token.text).collect();
         tokens.nth(1); // The name and the opening bracket.
         let params = parameters(tokens);
-        if result.is_some_and(|result| result.is("void") || scalar_bits(result.text).is_some()) {
+        let is_named_type = matches!(result[..], [.., "%", _]);
+        if !is_named_type && result.last().is_some_and(|&kind| kind == "void" || scalar_bits(kind).is_some())
+        {
             signature.params = params;
         }
         let mut attributes: Vec<_> = tokens.take_while(|token| !token.is("{")).collect();
         let groups = attributes.windows(2).filter(|pair| pair[0].is("#"));
         let mut groups: Vec<_> = groups.filter_map(|pair| self.groups.get(pair[1].text)).collect();
+        groups.sort_unstable();
         groups.dedup();
         for &group in groups {
             attributes.extend(self.tokens_from(group).take_while(|token| !token.is("}")));
