@@ -1,0 +1,179 @@
+//! Idioms on memory. Addresses are small offsets from a few pointers, so that accesses overlap.
+
+use super::body::{Arg, Body, Line, Value, info};
+use bittracker::target::hexagon::{DOUBLE_REGS, INT_REGS, ISUB_HI, ISUB_LO};
+use bittracker::target::{OpcodeFlags, OperandInfo, RegClass};
+
+impl Body {
+    /// An argument, an aligned address, a stack object, a symbol, or another pointer in disguise.
+    pub fn pointer(&mut self) -> Value {
+        let known: Vec<_> = self.pointers.iter().copied().filter(|it| self.is_visible(it.reg)).collect();
+        let pointer = match self.rng.u8(..20) {
+            0..16 if !known.is_empty() => return self.one_of(&known),
+            16 | 17 if !known.is_empty() => op!(self, "A2_addi", self.one_of(&known), self.rng.i64(-4..9)),
+            0..3 => op!(self, "A2_andir", self.argument(INT_REGS, &["r0"]), self.one_of(&[-8, -8, -4, -2])),
+            3..6 => op!(self, "PS_fi", self.stack_object(), self.one_of(&[0, 0, 2, 4, 8])),
+            6 => op!(self, "A2_tfrsi", "@data"),
+            19 => self.word(),
+            _ => self.argument(INT_REGS, &["r0"]),
+        };
+        self.pointers.push(pointer);
+        pointer
+    }
+
+    pub fn stack_object(&mut self) -> Arg {
+        self.one_of(&["%stack.0", "%stack.0", "%stack.1"]).into()
+    }
+
+    /// The base of a base-and-offset access.
+    fn base(&mut self) -> Arg {
+        if self.percent(15) { self.stack_object() } else { self.pointer().into() }
+    }
+
+    /// A load or store in any addressing mode. A store takes `stored`.
+    pub fn access(&mut self, opcode: &str, stored: Arg) -> Value {
+        let info = info(opcode);
+        let inputs = &info.operands[info.results.into()..];
+        let address = inputs.len() - usize::from(info.flags.has(OpcodeFlags::STORE));
+        let mut has_base = false;
+        let args = inputs[..address].iter().map(|operand| match *operand {
+            OperandInfo::Reg { class: INT_REGS, .. } if !std::mem::replace(&mut has_base, true) => {
+                if opcode.ends_with("_io") { self.base() } else { self.pointer().into() }
+            }
+            OperandInfo::Imm(range) if self.percent(90) => (self.rng.i64(0..4) << range.align_log2).into(),
+            _ => Arg::Any,
+        });
+        let args = args.chain([stored]).collect();
+        self.emit(opcode, args)
+    }
+
+    /// The opcode of a load or store, such as `loadrub`, mostly in the base-and-offset mode.
+    fn in_some_mode(&mut self, access: &str) -> String {
+        let family = if access.starts_with("load") { 'L' } else { 'S' };
+        match self.rng.u8(..20) {
+            0 => format!("PS_{access}abs"),
+            1 | 2 => format!("{family}2_{access}_pi"),
+            3 | 4 => format!("{family}4_{access}_rr"),
+            5 => format!("{family}4_{access}_ur"),
+            _ => format!("{family}2_{access}_io"),
+        }
+    }
+
+    pub fn load(&mut self, class: RegClass) -> Value {
+        let access = self.one_of(&["loadrb", "loadrub", "loadrh", "loadruh", "loadri", "loadri"]);
+        let opcode = self.in_some_mode(if class == DOUBLE_REGS { "loadrd" } else { access });
+        self.access(&opcode, Arg::Any)
+    }
+
+    /// Stores all or part of a word or a pair.
+    pub fn store(&mut self, value: Value, class: RegClass) {
+        let access =
+            self.one_of(&["storerb", "storerh", "storerh", "storerf", "storeri", "storeri", "storeri"]);
+        let opcode = self.in_some_mode(if class == DOUBLE_REGS { "storerd" } else { access });
+        self.access(&opcode, value.into());
+    }
+
+    pub fn extended_load(&mut self) {
+        let class = self.scalar_class();
+        let loaded = self.load(class);
+        if class == INT_REGS && self.percent(60) {
+            op!(self, self.one_of(&["A2_zxtb", "A2_zxth", "A2_sxtb", "A2_sxth", "A2_asrh"]), loaded);
+        } else {
+            self.shuffled(loaded, 2);
+        }
+    }
+
+    /// Stores a constant, an upper half or anything.
+    pub fn any_store(&mut self) {
+        let class = self.scalar_class();
+        let value = match self.rng.u8(..10) {
+            0..3 => self.any_constant(class),
+            3..6 if class == INT_REGS => {
+                let high =
+                    op!(self, self.one_of(&["S2_lsr_i_r", "S2_asr_i_r"]), self.word(), self.nearly(16));
+                let opcode = self.in_some_mode("storerh");
+                self.access(&opcode, high.into());
+                return;
+            }
+            _ => self.pick(class),
+        };
+        self.store(value, class);
+    }
+
+    /// The offsets of `count` neighbouring pieces of `size` bytes, least significant first.
+    fn neighbours(&mut self, count: i64, size: i64) -> Vec<i64> {
+        let start = self.one_of(&[0, 0, 0, 8, 4, 2, 1]) / size;
+        let mut offsets: Vec<_> = (0..count).map(|piece| (start + piece) * size).collect();
+        if self.percent(40) {
+            offsets.reverse();
+        }
+        let odd_one = self.rng.usize(..offsets.len());
+        offsets[odd_one] += self.nearly(0) * size;
+        offsets
+    }
+
+    /// Now and then, something that a merged access must not be moved across.
+    fn obstacle(&mut self, base: &Arg, offsets: &[i64]) {
+        let offset = self.one_of(offsets);
+        match self.rng.usize(..30 * offsets.len()) {
+            0..3 => _ = op!(self, "S2_storerb_io", base.clone(), offset),
+            3..5 => _ = op!(self, "L2_loadrub_io", base.clone(), offset),
+            5..7 => {
+                let line = self.complete("L2_loadrub_io", vec![base.clone(), offset.into()]);
+                self.push(Line { memory: "(volatile load (s8))".to_owned(), ..line });
+            }
+            7 => self.any_store(),
+            8 => self.call(),
+            _ => {}
+        }
+    }
+
+    /// Assembles a word or a pair from neighbouring bytes or halves, in either order.
+    pub fn gather(&mut self) {
+        let (count, size) = self.one_of(&[(2, 1), (2, 1), (4, 1), (4, 1), (8, 1), (2, 2), (2, 4)]);
+        let (base, offsets) = (self.base(), self.neighbours(count, size));
+        let mut order: Vec<_> = offsets.iter().enumerate().collect();
+        self.rng.shuffle(&mut order);
+        let mut pieces = Vec::new();
+        for (place, &offset) in order {
+            let opcode = match (size, self.percent(5)) {
+                (1, false) => "L2_loadrub_io",
+                (1, true) => "L2_loadrb_io",
+                (2, false) => "L2_loadruh_io",
+                (2, true) => "L2_loadrh_io",
+                _ => "L2_loadri_io",
+            };
+            pieces.push((place, op!(self, opcode, base.clone(), offset)));
+            self.obstacle(&base, &offsets);
+        }
+        pieces.sort_by_key(|piece| piece.0);
+        let words = pieces.chunks(4 / size as usize).map(|word| {
+            let above = (1..).zip(&word[1..]);
+            above.fold(word[0].1, |low, (place, piece)| self.join(low, piece.1, 8 * size * place))
+        });
+        if let [low, high] = words.collect::<Vec<_>>()[..] {
+            self.combine(high, low);
+        }
+    }
+
+    /// Takes a word or a pair apart into byte stores, in either order.
+    pub fn scatter(&mut self) {
+        let count = self.one_of(&[2, 2, 4, 4, 8]);
+        let (base, offsets) = (self.base(), self.neighbours(count, 1));
+        let whole = if count == 8 { self.pair() } else { self.word() };
+        for (place, &offset) in (0..).zip(&offsets) {
+            let half = Value { sub: Some(if place < 4 { ISUB_LO } else { ISUB_HI }), ..whole };
+            let word = if count == 8 { half } else { whole };
+            let byte = match (place % 4, self.rng.u8(..4)) {
+                (0, _) => word,
+                (_, 0) => self.field(word, 8 * (place % 4), 8),
+                (_, 1) if count == 8 => {
+                    Value { sub: Some(ISUB_LO), ..op!(self, "S2_lsr_i_p", whole, 8 * place) }
+                }
+                _ => op!(self, "S2_lsr_i_r", word, 8 * (place % 4)),
+            };
+            op!(self, "S2_storerb_io", base.clone(), offset, byte);
+            self.obstacle(&base, &offsets);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Instructions drawn from the opcode table, so that every opcode with a definition can appear, and those
+//! that the tool does not understand.
+
+use super::body::{Arg, Body, Line, Value, general};
+use bittracker::semantics::Definition;
+use bittracker::target::hexagon::{HEXAGON, HVX_VR, HVX_WR, INT_REGS};
+use bittracker::target::{OpcodeFlags, OpcodeInfo, OperandInfo};
+use std::sync::LazyLock;
+
+type Opcodes = LazyLock<Vec<&'static OpcodeInfo>>;
+
+static COMPUTATIONS: Opcodes = LazyLock::new(|| defined(|_, definition| definition.branch().is_none()));
+pub static BRANCHES: Opcodes = LazyLock::new(|| {
+    defined(|info, definition| definition.branch().is_some() && !info.flags.has(OpcodeFlags::BARRIER))
+});
+
+fn defined(keep: fn(&OpcodeInfo, &Definition) -> bool) -> Vec<&'static OpcodeInfo> {
+    let all =
+        HEXAGON.opcodes().filter_map(|opcode| Some((HEXAGON.info(opcode), HEXAGON.definition(opcode)?)));
+    all.filter(|(info, definition)| keep(info, definition)).map(|(info, _)| info).collect()
+}
+
+impl Body {
+    /// One of `opcodes` that this function's processor has.
+    pub fn available(&mut self, opcodes: &[&'static OpcodeInfo]) -> &'static OpcodeInfo {
+        let is_vector = |operand: &OperandInfo| matches!(*operand, OperandInfo::Reg { class, .. } if matches!(general(class), HVX_VR | HVX_WR));
+        loop {
+            let info = self.one_of(opcodes);
+            if self.has(info) && (self.features.vectors || !info.operands.iter().any(is_vector)) {
+                return info;
+            }
+        }
+    }
+
+    pub fn any_opcode(&mut self) {
+        match self.available(&COMPUTATIONS) {
+            info if info.flags.has(OpcodeFlags::LOAD.with(OpcodeFlags::STORE)) => {
+                self.access(info.name, Arg::Any)
+            }
+            info if info.name == "PS_fi" => op!(self, "PS_fi", self.stack_object(), self.rng.i64(0..16)),
+            info => op!(self, info.name),
+        };
+    }
+
+    pub fn opaque(&mut self) {
+        match self.rng.u8(..6) {
+            0 => _ = self.define(INT_REGS, Line::new("A2_tfrcrr", ["$upcyclelo".into()])),
+            1 => {
+                // The numbers say that it has side effects, and that it reads one general register.
+                let word = self.word();
+                self.push(Line::new("INLINEASM", ["&\"\", 1, 9".into(), word.into()]));
+            }
+            _ => _ = op!(self, self.one_of(&["F2_sfadd", "F2_conv_w2sf", "F2_sfcmpeq", "F2_conv_sf2df"])),
+        }
+    }
+
+    pub fn call(&mut self) {
+        let argument = self.word();
+        self.push(Line::new("$r0 = COPY", [argument.into()]));
+        let operands = "@callee, hexagoncsr, implicit-def dead $pc, implicit-def dead $r31, implicit $r29, \
+                        implicit $r0, implicit-def $r29, implicit-def $r0";
+        self.push(Line::new("J2_call", [operands.into()]));
+        self.define(INT_REGS, Line::new("COPY", ["$r0".into()]));
+    }
+
+    /// Computes `reg` again, sometimes with two operands exchanged.
+    pub fn repeat(&mut self, reg: usize) -> Option<Value> {
+        let mut line =
+            self.blocks[self.regs[reg].block].lines.iter().find(|line| line.results == [reg])?.clone();
+        match line.args[..] {
+            [Arg::Text(_)] if line.head == "COPY" => return None,
+            [Arg::Reg(first), Arg::Reg(second)] if self.class_of(first) == self.class_of(second) => {
+                if first.sub.or(second.sub).is_none() && self.percent(30) {
+                    line.args.swap(0, 1);
+                }
+            }
+            _ => {}
+        }
+        Some(self.define(self.regs[reg].class, line))
+    }
+
+    pub fn repetition(&mut self) {
+        let class = self.scalar_class();
+        let value = self.pick(class);
+        self.repeat(value.reg);
+    }
+
+    pub fn plain_copy(&mut self) {
+        let class = self.scalar_class();
+        let value = self.pick(class);
+        self.copy(class, value);
+    }
+}

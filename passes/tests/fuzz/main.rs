@@ -1,0 +1,14 @@
+//! Seeded random tests. `cargo test` runs each briefly, and the targets of `mk/fuzz.mk` run them at length
+//! by setting `FUZZ_COUNT`, `FUZZ_SEED` and `FUZZ_JOBS`. See `docs/trust.md`.
+
+mod campaign;
+mod csmith;
+mod facts;
+mod functions;
+mod generate;
+mod numbers;
+mod precision;
+mod reader;
+mod reduce;
+mod rewrites;
+mod transfers;

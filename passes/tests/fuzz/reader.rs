@@ -1,0 +1,170 @@
+//! Mutated text into the reader, and whatever it accepts on through the interpreter, the passes and the
+//! printer. None may panic or hang.
+
+use crate::campaign::{Campaign, Fault, guarded, save};
+use crate::numbers::{one_of, percent};
+use crate::rewrites::ALL_PASSES;
+use crate::{generate, reduce, require};
+use bitopt::{Pipeline, Quiet};
+use bittracker::interpreter::{Inputs, Program};
+use bittracker::mir::text::{Module, Options, ReadError, Style};
+use fastrand::Rng;
+use std::fs;
+use std::ops::Range;
+use std::path::Path;
+
+/// Longer tests would take most of the time and add little.
+const LONGEST_SAMPLE: usize = 4000;
+
+const NUMBERS: [&str; 14] = [
+    "0",
+    "1",
+    "-1",
+    "8",
+    "31",
+    "32",
+    "64",
+    "255",
+    "65536",
+    "-2147483648",
+    "4294967295",
+    "9223372036854775807",
+    "-9223372036854775808",
+    "99999999999999999999",
+];
+const PIECES: [&str; 36] = [
+    "\n",
+    "\r\n",
+    "\t",
+    " ",
+    "\0",
+    "\u{feff}",
+    "é",
+    "\"",
+    "'",
+    "\\",
+    "(",
+    ")",
+    "{",
+    "}",
+    "[",
+    "<",
+    ",",
+    ":",
+    "::",
+    ";",
+    "#",
+    "/*",
+    "=",
+    "%",
+    "$",
+    "!",
+    "-",
+    "\n---\n",
+    "\n...\n",
+    "undef ",
+    "implicit-def ",
+    "implicit ",
+    ".isub_hi",
+    ".vsub_lo",
+    "(tied-def 0)",
+    "%bb.0",
+];
+
+/// Adds the MIR tests under `folder`, which hold the syntax that the generator does not write.
+fn add_tests(folder: &Path, samples: &mut Vec<String>) {
+    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    for path in paths {
+        if path.is_dir() {
+            add_tests(&path, samples);
+        } else if path.extension().is_some_and(|extension| extension == "mir") {
+            let text = String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned();
+            let is_check = |line: &&str| line.starts_with('#') || line.trim_start().starts_with("; CHECK");
+            let text: String = text.split_inclusive('\n').filter(|line| !is_check(line)).collect();
+            samples.push(text[..text.floor_char_boundary(LONGEST_SAMPLE)].to_owned());
+        }
+    }
+}
+
+/// A stretch of characters that `belongs` accepts, more often in a function's body than before it.
+fn stretch(rng: &mut Rng, text: &str, belongs: fn(char) -> bool) -> Range<usize> {
+    let from = if percent(rng, 75) { text.find("body:").unwrap_or(0) } else { 0 };
+    let at = text.floor_char_boundary(rng.usize(from..=text.len()));
+    let at = text[at..].find(belongs).map_or(at, |distance| at + distance);
+    text[..at].trim_end_matches(belongs).len()..text.len() - text[at..].trim_start_matches(belongs).len()
+}
+
+fn mutate(rng: &mut Rng, text: &mut String, donor: &str) {
+    let belongs: fn(char) -> bool = match rng.u8(..10) {
+        0..3 => |it| it.is_ascii_digit(),
+        3..5 => |it| it.is_ascii_alphanumeric() || it == '_',
+        5 | 6 => |it| !it.is_whitespace() && it != ',',
+        7 | 8 => |it| it != '\n',
+        _ => |_| false,
+    };
+    let old = stretch(rng, text, belongs);
+    let new = match rng.u8(..20) {
+        0 => return text.truncate(old.start),
+        1..3 => String::new(),
+        3 => format!("{}{}", &text[old.clone()], one_of(rng, &["", ", ", "\n"]))
+            .repeat(one_of(rng, &[2, 2, 2, 70])),
+        4..7 => one_of(rng, &PIECES).to_owned() + &text[old.clone()],
+        7..11 if belongs('0') && !belongs('a') => one_of(rng, &NUMBERS).to_owned(),
+        7..16 => text[stretch(rng, text, belongs)].to_owned(),
+        _ => donor[stretch(rng, donor, belongs)].to_owned(),
+    };
+    text.replace_range(old, &new);
+}
+
+fn process(text: &str, pipeline: &Pipeline) -> Result<(), ReadError> {
+    let module = Module::read(text, &Options::default())?;
+    for index in 0..module.names().len() {
+        let (mut function, source) = module.parse(index)?;
+        assert_eq!(source.print(&function), source.text(), "an unchanged function must keep its text");
+        Program::new(&function).run(&Inputs::new(0), 4);
+        pipeline.run(&mut function, &mut Quiet);
+        let mut style = Style::default();
+        style.afresh = text.len().is_multiple_of(4);
+        source.print_with(&function, style);
+    }
+    Ok(())
+}
+
+/// Whether the text is accepted.
+fn check(text: &str, pipeline: &Pipeline) -> Result<bool, Fault> {
+    guarded(|| {
+        let Err(error) = process(text, pipeline) else { return Ok(true) };
+        let is_inside = (1..=text.matches('\n').count() + 1).contains(&error.line) && error.column > 0;
+        require!(is_inside, "position", "the error lies outside the text: {error}");
+        Ok(false)
+    })
+}
+
+#[test]
+fn mutated_text() {
+    let mut samples: Vec<_> = (0..200).map(|seed| generate::file(&[&generate::case(seed)])).collect();
+    add_tests(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../testdata"), &mut samples);
+    let pipeline = Pipeline::parse(ALL_PASSES).unwrap();
+    let tally = Campaign { target: "fuzz-reader", short: 10_000, batch: 1000 }.run(|seeds, tally| {
+        for seed in seeds {
+            let mut rng = Rng::with_seed(seed);
+            let [sample, donor] = [(); 2].map(|()| &samples[rng.usize(..samples.len())]);
+            let mut text = sample.clone();
+            for _ in 0..one_of(&mut rng, &[1, 1, 2, 3, 5]) {
+                mutate(&mut rng, &mut text, donor);
+            }
+            match check(&text, &pipeline) {
+                Ok(accepted) => tally.add("accepted", accepted.into()),
+                Err(_) if tally.is_full() => return,
+                Err(fault) => {
+                    let fails = |text: &str| check(text, &pipeline).is_err_and(|it| it.check == fault.check);
+                    let small = reduce::remove_lines(&text, |_| true, fails);
+                    let path = save(&format!("mutated-{seed}.mir"), &small);
+                    tally.fail(seed, &fault, &format!("{}\n{small}", path.display()));
+                }
+            }
+        }
+    });
+    println!("{} were accepted", tally.count("accepted"));
+}

@@ -1,0 +1,144 @@
+//! Runs passes on a generated function, and checks what they print.
+
+use crate::campaign::Fault;
+use crate::facts::RUN_LIMIT;
+use crate::generate::{Case, file};
+use crate::numbers::one_of;
+use crate::require;
+use bitopt::{Observer, Pipeline};
+use bittracker::interpreter::{Inputs, Program};
+use bittracker::mir::text::{Module, Options, ReadError, read_functions};
+use bittracker::mir::{Cfg, Function, Inst, InstFlags};
+use bittracker::target::{OperandInfo, Role};
+use fastrand::Rng;
+use std::io::Write;
+use std::process::Command;
+
+/// The passes in llc's order.
+pub const ALL_PASSES: &str = "hexagon-loop-resched-pass,hexagon-bit-simplify";
+
+/// The passes for a seed: mostly all, else a few in any order, so that none relies on those before it.
+pub fn passes(seed: u64) -> String {
+    let (mut rng, names) = (Rng::with_seed(!seed), Pipeline::names());
+    match rng.usize(..16) {
+        count @ 1..5 if !names.is_empty() => {
+            (0..count).map(|_| one_of(&mut rng, &names).0).collect::<Vec<_>>().join(",")
+        }
+        _ => ALL_PASSES.to_owned(),
+    }
+}
+
+/// Allows the first `limit` rewrites, and lists their rules.
+struct Rewrites {
+    limit: usize,
+    rules: Vec<&'static str>,
+}
+
+impl Observer for Rewrites {
+    fn allow(&mut self, _pass: &'static str, rule: &'static str, _: &Function, _: Inst) -> bool {
+        let allowed = self.rules.len() < self.limit;
+        self.rules.extend(allowed.then_some(rule));
+        allowed
+    }
+}
+
+pub struct Optimised {
+    pub before: Function,
+    pub output: Case,
+    /// The rule of each rewrite, in order.
+    pub rules: Vec<&'static str>,
+}
+
+fn unreadable(check: &'static str) -> impl Fn(ReadError) -> Fault {
+    move |error| Fault { check, detail: error.to_string() }
+}
+
+/// Runs the passes of `case`, up to `limit` rewrites.
+pub fn optimise(case: &Case, limit: usize) -> Result<Optimised, Fault> {
+    let text = file(&[case]);
+    let module = Module::read(&text, &Options::default()).map_err(unreadable("input"))?;
+    let (before, source) = module.parse(0).map_err(unreadable("input"))?;
+    let (mut after, mut rewrites) = (before.clone(), Rewrites { limit, rules: Vec::new() });
+    Pipeline::parse(&passes(case.seed)).expect("the passes exist").run(&mut after, &mut rewrites);
+    let cfg = Cfg::new(&after);
+    for inst in after.blocks().flat_map(|block| after.insts(block)) {
+        check_form(&after, inst)?;
+        check_dominance(&after, &cfg, inst)?;
+    }
+    Ok(Optimised {
+        before,
+        output: Case { document: source.print(&after), ..case.clone() },
+        rules: rewrites.rules,
+    })
+}
+
+/// The faults of form that llc's verifier lets through.
+fn check_form(function: &Function, inst: Inst) -> Result<(), Fault> {
+    let (info, operands, shown) = (function.info(inst), function.operands(inst), function.display(inst));
+    if info.role == Role::Ordinary && function.flags(inst).has(InstFlags::EDITED) {
+        require!(info.since <= function.attributes().cpu.version, "form", "the processor lacks `{shown}`");
+        let mut tied = info
+            .operands
+            .iter()
+            .zip(operands)
+            .filter(|it| matches!(it.0, OperandInfo::Reg { tied: Some(_), .. }));
+        require!(
+            tied.all(|it| it.1.used().is_none_or(|value| value.sub.is_none())),
+            "form",
+            "`{shown}` ties a subregister"
+        );
+    }
+    Ok(())
+}
+
+/// llc's verifier misses a read above its definition in the entry block, and any in a debug instruction.
+fn check_dominance(function: &Function, cfg: &Cfg, inst: Inst) -> Result<(), Fault> {
+    let is_exempt = function.role(inst) == Role::Phi || cfg.rank(function.block_of(inst)).is_none();
+    for value in function.operands(inst).iter().filter_map(|operand| operand.input()) {
+        let holds =
+            function.def(value.reg).is_some_and(|def| is_exempt || cfg.inst_dominates(function, def, inst));
+        require!(holds, "form", "`{}` reads a register that is not available", function.display(inst));
+    }
+    Ok(())
+}
+
+/// Reads the output back and compares it with the input, on random runs.
+pub fn compare(before: &Program, output: &Case, rng: &mut Rng) -> Result<Function, Fault> {
+    let after = read_functions(&file(&[output])).map_err(unreadable("output"))?.remove(0);
+    let program = Program::new(&after);
+    for inputs in [(); 8].map(|()| Inputs::new(rng.u64(..))) {
+        let difference = before.difference(&program, &inputs, RUN_LIMIT);
+        require!(difference.is_none(), "behaviour", "{difference:x?} on {inputs:?}");
+    }
+    Ok(after)
+}
+
+/// The code is the same without the debug instructions.
+pub fn check_debug(case: &Case, output: &Case, limit: usize) -> Result<(), Fault> {
+    let strip = |text: &str| {
+        text.split_inclusive('\n').filter(|line| !line.contains("DBG_VALUE")).collect::<String>()
+    };
+    if case.document.contains("DBG_VALUE") {
+        let plain =
+            optimise(&Case { document: strip(&case.document), ..case.clone() }, limit)?.output.document;
+        require!(
+            plain == strip(&output.document),
+            "debug",
+            "without debug instructions the code is\n{plain}"
+        );
+    }
+    Ok(())
+}
+
+/// Puts all of `cases` through llc's verifier at once.
+pub fn check_with_llc(cases: &[&Case]) -> Result<(), Fault> {
+    let mut input = tempfile::NamedTempFile::with_suffix(".mir").unwrap();
+    input.write_all(file(cases).as_bytes()).unwrap();
+    let mut llc = Command::new("llc-22");
+    llc.args(["-run-pass=none", "-verify-machineinstrs", "-o", "/dev/null"]).arg(input.path());
+    let outcome = llc.env("LLVM_DISABLE_SYMBOLIZATION", "1").output().expect("llc-22 must be installed");
+    let errors = String::from_utf8_lossy(&outcome.stderr);
+    let complaint = errors.find("*** Bad machine code").map_or(&*errors, |start| &errors[start..]);
+    require!(outcome.status.success(), "llc", "{}", complaint.lines().take(6).collect::<Vec<_>>().join("\n"));
+    Ok(())
+}
