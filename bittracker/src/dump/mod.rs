@@ -1,1 +1,132 @@
 //! Facts in forms for people and tools to read.
+//!
+//! A [`Report`] solves one function and prints what it found: as a listing, as a graph, or as the
+//! explanation of one register. A [`History`] follows a function through the passes, and [`json`] and
+//! [`html`] publish histories. Whatever comes from the input stays text in every form.
+//!
+//! ```
+//! use bittracker::dump::{Report, TextOptions};
+//!
+//! let mir = "
+//! name: f
+//! body: |
+//!   bb.0:
+//!     %0:intregs = COPY $r0
+//!     %1:intregs = A2_zxtb %0
+//!     $r0 = COPY %1
+//! ";
+//! let functions = bittracker::mir::text::read_functions(mir)?;
+//! let listing = Report::new(&functions[0]).text(&TextOptions::default());
+//! assert!(listing.contains("%1: [31:8]=0 [7:0]=%0[7:0]"));
+//! # Ok::<(), bittracker::mir::text::ReadError>(())
+//! ```
+
+mod cause;
+mod dot;
+mod explain;
+mod history;
+mod json;
+mod notation;
+mod page;
+mod records;
+mod sheet;
+mod text;
+
+pub use history::{History, Record, json};
+pub use page::html;
+pub use text::TextOptions;
+
+use crate::mir::{Block, Cfg, Function, Inst};
+use crate::semantics::{Transfer, low_mask};
+use crate::solver::{Demand, Facts};
+use crate::target::Role;
+
+/// A line of the program's source.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct SourceLine {
+    /// The name of the file.
+    pub file: String,
+    /// The line's number, from 1.
+    pub line: u32,
+    /// What the line says, if the file could be read.
+    pub text: Option<String>,
+}
+
+impl SourceLine {
+    /// A line with these fields.
+    pub fn new(file: String, line: u32, text: Option<String>) -> Self {
+        Self { file, line, text }
+    }
+}
+
+/// A rewrite that an optimiser made or declined.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Rewrite {
+    /// The instruction that the rule looked at.
+    pub inst: Inst,
+    /// The pass that ran.
+    pub pass: &'static str,
+    /// Its rule that asked.
+    pub rule: &'static str,
+    /// Why the rule holds, as a phrase.
+    pub reason: &'static str,
+    /// If it was declined, what stood in the way: one word, and a phrase.
+    pub obstacle: Option<(&'static str, &'static str)>,
+    /// The instruction before the rewrite.
+    pub before: String,
+    /// What took its place, or would have.
+    pub after: Vec<String>,
+}
+
+impl Rewrite {
+    /// A rewrite that was made. The caller fills in the other fields.
+    pub fn new(inst: Inst, pass: &'static str, rule: &'static str, reason: &'static str) -> Self {
+        Self { inst, pass, rule, reason, obstacle: None, before: String::new(), after: Vec::new() }
+    }
+}
+
+/// The known bits, demanded bits and executable edges of one function, ready to print.
+pub struct Report<'f> {
+    function: &'f Function,
+    cfg: Cfg,
+    facts: Facts,
+    demand: Demand,
+    source: &'f dyn Fn(Inst) -> Option<SourceLine>,
+}
+
+impl<'f> Report<'f> {
+    /// Solves `function`.
+    pub fn new(function: &'f Function) -> Self {
+        let cfg = Cfg::new(function);
+        let facts = Facts::new(function, &cfg);
+        let demand = Demand::new(function, &cfg, &facts);
+        Self { function, cfg, facts, demand, source: &|_| None }
+    }
+
+    /// Shows instructions with the line that `source` gives for them.
+    pub fn with_source(self, source: &'f dyn Fn(Inst) -> Option<SourceLine>) -> Self {
+        Self { source, ..self }
+    }
+
+    /// If `inst` is a PHI, the block from which its operand at `index` comes.
+    fn predecessor(&self, inst: Inst, index: usize) -> Option<Block> {
+        self.function.operands(inst).get(index + 1)?.block().filter(|_| self.function.role(inst) == Role::Phi)
+    }
+
+    /// For each operand of `inst`, the bits that it demands, as positions in the whole register.
+    fn input_demands(&self, inst: Inst) -> Vec<u64> {
+        let Self { function, facts, demand, .. } = self;
+        let operands = function.operands(inst);
+        let mut masks = vec![0; operands.len()];
+        let record = |position: usize, mask: u64| {
+            if let Some(value) = operands[position].input() {
+                let (low, width) = function.span(value);
+                masks[position] |= (mask & low_mask(width)) << low;
+            }
+        };
+        Demand::of_inputs(function, facts, &mut Transfer::default(), inst, |reg| demand.mask(reg), record);
+        masks
+    }
+}

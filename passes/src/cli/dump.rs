@@ -1,11 +1,161 @@
-//! `bitopt dump`.
+//! `bitopt dump`: the facts about whole functions, in five formats.
 
-use super::Failure;
+pub(super) mod names;
+mod sources;
+pub(super) mod subject;
+mod tour;
+
+use super::{Failure, output};
+use bittracker::dump::{self, History, Record, TextOptions};
+use bittracker::mir::Function;
+use bittracker::mir::text::Style;
+use clap::ValueEnum;
+use rayon::prelude::*;
+use std::path::PathBuf;
 use std::process::ExitCode;
+use subject::{Subject, Visit};
 
+const EXAMPLES: &str = "\
+Notation:
+  %4: [31:8]=0 [7:0]=%0[11:4]  demanded [7:0]
+  The top 24 bits of %4 are zero, the others equal bits 11 to 4 of %0, and only the low 8 matter.
+  ? is unknown, ~ is inverted, and [31:8]=%0[7] repeats one bit.
+
+Examples:
+  bitopt dump f.mir                          Every function, as text
+  bitopt dump f.c -- -Os -DN=4               Compile first, and show source lines
+  bitopt dump f.mir --function f --register %7
+                                             One register's definition and readers
+  bitopt dump f.mir --after constants        The facts after a pass
+  bitopt dump f.bc -o f.html                 An interactive page
+  bitopt dump f.mir --function f --format dot | dot -Tsvg > f.svg";
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    /// Each instruction with its known and demanded bits
+    Text,
+    /// MIR that llc still reads, with the facts as comments
+    Mir,
+    /// The facts and what each pass changes, for programs
+    Json,
+    /// The control-flow graph, for Graphviz
+    Dot,
+    /// One interactive page that needs no network
+    Html,
+}
+
+/// Show what is known of every bit, which bits are demanded, and which edges are dead
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+#[group(id = "dump")]
+pub struct Args {
+    /// Where to write, or - for standard output
+    #[arg(short, long, value_name = "OUT", default_value = "-")]
+    output: PathBuf,
+    /// What to write [default: what the extension of OUT names, or else text]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Only these functions
+    #[arg(long, value_name = "NAME")]
+    function: Vec<String>,
+    /// Only these blocks, as bb.N or by name (text only)
+    #[arg(long, value_name = "BLOCK", value_delimiter = ',')]
+    block: Vec<String>,
+    /// Only the instructions that write or read these registers (text only)
+    #[arg(long, value_name = "%REG", value_delimiter = ',')]
+    register: Vec<String>,
+    #[command(flatten)]
+    subject: subject::Args,
+    #[command(flatten)]
+    compilation: subject::Compilation,
+}
 
-pub fn main(_: Args) -> Result<ExitCode, Failure> {
-    Err(Failure::usage("not written yet"))
+impl Args {
+    fn format(&self) -> Format {
+        let by_extension = || Format::from_str(self.output.extension()?.to_str()?, true).ok();
+        self.format.or_else(by_extension).unwrap_or(Format::Text)
+    }
+
+    fn is_narrowed(&self) -> bool {
+        !self.block.is_empty() || !self.register.is_empty()
+    }
+
+    /// The positions of the functions to show, in the order of the file.
+    fn chosen(&self, subject: &Subject) -> Result<Vec<usize>, Failure> {
+        if self.function.is_empty() && !self.is_narrowed() {
+            return Ok((0..subject.module.names().len()).collect());
+        }
+        let names = self.function.iter().map(|name| Some(name.as_str()));
+        let names = names.chain(self.function.is_empty().then_some(None));
+        let mut chosen = names.map(|name| subject.choose(name)).collect::<Result<Vec<_>, _>>()?;
+        chosen.sort_unstable();
+        chosen.dedup();
+        Ok(chosen)
+    }
+
+    fn text_options(&self, function: &Function) -> Result<TextOptions, Failure> {
+        let blocks = self.block.iter().map(|name| names::block(function, name));
+        let regs = self.register.iter().map(|name| names::register(function, name));
+        let mut options = TextOptions::default();
+        options.color = self.subject.uses_color(&self.output);
+        options.blocks = (!self.block.is_empty()).then(|| blocks.collect()).transpose()?;
+        options.regs = (!self.register.is_empty()).then(|| regs.collect()).transpose()?;
+        Ok(options)
+    }
+}
+
+pub fn main(args: Args) -> Result<ExitCode, Failure> {
+    let format = args.format();
+    if args.is_narrowed() && format != Format::Text {
+        return Err(Failure::usage("--block and --register apply only to --format text"));
+    }
+    let input = args.subject.read(&args.compilation)?;
+    let subject = Subject::new(&args.subject, &args.compilation, &input)?;
+    let chosen = args.chosen(&subject)?;
+    let text = match format {
+        Format::Text => {
+            let list = |visit: &Visit| Ok(visit.report().text(&args.text_options(visit.function)?));
+            each(&subject, &chosen, false, list)?.join("\n")
+        }
+        Format::Mir => commented_module(&subject, &chosen)?,
+        Format::Dot => each(&subject, &chosen, false, |visit| Ok(visit.report().dot()))?.concat(),
+        Format::Json => dump::json(&each(&subject, &chosen, true, record)?),
+        Format::Html => dump::html(&args.subject.title(), &each(&subject, &chosen, true, record)?),
+    };
+    subject.check_point()?;
+    output::write(&args.output, &[text]).map(|()| ExitCode::SUCCESS)
+}
+
+/// Visits the chosen functions at once. Of several failures, the first in the file is reported.
+fn each<T: Send>(
+    subject: &Subject,
+    chosen: &[usize],
+    with_steps: bool,
+    show: impl Fn(&Visit) -> Result<T, Failure> + Sync,
+) -> Result<Vec<T>, Failure> {
+    let results: Vec<_> = chosen.par_iter().map(|&index| subject.visit(index, with_steps, &show)).collect();
+    results.into_iter().collect()
+}
+
+fn record(visit: &Visit) -> Result<Record, Failure> {
+    let mut history = History::new(&visit.report());
+    for step in visit.steps {
+        history.push(step.pass, &step.rewrites, &visit.report_on(&step.function));
+    }
+    Ok(history.finish())
+}
+
+/// The whole file, because llc needs all of it. The functions that were not chosen stay as they are.
+fn commented_module(subject: &Subject, chosen: &[usize]) -> Result<String, Failure> {
+    let commented = each(subject, chosen, false, |visit| {
+        let report = visit.report();
+        let comment = |inst| report.comment(inst);
+        let mut style = Style::default();
+        style.comment = Some(&comment);
+        Ok(visit.source.print_with(visit.function, style))
+    })?;
+    let module = &subject.module;
+    let text_of =
+        |index| chosen.binary_search(&index).map_or(module.function_text(index), |at| &commented[at]);
+    Ok(std::iter::once(module.preamble()).chain((0..module.names().len()).map(text_of)).collect())
 }

@@ -1,0 +1,193 @@
+//! The explanation of one register: what is known, why, who needs which bits, and what was rewritten.
+
+use super::cause::{Cause, Reason};
+use super::sheet::{Sheet, Tint, column_width};
+use super::text::write_source;
+use super::{Report, Rewrite};
+use crate::mir::{Inst, VReg};
+use crate::semantics::low_mask;
+use rustc_hash::FxHashSet;
+use std::ops::Range;
+
+const WIDEST_FIELD: usize = 32;
+
+/// Neighbouring bits that took the same way through the same registers.
+struct Chain {
+    /// From the register in question back. Each range is as long as the first, or one repeated bit.
+    links: Vec<(VReg, Range<u32>)>,
+    end: Reason,
+}
+
+impl Chain {
+    /// Takes in the chain of the next higher bit, if that runs alongside.
+    fn absorb(&mut self, next: &Self) -> bool {
+        let count = self.links[0].1.len();
+        let alongside = |(mine, theirs): (&(VReg, Range<u32>), &(VReg, Range<u32>))| {
+            mine.0 == theirs.0
+                && (mine.1 == theirs.1 || mine.1.len() == count && mine.1.end == theirs.1.start)
+        };
+        let fits = (self.end, self.links.len()) == (next.end, next.links.len())
+            && self.links.iter().zip(&next.links).all(alongside);
+        if fits {
+            self.links.iter_mut().zip(&next.links).for_each(|(mine, theirs)| mine.1.end = theirs.1.end);
+        }
+        fits
+    }
+}
+
+impl Report<'_> {
+    /// Explains `reg`, or one real `bit` of it; a bit past its width stands for all of it. Of `rewrites`,
+    /// it lists those of the register's definition and of its readers. `color` is for a terminal.
+    pub fn explain(&self, reg: VReg, bit: Option<u32>, rewrites: &[Rewrite], color: bool) -> String {
+        let function = self.function;
+        let position = bit.map(|bit| bit / function.granule(reg)).filter(|&at| at < function.width(reg));
+        let bits = position.map_or(self.all_bits(reg), |position| position..position + 1);
+        let sheet = &mut Sheet::new(color);
+        self.write_summary(sheet, reg, &bits);
+        write_section(sheet, "Why");
+        for chain in self.chains(reg, &bits) {
+            self.write_chain(sheet, &chain);
+        }
+        write_section(sheet, "Demanded by");
+        self.write_readers(sheet, reg, low_mask(bits.end) & !low_mask(bits.start));
+        write_section(sheet, "Rewrites");
+        self.write_rewrites(sheet, reg, rewrites);
+        std::mem::take(sheet).finish()
+    }
+
+    fn write_summary(&self, sheet: &mut Sheet, reg: VReg, bits: &Range<u32>) {
+        let function = self.function;
+        sheet.tinted(Tint::Heading, format_args!("{} in {}", self.field(reg, bits), function.name()));
+        if let Some(def) = function.def(reg) {
+            sheet.put(", ").put(self.title(function.block_of(def))).end_line();
+            if let Some(line) = (self.source)(def) {
+                write_source(sheet.pad(2), &line);
+            }
+            sheet.pad(2).put(function.display(def));
+        }
+        self.write_known(sheet.end_line().put("  known "), reg, self.all_bits(reg));
+        self.write_demand(sheet.end_line().pad(2), reg);
+        sheet.end_line();
+    }
+
+    /// The chains of these bits, from the highest down. None spans two segments of the cell.
+    fn chains(&self, reg: VReg, bits: &Range<u32>) -> Vec<Chain> {
+        let mut all = Vec::new();
+        for segment in self.segments(reg, bits.clone()) {
+            let mut chains: Vec<Chain> = Vec::new();
+            for chain in segment.bits.map(|position| self.chain(reg, position)) {
+                if !chains.last_mut().is_some_and(|last| last.absorb(&chain)) {
+                    chains.push(chain);
+                }
+            }
+            all.extend(chains.into_iter().rev());
+        }
+        all
+    }
+
+    fn chain(&self, mut reg: VReg, mut position: u32) -> Chain {
+        let (mut links, mut seen) = (Vec::new(), FxHashSet::default());
+        // A loop that can only be entered by a back edge leads in a circle.
+        while seen.insert((reg, position)) {
+            links.push((reg, position..position + 1));
+            match self.causes(reg)(position) {
+                Cause::Follows(input, at) => (reg, position) = (input, at),
+                Cause::Ends(end) => return Chain { links, end },
+            }
+        }
+        Chain { links, end: Reason::Derived }
+    }
+
+    fn write_chain(&self, sheet: &mut Sheet, Chain { links, end }: &Chain) {
+        let function = self.function;
+        let (reg, bits) = &links[0];
+        self.write_known(sheet.pad(2), *reg, bits.clone());
+        sheet.end_line();
+        let fields: Vec<_> = links.iter().map(|(reg, bits)| self.field(*reg, bits)).collect();
+        let column = 4 + column_width(&fields, WIDEST_FIELD) + 2;
+        let mut last = None;
+        for ((reg, _), field) in links.iter().zip(&fields) {
+            sheet.pad(4).put(field);
+            if let Some(def) = function.def(*reg).filter(|&def| Some(def) != last) {
+                sheet.pad(column).put(function.display(def));
+            }
+            last = function.def(*reg);
+            sheet.end_line();
+        }
+        sheet.pad(4).tinted(Tint::Notable, end.phrase()).end_line();
+        if let Some(def) = last.filter(|_| end.rests_on_inputs()) {
+            self.write_inputs(sheet, def);
+        }
+    }
+
+    fn write_inputs(&self, sheet: &mut Sheet, inst: Inst) {
+        let function = self.function;
+        let operands = function.operands(inst);
+        for (index, operand) in operands.iter().enumerate() {
+            let Some(value) = operand.input() else { continue };
+            self.write_cell(sheet.pad(6), value.reg);
+            if let Some(from) = self.predecessor(inst, index) {
+                sheet.put("  from ").put(self.label(from));
+                if !self.facts.is_edge_live(from, function.block_of(inst)) {
+                    sheet.put(" ").tinted(Tint::Dead, "(dead)");
+                }
+            }
+            sheet.end_line();
+        }
+    }
+
+    /// The readers of `reg`, each once, in the order of their blocks.
+    fn readers(&self, reg: VReg) -> Vec<Inst> {
+        let mut readers: Vec<_> = self.function.real_uses(reg).map(|at| at.inst).collect();
+        readers.sort_unstable_by_key(|&inst| (self.function.block_of(inst), inst));
+        readers.dedup();
+        readers
+    }
+
+    fn write_readers(&self, sheet: &mut Sheet, reg: VReg, within: u64) {
+        let function = self.function;
+        let wanted_by = |inst: Inst| {
+            let reads = function.operands(inst).iter().zip(self.input_demands(inst));
+            let own = reads.filter(|(operand, _)| operand.input().is_some_and(|value| value.reg == reg));
+            self.positions(reg, own.fold(0, |all, (_, mask)| all | mask) & within)
+        };
+        let readers = self.readers(reg);
+        let masks: Vec<_> = readers.iter().map(|&inst| wanted_by(inst)).collect();
+        let column = 2 + column_width(&masks, WIDEST_FIELD) + 2;
+        for (&inst, mask) in readers.iter().zip(&masks) {
+            sheet.pad(2).tinted(Tint::Notable, mask).pad(column).put(function.display(inst));
+            sheet.tinted(Tint::Faint, format_args!("  ; {}", self.label(function.block_of(inst)))).end_line();
+        }
+        if readers.is_empty() {
+            sheet.put("  nothing reads it").end_line();
+        }
+    }
+
+    fn write_rewrites(&self, sheet: &mut Sheet, reg: VReg, rewrites: &[Rewrite]) {
+        let def = self.function.def(reg);
+        let readers: FxHashSet<_> = self.readers(reg).into_iter().collect();
+        if !rewrites.iter().any(|rewrite| Some(rewrite.inst) == def) {
+            sheet.put("  no rule matches its definition").end_line();
+        }
+        for rewrite in rewrites.iter().filter(|it| Some(it.inst) == def || readers.contains(&it.inst)) {
+            let Rewrite { pass, rule, reason, before, .. } = rewrite;
+            match rewrite.obstacle {
+                None => sheet.pad(2).tinted(Tint::Constant, "made"),
+                Some(_) => sheet.pad(2).tinted(Tint::Dead, "declined"),
+            };
+            sheet.put(if Some(rewrite.inst) == def { "" } else { " on a reader" });
+            sheet.put(format_args!(": {rule} ({pass}): {reason}")).end_line();
+            sheet.put("    - ").put(before).end_line();
+            for line in &rewrite.after {
+                sheet.put("    + ").put(line).end_line();
+            }
+            if let Some((word, phrase)) = rewrite.obstacle {
+                sheet.pad(4).tinted(Tint::Notable, format_args!("{word}: {phrase}")).end_line();
+            }
+        }
+    }
+}
+
+fn write_section(sheet: &mut Sheet, title: &str) {
+    sheet.end_line().tinted(Tint::Heading, title).end_line();
+}

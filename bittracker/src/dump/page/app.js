@@ -1,0 +1,252 @@
+// Ties the parts together. The fragment of the URL is the only state: every action changes it, and
+// `render` makes the page agree with it.
+/* global byId, html, FunctionHistory, Listing, Graph, Panels, bitOf, bitName, describeBit */
+
+const MOST_MATCHES = 500;
+// The ways to say where in a function the reader is. Setting one forgets the others.
+const NOWHERE = { register: undefined, bit: undefined, block: undefined, inst: undefined };
+
+const index = JSON.parse(byId("index").textContent);
+const listing = new Listing(byId("listing"), link);
+const graph = new Graph(byId("graph"), address);
+const panels = new Panels(link, index.reasons);
+// What is on show.
+const shown = {};
+
+function place() {
+  return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+}
+
+// The URL of the present place with these changes.
+function address(changes) {
+  const moves = Object.keys(NOWHERE).some((key) => key in changes);
+  const entries = Object.entries({ ...place(), ...(moves ? NOWHERE : {}), ...changes });
+  return `#${new URLSearchParams(entries.filter(([, value]) => value !== undefined && value !== false))}`;
+}
+
+function link(changes, text, attributes = {}) {
+  return html("a", { href: address(changes), ...attributes }, text);
+}
+
+// A small move, such as that of an arrow key, adds nothing to the browser's history.
+function go(changes, isSmall = false) {
+  window.history[isSmall ? "replaceState" : "pushState"](null, "", address(changes));
+  render();
+}
+
+function clamp(text, most) {
+  return Math.max(0, Math.min(Number.parseInt(text, 10) || 0, most));
+}
+
+function showFunction(number) {
+  const history = new FunctionHistory(JSON.parse(byId(`function-${number}`).textContent));
+  Object.assign(shown, { number, history, view: undefined });
+  document.title = `${history.name} · ${index.title}`;
+  byId("search").value = history.name;
+  const options = history.steps.map(({ pass, rewrites }, step) => {
+    const made = rewrites.filter((rewrite) => rewrite.made).length;
+    const declined = rewrites.length > made ? `, ${rewrites.length - made} declined` : "";
+    return html("option", {}, `${step + 1}. ${pass} (${made} made${declined})`);
+  });
+  byId("step").replaceChildren(html("option", {}, `Input (${options.length} steps follow)`), ...options);
+  byId("listing").scrollTop = 0;
+}
+
+function showStep(step, isBefore) {
+  const { history } = shown;
+  const [before, after] = [step > 0 && history.state(step - 1), history.state(step)];
+  Object.assign(shown, { step, isBefore, state: isBefore ? before : after });
+  listing.show(history.sources, shown.state, isBefore ? after : before, !isBefore);
+  graph.show(shown.state.blocks);
+  byId("rewrites").replaceChildren(...panels.rewrites(history, step));
+  byId("step").selectedIndex = step;
+  byId("previous").disabled = byId("before").disabled = byId("after").disabled = step === 0;
+  byId("next").disabled = step === history.steps.length;
+  byId("before").setAttribute("aria-pressed", isBefore);
+  byId("after").setAttribute("aria-pressed", !isBefore);
+}
+
+// The chosen bit, and the row to show. Without a bit, the lowest that is not constant says most.
+function locate({ register, bit, block, inst }) {
+  const byInst = listing.rows.findIndex((row) => row.inst && String(row.inst.id) === inst);
+  const { result } = shown.state.definitions.get(register) || listing.rows[byInst] || {};
+  if (result) {
+    const telling = result.cell.find((run) => run.kind !== "constant") || result.cell[0];
+    const position = bit === undefined ? telling.bits[0] : clamp(bit, result.width - 1);
+    const cursor = { register: result.register, bit: position - (position % (result.granule || 1)) };
+    return { cursor, row: listing.rowOf(cursor) };
+  }
+  const byBlock = listing.rows.findIndex((row) => String(row.block.number) === block);
+  return { cursor: { register }, row: Math.max(byInst, byBlock) };
+}
+
+// Lights a bit's origin and copies, and describes it.
+function pointAt({ register, bit }) {
+  const { result } = shown.state.definitions.get(register) || {};
+  const origin = result && bitOf(result, bit).origin;
+  listing.light(origin && bitName(origin));
+  byId("status").textContent = result ? describeBit(result, bit) : "";
+}
+
+function render() {
+  const now = place();
+  document.documentElement.dataset.theme = now.theme || "";
+  document.querySelector("main").classList.toggle("enlarged", Boolean(now.graph));
+  byId("enlarge").textContent = now.graph ? "Shrink" : "Enlarge";
+  const named = index.functions.findIndex(({ name }) => name === now.function);
+  if (shown.number !== Math.max(named, 0)) showFunction(Math.max(named, 0));
+  const step = clamp(now.step, shown.history.steps.length);
+  const isBefore = step > 0 && Boolean(now.before);
+  // Links carry the whole place, so those that are drawn once for a step depend on this much of it.
+  const view = JSON.stringify([step, isBefore, now.theme, now.graph]);
+  const isNewView = shown.view !== view;
+  if (isNewView) showStep(step, isBefore);
+  shown.view = view;
+
+  const { cursor, row } = locate(now);
+  const target = row < 0 && isNewView ? listing.rows.findIndex((it) => it.mark) : row;
+  listing.cursor = cursor;
+  listing.reveal(target);
+  listing.draw();
+  pointAt(cursor);
+  if (listing.rows.length > 0) graph.focus(listing.rows[Math.max(target, 0)].block.number);
+  byId("explanation").replaceChildren(...panels.explanation(shown.history, shown.state, cursor));
+  if (named < 0 && now.function) byId("status").textContent = `There is no function ${now.function} in this page.`;
+}
+
+function showMatches(query) {
+  const matches = index.functions.filter(({ name }) => name.toLowerCase().includes(query.toLowerCase()));
+  const items = matches.slice(0, MOST_MATCHES).map(({ name, size }, number) =>
+    html("li", { id: `match-${number}`, role: "option", "data-name": name },
+      html("span", {}, name), html("small", {}, `${size} instructions`)));
+  const rest = matches.length === 0 ? "No function matches." : `Type to find ${matches.length - items.length} more.`;
+  const isWhole = items.length > 0 && items.length === matches.length;
+  byId("matches").replaceChildren(...items, ...(isWhole ? [] : [html("li", { class: "hint" }, rest)]));
+  setPickerOpen(true);
+  highlightMatch(items[0]);
+}
+
+function setPickerOpen(isOpen) {
+  byId("matches").hidden = !isOpen;
+  byId("search").setAttribute("aria-expanded", isOpen);
+  if (!isOpen) byId("search").value = shown.history.name;
+}
+
+function highlightMatch(item) {
+  if (!item || !item.id) return;
+  for (const other of byId("matches").children) other.setAttribute("aria-selected", other === item);
+  byId("search").setAttribute("aria-activedescendant", item.id);
+  item.scrollIntoView({ block: "nearest" });
+}
+
+function pick(item) {
+  if (!item || !item.id) return;
+  go({ ...NOWHERE, function: item.dataset.name, step: undefined, before: undefined });
+  byId("listing").focus();
+}
+
+// Runs the action for a key. `actions` gives the table of them, and is asked at each key.
+function onKeys(element, actions) {
+  element.addEventListener("keydown", (event) => {
+    const action = actions(event)[event.key];
+    if (action && !event.ctrlKey && !event.metaKey && !event.altKey) {
+      event.preventDefault();
+      action();
+    }
+  });
+}
+
+function wirePicker() {
+  const search = byId("search");
+  search.addEventListener("focus", () => {
+    search.select();
+    showMatches("");
+  });
+  search.addEventListener("input", () => showMatches(search.value));
+  search.addEventListener("blur", () => setPickerOpen(false));
+  // The box must keep the focus, or the list would close before the click.
+  byId("matches").addEventListener("mousedown", (event) => event.preventDefault());
+  byId("matches").addEventListener("click", (event) => pick(event.target.closest("li")));
+  onKeys(search, () => {
+    const current = byId("matches").querySelector('[aria-selected="true"]');
+    return {
+      ArrowDown: () => highlightMatch(current && current.nextElementSibling),
+      ArrowUp: () => highlightMatch(current && current.previousElementSibling),
+      Enter: () => pick(current),
+      Escape: () => byId("listing").focus(),
+    };
+  });
+}
+
+function goToTyped() {
+  const typed = byId("go").value.trim();
+  const [, block] = typed.match(/^%?bb\.(\d+)/) || [];
+  const [, name, bit] = typed.match(/^%?(.*?)(?::(\d+))?$/);
+  const exists = block ? shown.state.blocks.has(Number(block)) : shown.state.definitions.has(`%${name}`);
+  byId("go").setAttribute("aria-invalid", !exists);
+  if (!exists) {
+    byId("status").textContent = `There is no ${typed} at this step.`;
+    return;
+  }
+  go(block ? { block } : { register: `%${name}`, bit });
+  byId("listing").focus();
+}
+
+function wireHeader() {
+  const stepTo = (step) => go({ step: clamp(step, shown.history.steps.length) || undefined });
+  const isDark = () => (place().theme || (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark";
+  const clicks = {
+    previous: () => stepTo(shown.step - 1),
+    next: () => stepTo(shown.step + 1),
+    before: () => go({ before: 1 }),
+    after: () => go({ before: false }),
+    theme: () => go({ theme: isDark() ? "light" : "dark" }, true),
+    enlarge: () => go({ graph: !place().graph && "large" }, true),
+  };
+  Object.entries(clicks).forEach(([id, action]) => byId(id).addEventListener("click", action));
+  byId("step").addEventListener("change", () => stepTo(byId("step").selectedIndex));
+  byId("go").addEventListener("focus", () => byId("go").select());
+  onKeys(byId("go"), () => ({ Enter: goToTyped, Escape: () => byId("listing").focus() }));
+  onKeys(document, (event) => event.target.matches("input") ? {} : {
+    "/": () => byId("search").focus(),
+    g: () => byId("go").focus(),
+    "[": clicks.previous,
+    "]": clicks.next,
+    b: shown.isBefore ? clicks.after : clicks.before,
+  });
+}
+
+function wireListing() {
+  const under = ({ target }) => {
+    const row = target.closest("[data-register]");
+    return row && { register: row.dataset.register, bit: target.dataset.bit && Number(target.dataset.bit) };
+  };
+  const move = (to) => to && go(to, true);
+  const viewport = byId("listing");
+  viewport.addEventListener("mouseover", (event) => pointAt(event.target.dataset.bit ? under(event) : listing.cursor));
+  viewport.addEventListener("mouseleave", () => pointAt(listing.cursor));
+  // A drag that selects text is no click.
+  viewport.addEventListener("click", (event) => under(event) && getSelection().isCollapsed && go(under(event)));
+  onKeys(viewport, () => ({
+    ArrowUp: () => move(listing.neighbour(-1, 0)),
+    ArrowDown: () => move(listing.neighbour(1, 0)),
+    ArrowLeft: () => move(listing.neighbour(0, 1)),
+    ArrowRight: () => move(listing.neighbour(0, -1)),
+    Enter: () => {
+      const { register, bit } = shown.state.chain(listing.cursor).links.pop() || {};
+      if (register) go({ register, bit });
+    },
+    Escape: () => go(NOWHERE),
+  }));
+}
+
+byId("title").textContent = index.title;
+if (index.functions.length === 0) {
+  byId("status").textContent = "The input has no functions.";
+} else {
+  wirePicker();
+  wireHeader();
+  wireListing();
+  window.addEventListener("hashchange", render);
+  render();
+}
