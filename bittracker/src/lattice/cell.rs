@@ -189,6 +189,11 @@ impl Cell {
         self.relate(other).0
     }
 
+    /// The positions at which the two cells certainly differ.
+    pub fn disagreement(&self, other: &Self) -> u64 {
+        self.relate(other).1
+    }
+
     /// The positions that hold exactly `bit`.
     pub fn positions_of(&self, bit: Bit) -> u64 {
         match bit {
@@ -224,6 +229,13 @@ impl Cell {
     pub fn moved(&self, distance: i32, width: u32) -> Self {
         let mut cell = Self::unvisited(width);
         cell.place(self, distance);
+        cell
+    }
+
+    /// This cell with the entries of `part` from position `low` up.
+    pub fn with(&self, part: &Self, low: u32) -> Self {
+        let mut cell = self.restricted(!part.mask().unbounded_shl(low));
+        cell.place(part, low as i32);
         cell
     }
 

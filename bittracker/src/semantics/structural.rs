@@ -29,7 +29,7 @@ pub fn lookup(function: &Function, opcode: Opcode, operands: &[Operand]) -> Opti
         return shape(function, info.role, operands).map(definition_of);
     }
     let encodes = info.operands.iter().zip(operands).all(|pair| match pair {
-        (OperandInfo::Imm(range), Operand::Imm(number)) => range.extendable || range.holds(*number),
+        (OperandInfo::Imm(range), Operand::Imm(number)) => range.encodes(*number),
         _ => true,
     });
     // An offset from a stack object may have any size: frame lowering makes it fit.

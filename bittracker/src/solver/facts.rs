@@ -2,7 +2,7 @@
 
 use super::branches::DeadExits;
 use crate::lattice::Cell;
-use crate::mir::{Block, Cfg, Function, Operand, VReg, Value};
+use crate::mir::{Block, Cfg, Function, Inst, Operand, VReg, Value};
 use crate::semantics::low_mask;
 use fixedbitset::FixedBitSet;
 
@@ -10,7 +10,7 @@ use fixedbitset::FixedBitSet;
 ///
 /// A cell holds wherever its register is read. It names only that register, or registers whose definitions
 /// dominate its own in the whole control-flow graph, dead edges included.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Facts {
     pub(super) cells: Vec<Cell>,
     pub(super) reached: FixedBitSet,
@@ -22,6 +22,21 @@ impl Facts {
     /// Solves `function`.
     pub fn new(function: &Function, cfg: &Cfg) -> Self {
         super::forward::solve(function, cfg)
+    }
+
+    /// Brings the facts up to date after edits. `edited` lists each instruction that is new or has a new
+    /// operand. The work is in proportion to what changes, but what a loop has lost it does not regain.
+    pub fn update(&mut self, function: &Function, cfg: &Cfg, edited: impl IntoIterator<Item = Inst>) {
+        *self = super::forward::resume(function, cfg, std::mem::take(self), edited.into_iter());
+    }
+
+    pub(super) fn unsolved(function: &Function) -> Self {
+        let blocks = function.blocks().len();
+        Self {
+            cells: Vec::new(),
+            reached: FixedBitSet::with_capacity(blocks),
+            dead_exits: vec![[None; 2]; blocks],
+        }
     }
 
     /// What is known of `reg`.
@@ -63,7 +78,7 @@ impl Facts {
         self.is_reached(from) && !self.dead_exits[from.index()].contains(&Some(to))
     }
 
-    /// Records the cell of `reg`, for a caller that has added or rewritten its definition.
+    /// Records the cell of a new register, so that it can be read before the next [`Facts::update`].
     pub fn set_cell(&mut self, reg: VReg, cell: Cell) {
         if self.cells.len() <= reg.index() {
             self.cells.resize_with(reg.index() + 1, Cell::default);

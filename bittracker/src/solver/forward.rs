@@ -8,7 +8,7 @@
 use super::phi::Phi;
 use super::{Facts, arguments, branches};
 use crate::lattice::Cell;
-use crate::mir::{Block, Cfg, Function, Inst, VReg};
+use crate::mir::{Block, Cfg, Function, Inst, InstFlags, VReg};
 use crate::semantics::Transfer;
 use crate::target::Role;
 use fixedbitset::FixedBitSet;
@@ -20,13 +20,27 @@ use std::collections::BinaryHeap;
 const WORK_PER_OPERAND: usize = 48;
 
 pub(super) fn solve(function: &Function, cfg: &Cfg) -> Facts {
-    let mut solver = Solver::new(function, cfg, true);
-    if !solver.run() {
-        log::debug!("{}: too much work, so nothing is assumed round loops", function.name());
-        solver = Solver::new(function, cfg, false);
-        solver.run();
+    let mut solver = Solver::new(function, cfg, Facts::unsolved(function), true);
+    solver.start();
+    solver.finish(4096)
+}
+
+/// Goes on from `facts`, which held before `edited` changed.
+pub(super) fn resume(
+    function: &Function,
+    cfg: &Cfg,
+    facts: Facts,
+    edited: impl Iterator<Item = Inst>,
+) -> Facts {
+    let mut solver = Solver::new(function, cfg, facts, true);
+    for inst in edited.filter(|&inst| !function.flags(inst).has(InstFlags::ERASED)) {
+        let block = function.block_of(inst);
+        if solver.facts.is_reached(block) {
+            solver.stale.insert(inst.index());
+            solver.schedule(block, None);
+        }
     }
-    solver.facts
+    solver.finish(4096 + WORK_PER_OPERAND * function.inst_count())
 }
 
 struct Solver<'f> {
@@ -52,13 +66,10 @@ struct Solver<'f> {
 }
 
 impl<'f> Solver<'f> {
-    fn new(function: &'f Function, cfg: &'f Cfg, optimistic: bool) -> Self {
+    fn new(function: &'f Function, cfg: &'f Cfg, mut facts: Facts, optimistic: bool) -> Self {
         let blocks = FixedBitSet::with_capacity(function.blocks().len());
-        let facts = Facts {
-            cells: function.regs().map(|reg| Cell::unvisited(function.width(reg))).collect(),
-            reached: blocks.clone(),
-            dead_exits: vec![[None; 2]; blocks.len()],
-        };
+        let new_regs = function.regs().skip(facts.cells.len());
+        facts.cells.extend(new_regs.map(|reg| Cell::unvisited(function.width(reg))));
         let last_latch = function.blocks().map(|block| {
             let latches = function.predecessors(block).iter().filter(|&&from| cfg.is_back_edge(from, block));
             latches.filter_map(|&from| cfg.rank(from)).max().map(|rank| rank as u32)
@@ -71,7 +82,7 @@ impl<'f> Solver<'f> {
             arguments: arguments::extended_arguments(function),
             optimistic,
             work: 0,
-            queue: cfg.reverse_postorder().iter().take(1).map(|&entry| Reverse((0, entry))).collect(),
+            queue: BinaryHeap::new(),
             queued: blocks.clone(),
             entered: blocks,
             stale: FixedBitSet::with_capacity(function.inst_count()),
@@ -80,9 +91,12 @@ impl<'f> Solver<'f> {
         }
     }
 
-    /// Returns false if it gave up.
-    fn run(&mut self) -> bool {
-        let mut allowance = 4096;
+    fn start(&mut self) {
+        self.function.blocks().take(1).for_each(|entry| self.schedule(entry, None));
+    }
+
+    /// Empties the queue. Each block adds to `allowance` when it is first reached.
+    fn finish(mut self, mut allowance: usize) -> Facts {
         while let Some(Reverse((_, block))) = self.queue.pop() {
             let (is_new, before) = (!self.facts.is_reached(block), self.work);
             self.queued.remove(block.index());
@@ -91,10 +105,12 @@ impl<'f> Solver<'f> {
                 allowance += WORK_PER_OPERAND * (self.work - before);
             }
             if self.optimistic && self.work > allowance {
-                return false;
+                log::debug!("{}: too much work, so nothing is assumed round loops", self.function.name());
+                self = Self::new(self.function, self.cfg, Facts::unsolved(self.function), false);
+                self.start();
             }
         }
-        true
+        self.facts
     }
 
     fn visit(&mut self, block: Block) {
@@ -137,9 +153,9 @@ impl<'f> Solver<'f> {
             }
         }
         // Each read of an undefined register may see another value, so its bits get no name.
-        if is_new && function.role(inst) != Role::Undefined {
+        if function.role(inst) != Role::Undefined {
             for reg in operands[known..].iter().filter_map(|operand| operand.defined()) {
-                self.facts.cells[reg.index()] = Cell::unknown(reg, function.width(reg));
+                self.update(reg, Cell::unknown(reg, function.width(reg)), inst, is_new);
             }
         }
     }
@@ -171,7 +187,7 @@ impl<'f> Solver<'f> {
                 if self.facts.is_reached(there) {
                     self.stale.insert(user.index());
                     if there != here || !self.function.precedes(def, user) {
-                        self.schedule(there, here);
+                        self.schedule(there, Some(here));
                     }
                 }
             }
@@ -195,15 +211,17 @@ impl<'f> Solver<'f> {
         for &to in self.function.successors(block) {
             if !dead.contains(&Some(to)) && (is_new || was_dead.contains(&Some(to))) {
                 self.entered.insert(to.index());
-                self.schedule(to, block);
+                self.schedule(to, Some(block));
             }
         }
     }
 
-    fn schedule(&mut self, block: Block, from: Block) {
+    fn schedule(&mut self, block: Block, from: Option<Block>) {
         if !self.queued.put(block.index()) {
             let due = match self.last_latch[block.index()] {
-                Some(latch) if self.cfg.is_back_edge(from, block) => 2 * latch as usize + 1,
+                Some(latch) if from.is_some_and(|from| self.cfg.is_back_edge(from, block)) => {
+                    2 * latch as usize + 1
+                }
                 _ => 2 * self.cfg.rank(block).unwrap_or_default(),
             };
             self.queue.push(Reverse((due, block)));

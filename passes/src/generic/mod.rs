@@ -1,0 +1,77 @@
+//! The passes that know no instruction set.
+
+mod available;
+mod constants;
+mod copy_generation;
+pub(crate) mod copy_propagation;
+mod dead_code;
+mod redundant;
+
+pub(crate) use constants::CONSTANTS;
+pub(crate) use copy_generation::COPY_GENERATION;
+pub(crate) use copy_propagation::COPY_PROPAGATION;
+pub(crate) use dead_code::DEAD_CODE;
+pub(crate) use redundant::REDUNDANT;
+
+use crate::Editor;
+use bittracker::mir::{Inst, VReg, Value};
+use bittracker::semantics::Op;
+use smallvec::SmallVec;
+
+impl Editor<'_> {
+    /// The register that `inst` writes, if it writes just one, and in its first operand.
+    pub fn sole_result(&self, inst: Inst) -> Option<VReg> {
+        match self.function().operands(inst) {
+            [_, second, ..] if second.defined().is_some() => None,
+            [first, ..] => first.defined(),
+            [] => None,
+        }
+    }
+
+    /// The sole result of `inst`, if `inst` computes none of its wanted bits: it only moves them, or they
+    /// are constant. Only then can another register, or a shorter sequence, hold the same.
+    pub(crate) fn moved_result(&self, inst: Inst) -> Option<VReg> {
+        let reg = self.sole_result(inst)?;
+        let cell = self.facts().cell(reg);
+        let borrowed = cell.layers().iter().filter(|layer| layer.reg != reg);
+        let explained = borrowed.fold(cell.constants(), |mask, layer| mask | layer.mask);
+        (explained != 0 && self.wanted(reg) & !explained == 0 && self.is_removable(inst)).then_some(reg)
+    }
+
+    /// Whether the definition of `inst` has no arithmetic, so that it is likely only to move bits.
+    pub(crate) fn only_moves_bits(&self, inst: Inst) -> bool {
+        self.function().definition(inst).is_some_and(|definition| {
+            let mut is_variable = SmallVec::<[bool; 32]>::new();
+            definition.nodes().iter().all(|node| {
+                let varies = match node.op {
+                    Op::Operand(position) => {
+                        self.function().operands(inst)[usize::from(position)].imm().is_none()
+                    }
+                    _ => node.args().iter().any(|arg| is_variable[arg.index()]),
+                };
+                is_variable.push(varies);
+                !varies
+                    || !matches!(
+                        node.op,
+                        Op::Add | Op::Sub | Op::Mul | Op::Load | Op::Eq | Op::Ult | Op::Slt | Op::Xor
+                    )
+            })
+        })
+    }
+
+    /// Whether `new` can be trusted to hold the wanted bits of `old`.
+    pub fn can_stand_for(&self, new: Value, old: Value) -> bool {
+        let function = self.function();
+        function.width(new) == function.width(old)
+            && self.wanted(old) & !self.trusted(new).agreement(&self.facts().value(function, old)) == 0
+    }
+
+    /// `value` if it is `width` bits wide, or else its parts of that width.
+    pub(crate) fn pieces(&self, value: Value, width: u32) -> impl Iterator<Item = Value> {
+        let (low, whole) = self.function().span(value);
+        (0..whole / width).filter_map(move |index| match whole == width {
+            true => Some(value),
+            false => self.part(value.reg, low + index * width, width),
+        })
+    }
+}

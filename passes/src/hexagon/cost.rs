@@ -1,0 +1,91 @@
+//! What Hexagon code costs.
+//!
+//! Size comes first: a word for the instruction and one for a constant extender. An instruction that may
+//! share its word with another, in a duplex or a compound jump, gets a discount. Then come the slots that can
+//! run it and the registers that it waits for, which are too small to outweigh any difference in size.
+
+use super::opcodes::{self, *};
+use crate::machine::Cost;
+use bittracker::mir::{Function, Operand};
+use bittracker::target::hexagon::HEXAGON;
+use bittracker::target::{Opcode, OperandInfo, Role};
+
+pub(super) const WORD: Cost = 100;
+/// A move between registers, which can share a word.
+pub(super) const COPY: Cost = 60;
+/// The least that any real instruction costs.
+pub(super) const LEAST: Cost = WORD - SHARED_WORD;
+
+/// Half a word, times the chance that a partner and suitable registers are found.
+const SHARED_WORD: Cost = 20;
+/// A pair is free if its halves can be allocated in place, and otherwise takes a `combine`.
+const PAIR: Cost = 30;
+const FEW_SLOTS: Cost = 6;
+const INPUT: Cost = 1;
+
+pub(super) fn of(function: &Function, opcode: Opcode, operands: &[Operand]) -> Cost {
+    let info = HEXAGON.info(opcode);
+    match info.role {
+        Role::Ordinary => {}
+        Role::Copy => return if crosses_files(function, operands) { WORD + FEW_SLOTS + INPUT } else { 0 },
+        Role::RegSequence | Role::InsertSubreg => return PAIR,
+        // Its inputs are copied on their edges, unless they are allocated in place.
+        Role::Phi => return WORD,
+        _ => return 0,
+    }
+    if opcode == CONST64 {
+        return 3 * WORD;
+    }
+    let mut cost = WORD;
+    for (operand, needed) in operands.iter().zip(info.operands).skip(info.results.into()) {
+        cost += match (operand, needed) {
+            (Operand::Reg { .. }, _) => INPUT,
+            (&Operand::Imm(number), OperandInfo::Imm(range)) if range.extendable && !range.holds(number) => {
+                WORD
+            }
+            (Operand::Symbol(_), _) => WORD,
+            _ => 0,
+        };
+    }
+    if info.slots.count_ones() < 4 && !function.attributes().optimize_size {
+        cost += FEW_SLOTS;
+    }
+    cost - if can_share_word(opcode, operands) { SHARED_WORD } else { 0 }
+}
+
+fn crosses_files(function: &Function, operands: &[Operand]) -> bool {
+    let exists = |value: &bittracker::mir::Value| value.reg.index() < function.regs().len();
+    match (operands[0].defined().map(Into::into).filter(exists), operands[1].used().filter(exists)) {
+        (Some(to), Some(from)) => function.width(to) != function.width(from),
+        _ => false,
+    }
+}
+
+/// Whether the opcode and its numbers fit a duplex half or a compare-and-jump.
+fn can_share_word(opcode: Opcode, operands: &[Operand]) -> bool {
+    let within = |position: usize, least: i64, most: i64| {
+        operands.get(position).and_then(Operand::imm).is_some_and(|number| (least..=most).contains(&number))
+    };
+    match opcode {
+        ZXTB | ZXTH | SXTB | SXTH | ADD | opcodes::TFR | CMPEQ | CMPGT | CMPGTU => true,
+        TFRSI => within(1, -1, 63),
+        ADDI => within(2, -64, 63),
+        ANDIR => within(2, 1, 1) || within(2, 255, 255),
+        CMPEQI | CMPGTI | CMPGTUI => within(2, -1, 31),
+        TSTBIT => within(2, 0, 0),
+        COMBINEII => within(1, 0, 3) && within(2, 0, 3),
+        TFRPI => within(1, 0, 3),
+        COMBINEIR => within(1, 0, 0),
+        COMBINERI => within(2, 0, 0),
+        LOADRUB => within(2, 0, 15),
+        LOADRB => within(2, 0, 7),
+        LOADRH | LOADRUH => within(2, 0, 14),
+        LOADRI => within(2, 0, 60),
+        STORERB => within(1, 0, 15),
+        STORERH => within(1, 0, 14),
+        STORERI => within(1, 0, 60),
+        STOREIRB => within(1, 0, 15) && within(2, 0, 1),
+        STOREIRI => within(1, 0, 60) && within(2, 0, 1),
+        _ => false,
+    }
+}

@@ -1,0 +1,69 @@
+//! The Hexagon passes, their order and their prices.
+
+mod constants;
+mod cost;
+mod immediates;
+mod loads;
+mod opcodes;
+mod predicates;
+mod reschedule;
+mod simplify;
+mod split;
+mod stores;
+mod synthesis;
+
+pub(crate) use reschedule::RESCHEDULE;
+pub(crate) use simplify::SIMPLIFY;
+
+use crate::generic::{CONSTANTS, COPY_GENERATION, COPY_PROPAGATION, DEAD_CODE, REDUNDANT};
+use crate::machine::{Cost, Machine};
+use crate::pipeline::Group;
+use crate::{Pipeline, Sequence};
+use bittracker::mir::{Function, Operand, VReg};
+use bittracker::target::Opcode;
+
+pub(crate) const BIT_SIMPLIFY: Group = Group {
+    name: "hexagon-bit-simplify",
+    summary: "the default for Hexagon: dead-code to simplify, repeated",
+    passes: &[&DEAD_CODE, &CONSTANTS, &REDUNDANT, &COPY_GENERATION, &COPY_PROPAGATION, &SIMPLIFY],
+    rounds: 3,
+};
+
+pub(crate) const LOOP_RESCHEDULING: Group = Group {
+    name: "hexagon-loop-resched-pass",
+    summary: "LLVM's name for reschedule",
+    passes: &[&RESCHEDULE],
+    rounds: 1,
+};
+
+pub(crate) struct Hexagon;
+
+impl Machine for Hexagon {
+    fn name(&self) -> &'static str {
+        "hexagon"
+    }
+
+    fn default_pipeline(&self) -> Pipeline {
+        BIT_SIMPLIFY.pipeline()
+    }
+
+    fn cost(&self, function: &Function, opcode: Opcode, operands: &[Operand]) -> Cost {
+        cost::of(function, opcode, operands)
+    }
+
+    fn copy_cost(&self) -> Cost {
+        cost::COPY
+    }
+
+    fn copy(&self) -> Opcode {
+        opcodes::COPY
+    }
+
+    fn reg_sequence(&self) -> Opcode {
+        opcodes::REG_SEQUENCE
+    }
+
+    fn constant(&self, function: &Function, reg: VReg, value: u64) -> Option<Sequence> {
+        constants::load(function, reg, value)
+    }
+}

@@ -1,0 +1,162 @@
+//! Whether an instruction may read a register, and whether a new instruction is valid.
+
+use super::sequence::Step;
+use super::{Editor, Sequence};
+use crate::Outcome;
+use bittracker::mir::{Block, Function, Inst, InstFlags, Operand, RegFlags, Use, VReg, Value};
+use bittracker::target::{OpcodeFlags, OpcodeInfo, OperandInfo, RegClass, Role, Target};
+
+/// A point between two instructions.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub block: Block,
+    pub after: Option<Inst>,
+}
+
+impl Place {
+    /// Just before `inst`, or after the last PHI if `inst` is one.
+    pub fn of(function: &Function, inst: Inst) -> Self {
+        let block = function.block_of(inst);
+        if function.role(inst) != Role::Phi {
+            return Self { block, after: function.previous_inst(inst) };
+        }
+        // The label of a landing pad must come first too.
+        let rest = std::iter::successors(function.last_phi(block), |&inst| function.next_inst(inst));
+        let header = rest.take_while(|&inst| matches!(function.role(inst), Role::Phi | Role::Label));
+        Self { block, after: header.last() }
+    }
+}
+
+pub(super) fn is_tied(info: &OpcodeInfo, position: usize) -> bool {
+    matches!(info.operands.get(position), Some(OperandInfo::Reg { tied: Some(_), .. }))
+        || info.role == Role::InsertSubreg && position == 1
+}
+
+/// The class of `value`, whose register is in `class`.
+fn part_class(target: &Target, class: RegClass, value: Value) -> Option<RegClass> {
+    value.sub.map_or(Some(class), |sub| target.subreg_class(class, sub))
+}
+
+fn require(holds: bool, otherwise: Outcome) -> Result<(), Outcome> {
+    if holds { Ok(()) } else { Err(otherwise) }
+}
+
+impl Editor<'_> {
+    /// The class of a register or subregister.
+    pub fn class_of(&self, value: impl Into<Value>) -> Option<RegClass> {
+        let value = value.into();
+        part_class(self.function.target(), self.function.class(value.reg), value)
+    }
+
+    /// Whether `value` may stand where a register of `class` is needed.
+    pub fn is_in(&self, value: impl Into<Value>, class: RegClass) -> bool {
+        self.class_of(value).is_some_and(|own| self.function.target().is_subclass(own, class))
+    }
+
+    /// The `width` bits of `reg` from `low` up, if they are the register or a subregister.
+    pub fn part(&self, reg: VReg, low: u32, width: u32) -> Option<Value> {
+        let parts = self.function.target().class_info(self.function.class(reg)).parts;
+        let subs = std::iter::once(None).chain(parts.iter().map(|part| Some(part.0)));
+        subs.map(|sub| Value { reg, sub }).find(|&value| self.function.span(value) == (low, width))
+    }
+
+    /// Whether an instruction that takes the place of `inst` may read `reg`.
+    pub fn is_available(&self, reg: VReg, inst: Inst) -> bool {
+        self.reaches(reg, Place::of(self.function, inst))
+    }
+
+    /// Whether `reg` has been written, and not marked `dead`, on every path to `place`.
+    fn reaches(&self, reg: VReg, place: Place) -> bool {
+        let function = &*self.function;
+        let Some(def) = function.def(reg) else { return false };
+        let is_dead = |operand: &Operand| matches!(operand, Operand::Reg { value, flags, .. } if value.reg == reg && flags.has(RegFlags::DEAD));
+        let dominates = match function.block_of(def) {
+            home if home != place.block => self.cfg.dominates(home, place.block),
+            _ => place.after.is_some_and(|after| !function.precedes(after, def)),
+        };
+        dominates && (function.use_count(reg) > 0 || !function.operands(def).iter().any(is_dead))
+    }
+
+    /// Whether the read at `at` may become a read of `new`.
+    pub(super) fn check_read(&self, at: Use, new: Value) -> Result<(), Outcome> {
+        let function = &*self.function;
+        let (info, operands) = (function.info(at.inst), function.operands(at.inst));
+        let Operand::Reg { value: old, tied, flags } = operands[at.operand] else {
+            return Err(Outcome::Class);
+        };
+        require(!function.flags(at.inst).has(InstFlags::FROZEN), Outcome::Encoding)?;
+        let needed = match info.operands.get(at.operand) {
+            Some(&OperandInfo::Reg { class, .. }) => Some(class),
+            _ => self.class_of(old),
+        };
+        let fits =
+            needed.is_some_and(|class| self.is_in(new, class)) && function.width(old) == function.width(new);
+        let needs_whole =
+            matches!(info.role, Role::InlineAsm | Role::ExtractSubreg) || flags.has(RegFlags::IMPLICIT);
+        require(fits && !(needs_whole && new.sub.is_some()), Outcome::Class)?;
+        require(new.sub.is_none() || tied.is_none() && !is_tied(info, at.operand), Outcome::Tie)?;
+        match operands.get(at.operand + 1).and_then(Operand::block) {
+            Some(block) if info.role == Role::Phi => self.check_outgoing(new.reg, block),
+            _ => self.check_reach(new.reg, Place::of(function, at.inst)),
+        }
+    }
+
+    /// Whether a PHI may read `reg` on an edge from `block`.
+    pub(super) fn check_outgoing(&self, reg: VReg, block: Block) -> Result<(), Outcome> {
+        self.check_reach(reg, Place { block, after: self.function.last_inst(block) })
+    }
+
+    /// Dominance means nothing in a block that no edge leads to.
+    fn check_reach(&self, reg: VReg, place: Place) -> Result<(), Outcome> {
+        require(self.cfg.rank(place.block).is_none() || self.reaches(reg, place), Outcome::Dominance)
+    }
+
+    /// Whether `sequence` is valid code at `place`.
+    pub(super) fn check_sequence(&self, sequence: &Sequence, place: Place) -> Result<(), Outcome> {
+        sequence.steps.iter().try_for_each(|step| self.check_step(sequence, step, place))
+    }
+
+    fn check_step(&self, sequence: &Sequence, step: &Step, place: Place) -> Result<(), Outcome> {
+        let (function, target) = (&*self.function, self.function.target());
+        let info = target.info(step.opcode);
+        let is_complete = match info.flags.has(OpcodeFlags::VARIADIC) {
+            true => step.operands.len() >= info.operands.len(),
+            false => {
+                step.operands.len()
+                    == info.operands.len() + info.implicit_defs.len() + info.implicit_uses.len()
+            }
+        };
+        require(is_complete && self.machine.has(function, step.opcode), Outcome::Encoding)?;
+        for (position, operand) in step.operands.iter().enumerate() {
+            match (*operand, info.operands.get(position)) {
+                (Operand::Reg { value, flags, .. }, needed) => {
+                    let class = part_class(target, sequence.class(function, value.reg), value);
+                    let fits = |own| match needed {
+                        Some(&OperandInfo::Reg { class, .. }) => target.is_subclass(own, class),
+                        Some(OperandInfo::Imm(_)) => false,
+                        _ => true,
+                    };
+                    require(class.is_some_and(fits), Outcome::Class)?;
+                    require(value.sub.is_none() || !is_tied(info, position), Outcome::Tie)?;
+                    let is_old = sequence.position(value.reg).is_none();
+                    if is_old && !flags.has(RegFlags::DEF.with(RegFlags::UNDEF)) {
+                        require(self.reaches(value.reg, place), Outcome::Dominance)?;
+                    }
+                }
+                (Operand::Imm(number), Some(OperandInfo::Imm(range))) => {
+                    let extends =
+                        range.extendable && (i64::from(i32::MIN)..=u32::MAX.into()).contains(&number);
+                    require(range.holds(number) || extends, Outcome::Encoding)?;
+                }
+                (Operand::Symbol(_), Some(OperandInfo::Imm(range))) => {
+                    require(range.extendable, Outcome::Encoding)?
+                }
+                (Operand::Imm(_) | Operand::Symbol(_), Some(OperandInfo::Reg { .. })) => {
+                    return Err(Outcome::Class);
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}

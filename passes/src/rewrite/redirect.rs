@@ -1,0 +1,127 @@
+//! Makes readers read another register.
+
+use super::price::Tally;
+use super::{Editor, Rule, Sequence};
+use crate::Outcome;
+use bittracker::mir::{Operand, RegFlags, Use, VReg, Value};
+use bittracker::target::{Role, SubReg};
+use smallvec::SmallVec;
+
+impl Editor<'_> {
+    /// Makes every reader of `old` read `new`, which must hold the same wanted bits.
+    ///
+    /// Like its two siblings, this leaves alone the readers that cannot take the new value, and gives them
+    /// a `COPY` of it if that lets the old definition go. It returns whether anything changed.
+    pub fn replace_reg(&mut self, rule: &Rule, old: VReg, new: VReg) -> bool {
+        self.replace_value(rule, old.into(), new.into())
+    }
+
+    /// Makes every reader of `old` read the part `sub` of `new`.
+    pub fn replace_reg_with_sub(&mut self, rule: &Rule, old: VReg, new: VReg, sub: SubReg) -> bool {
+        self.replace_value(rule, old.into(), Value { reg: new, sub: Some(sub) })
+    }
+
+    /// Makes every reader of the part `old_sub` of `old` read the part `new_sub` of `new`, or all of `new`.
+    pub fn replace_sub_with_sub(
+        &mut self,
+        rule: &Rule,
+        (old, old_sub): (VReg, SubReg),
+        (new, new_sub): (VReg, Option<SubReg>),
+    ) -> bool {
+        self.replace_value(rule, Value { reg: old, sub: Some(old_sub) }, Value { reg: new, sub: new_sub })
+    }
+
+    /// Like [`Editor::replace_reg`] where `new` is the same computation as `old`, but may carry a promise
+    /// such as `nsw` that the readers of `old` could not count on.
+    pub(crate) fn merge(&mut self, rule: &Rule, old: VReg, new: VReg) -> bool {
+        let merged = self.replace_reg(rule, old, new);
+        self.function.def(new).filter(|_| merged).inspect(|&def| self.function.drop_promises(def));
+        merged
+    }
+
+    pub(crate) fn replace_value(&mut self, rule: &Rule, old: Value, new: Value) -> bool {
+        let function = &*self.function;
+        let Some(def) = function.def(old.reg).filter(|_| old.reg != new.reg) else { return false };
+        let mut moves = SmallVec::<[(Use, Value); 8]>::new();
+        let mut refusal = None;
+        for at in function.uses(old.reg) {
+            let Some(read) = self.translate(at, old, new) else { continue };
+            match read.ok_or(Outcome::Class).and_then(|read| self.check_read(at, read).map(|()| read)) {
+                Ok(read) => moves.push((at, read)),
+                Err(outcome) if function.role(at.inst) != Role::Debug => refusal = Some(outcome),
+                Err(_) => {}
+            }
+        }
+        let is_copy = function.role(def) == Role::Copy;
+        if refusal.is_some() && old.sub.is_none() && !is_copy && function.results(def).count() == 1 {
+            let operands = [Operand::write(old.reg), Operand::read(new)];
+            let copy = Sequence::single(function, self.machine.copy(), &operands);
+            let is_alike = self
+                .class_of(new)
+                .is_some_and(|class| self.is_in(old, class) || self.is_in(new, function.class(old.reg)));
+            if is_alike && self.is_removable(def) && self.gain(&[def], &copy) > 0 {
+                return self.replace(rule, def, &copy);
+            }
+        }
+        let verdict = match refusal {
+            _ if moves.iter().any(|(at, _)| function.role(at.inst) != Role::Debug) => Ok(()),
+            Some(outcome) => Err(outcome),
+            None => return false,
+        };
+        if !self.settle(rule, def, verdict, |function| vec![function.display_value(new).to_string()]) {
+            return false;
+        }
+        let is_exact = self.relaxed.is_none() || self.facts.value(self.function, old) == self.trusted(new);
+        for (at, read) in moves {
+            if is_exact || self.function.role(at.inst) != Role::Debug {
+                self.set_read(at, read, is_exact);
+            }
+        }
+        self.discard_if_unread(old.reg);
+        true
+    }
+
+    /// Makes the one read at `at` a read of `new`, which must hold the same bits as far as the reader's
+    /// wanted bits depend on them. Something must die for that to pay.
+    pub fn replace_read(&mut self, rule: &Rule, at: Use, new: Value) -> bool {
+        let Some(old) = self.function.operands(at.inst)[at.operand].used() else { return false };
+        let verdict = self.check_read(at, new).and_then(|()| {
+            let mut tally = Tally::default();
+            tally.add(new.reg, 1);
+            rule.check_gain(|| self.released(&mut tally, [old.reg].into_iter()))
+        });
+        let mut operands = SmallVec::<[Operand; 5]>::from_slice(self.function.operands(at.inst));
+        operands[at.operand] = Operand::read(new);
+        let opcode = self.function.opcode(at.inst);
+        let after = |function: &_| Sequence::single(function, opcode, &operands).describe(function);
+        let goes = self.settle(rule, at.inst, verdict, after);
+        if goes {
+            self.set_read(at, new, false);
+            self.discard_if_unread(old.reg);
+        }
+        goes
+    }
+
+    /// If the read at `at` lies within `old`: the same part of `new`, if that has a name.
+    fn translate(&self, at: Use, old: Value, new: Value) -> Option<Option<Value>> {
+        let read = self.function.operands(at.inst)[at.operand].used()?;
+        if read == old {
+            return Some(Some(new));
+        }
+        let ((low, width), (old_low, old_width)) = (self.function.span(read), self.function.span(old));
+        let offset = low.checked_sub(old_low).filter(|offset| offset + width <= old_width)?;
+        Some(self.part(new.reg, self.function.span(new).0 + offset, width))
+    }
+
+    fn set_read(&mut self, at: Use, value: Value, is_exact: bool) {
+        let Operand::Reg { flags, tied, .. } = self.function.operands(at.inst)[at.operand] else { return };
+        if self.function.role(at.inst) != Role::Debug {
+            self.clear_kills(value.reg);
+            self.edited.push(at.inst);
+        }
+        self.function.set_operand(at, Operand::Reg { value, flags: flags.without(RegFlags::KILLED), tied });
+        if !is_exact {
+            self.mark_reader_altered(at);
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Puts new instructions in the place of old ones.
+
+use super::legality::Place;
+use super::{Editor, Rule, Sequence, reads};
+use crate::Outcome;
+use bittracker::lattice::Cell;
+use bittracker::mir::{Inst, InstFlags, Operand, Provenance, RegFlags, VReg};
+use bittracker::target::Role;
+use smallvec::SmallVec;
+
+impl Editor<'_> {
+    /// Replaces `inst` by `sequence`, which must write the same registers with the same wanted bits and
+    /// have the same effects. Returns whether that was valid, cheaper and allowed.
+    pub fn replace(&mut self, rule: &Rule, inst: Inst, sequence: &Sequence) -> bool {
+        self.replace_at(rule, &[inst], inst, sequence)
+    }
+
+    /// Replaces all of `old` by `sequence`, which goes just before `anchor`. That must be one of them or
+    /// come before them all, and dominate the readers of their results.
+    pub(crate) fn replace_at(
+        &mut self,
+        rule: &Rule,
+        old: &[Inst],
+        anchor: Inst,
+        sequence: &Sequence,
+    ) -> bool {
+        let function = &*self.function;
+        let place = Place::of(function, anchor);
+        let is_written =
+            |reg| sequence.steps.iter().any(|step| step.operands.iter().any(|it| it.defined() == Some(reg)));
+        let can_go = |&inst: &Inst| {
+            !function.flags(inst).has(InstFlags::FROZEN) && function.results(inst).all(is_written)
+        };
+        let is_below = |&inst: &Inst| inst == anchor || self.cfg.inst_dominates(function, anchor, inst);
+        let verdict = match () {
+            () if !old.iter().all(can_go) => Err(Outcome::Encoding),
+            () if !old.iter().all(is_below) => Err(Outcome::Dominance),
+            () => self
+                .check_sequence(sequence, place)
+                .and_then(|()| rule.check_gain(|| self.gain(old, sequence))),
+        };
+        let goes = self.settle(rule, old[0], verdict, |function| sequence.describe(function));
+        if goes {
+            let results: SmallVec<[VReg; 2]> =
+                old.iter().flat_map(|&inst| self.function.results(inst)).collect();
+            self.emit(place, sequence, old[0]);
+            self.discard(old);
+            results.into_iter().for_each(|reg| _ = self.mark_altered(reg));
+        }
+        goes
+    }
+
+    /// Adds `sequence` just before `inst`, or after the last PHI if `inst` is one. It may write only its own
+    /// new registers. This never lowers the cost, so `rule` must be [enabling](Rule::enabling).
+    pub fn insert(&mut self, rule: &Rule, inst: Inst, sequence: &Sequence) -> bool {
+        let place = Place::of(self.function, inst);
+        let mut results =
+            sequence.steps.iter().flat_map(|step| step.operands.iter().filter_map(Operand::defined));
+        let verdict = match results.all(|reg| sequence.position(reg).is_some()) {
+            true => self.check_sequence(sequence, place).and_then(|()| rule.check_gain(|| 0)),
+            false => Err(Outcome::Dominance),
+        };
+        let goes = self.settle(rule, inst, verdict, |function| sequence.describe(function));
+        if goes {
+            self.emit(place, sequence, inst);
+        }
+        goes
+    }
+
+    /// Replaces the PHI `old` by a new one with these `inputs`, followed by `sequence`. The new PHI writes
+    /// `carried`, a new register of `sequence`, and `sequence` writes the result of `old`.
+    pub(crate) fn replace_phi(
+        &mut self,
+        rule: &Rule,
+        old: Inst,
+        (carried, inputs): (VReg, &[Operand]),
+        sequence: &Sequence,
+    ) -> bool {
+        let place = Place::of(self.function, old);
+        let class = sequence.class(self.function, carried);
+        let check_input = |pair: &[Operand]| match (pair[0].input(), pair[1].block()) {
+            (Some(value), Some(block)) if self.is_in(value, class) => self.check_outgoing(value.reg, block),
+            _ => Err(Outcome::Class),
+        };
+        let verdict = inputs.chunks_exact(2).try_for_each(check_input);
+        let verdict =
+            verdict.and_then(|()| self.check_sequence(sequence, place)).and_then(|()| rule.check_gain(|| 0));
+        let goes = self.settle(rule, old, verdict, |function| sequence.describe(function));
+        if goes {
+            self.emit(place, sequence, old);
+            let operands: Vec<_> =
+                std::iter::once(Operand::write(carried)).chain(inputs.iter().copied()).collect();
+            reads(inputs).for_each(|reg| self.clear_kills(reg));
+            let from = Provenance { location: old, memory: None };
+            self.function.insert(place.block, Some(old), self.function.opcode(old), &operands, from);
+            self.discard(&[old]);
+            // A new PHI has no cell to descend from.
+            self.is_solved = false;
+        }
+        goes
+    }
+
+    /// What the last instruction of `sequence` would leave in its first result, going by the definitions
+    /// and the trusted bits of the inputs. Bits that it computes itself are unvisited.
+    pub fn outcome(&mut self, sequence: &Sequence) -> Option<Cell> {
+        let target = self.function.target();
+        let mut cells = SmallVec::<[Cell; 4]>::from_elem(Cell::default(), sequence.new_regs.len());
+        let mut transfer = std::mem::take(&mut self.transfer);
+        let mut last = None;
+        for step in &sequence.steps {
+            let read = |operand: &Operand, width| match operand.input() {
+                Some(value) if let Some(new) = sequence.position(value.reg) => {
+                    cells[new].slice(value.sub.map_or(0, |sub| target.subreg_info(sub).low.into()), width)
+                }
+                Some(value) => self.trusted(value).slice(0, width),
+                None => self.facts.operand(self.function, operand, width),
+            };
+            let reg = step.operands.first()?.defined()?;
+            let width = target.class_info(sequence.class(self.function, reg)).width.into();
+            // No fact names this register, so the bits that the step computes match nothing.
+            let nobody = VReg::new(self.function.regs().len() + sequence.new_regs.len());
+            let cell = match target.info(step.opcode).role {
+                Role::Copy => read(&step.operands[1], width),
+                Role::RegSequence => {
+                    step.operands[1..].chunks(2).try_fold(Cell::unvisited(width), |cell, pair| {
+                        let [input, Operand::SubIndex(sub)] = pair else { return None };
+                        let part = target.subreg_info(*sub);
+                        Some(cell.with(&read(input, part.width.into()), part.low.into()))
+                    })?
+                }
+                _ => {
+                    let definition = target.definition(step.opcode)?;
+                    transfer.forward(definition, |position, width| read(&step.operands[position], width));
+                    let cell = transfer.result(definition, 0, nobody);
+                    cell.restricted(!cell.naming(nobody))
+                }
+            };
+            sequence.position(reg).inspect(|&new| cells[new] = cell.clone());
+            last = Some(cell);
+        }
+        self.transfer = transfer;
+        last
+    }
+
+    /// Replaces `inst` by `sequence` if the definitions show that this keeps the wanted bits of its result.
+    pub fn replace_if_same(&mut self, rule: &Rule, inst: Inst, sequence: &Sequence) -> bool {
+        let Some(reg) = self.function.results(inst).next().filter(|_| self.is_removable(inst)) else {
+            return false;
+        };
+        let same = self.outcome(sequence).map_or(0, |cell| cell.agreement(self.facts.cell(reg)));
+        self.wanted(reg) & !same == 0 && self.replace(rule, inst, sequence)
+    }
+
+    fn emit(&mut self, mut place: Place, sequence: &Sequence, location: Inst) {
+        for &class in &sequence.new_regs {
+            let reg = self.function.new_reg(class);
+            self.facts.set_cell(reg, Cell::unknown(reg, self.function.width(reg)));
+        }
+        for step in &sequence.steps {
+            let mut operands = step.operands.clone();
+            for operand in &mut operands {
+                if let Operand::Reg { flags, .. } = operand {
+                    *flags = flags.without(RegFlags::KILLED);
+                }
+            }
+            reads(&operands).for_each(|reg| self.clear_kills(reg));
+            let from = Provenance { location, memory: step.memory };
+            let inst = self.function.insert(place.block, place.after, step.opcode, &operands, from);
+            place.after = Some(inst);
+            self.edited.push(inst);
+            self.learn(inst, sequence);
+        }
+    }
+
+    /// Gives the new registers that `inst` writes their cells, so that the rest of the phase can use them.
+    fn learn(&mut self, inst: Inst, sequence: &Sequence) {
+        let operands = self.function.operands(inst);
+        let Some(reg) =
+            operands.first().and_then(Operand::defined).filter(|&reg| sequence.position(reg).is_some())
+        else {
+            return;
+        };
+        let mut transfer = std::mem::take(&mut self.transfer);
+        let cell = self.function.definition(inst).filter(|_| self.is_solved).map(|definition| {
+            transfer.forward(definition, |position, width| match operands[position].input() {
+                Some(value) => self.trusted(value).slice(0, width),
+                None => self.facts.operand(self.function, &operands[position], width),
+            });
+            transfer.result(definition, 0, reg)
+        });
+        self.facts.set_cell(reg, cell.unwrap_or_else(|| Cell::unvisited(self.function.width(reg))));
+        self.transfer = transfer;
+    }
+}
