@@ -33,7 +33,7 @@ lint-rust:
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 
 lint-shell:
-	shellcheck tools/setup .ci/run
+	shellcheck tools/setup .ci/run $(wildcard testdata/*/Inputs/*.sh)
 
 test: ## Run every test
 	cargo test --locked --workspace --no-fail-fast

@@ -12,6 +12,15 @@ fn required<'a>(value: Option<Scalar<'a>>, key: &str, other: Option<Scalar<'a>>)
     value.map_or_else(|| fault(other.map_or(0, |other| other.at), format!("this entry has no '{key}:'")), Ok)
 }
 
+/// Takes an entry of `registers:` if it has the very form that llc prints, and returns its id and class.
+/// These lines are over a third of a function's text, so they bypass the general reader of lists.
+fn printed_register<'a>(cursor: &mut Cursor<'a>) -> Option<(Scalar<'a>, Scalar<'a>)> {
+    let mut line = *cursor;
+    let id = line.eat("\n  - { id: ").then(|| Scalar::word(&mut line))?;
+    let class = line.eat(", class: ").then(|| Scalar::word(&mut line))?;
+    line.eat(", preferred-register: '', flags: [  ] }").then(|| *cursor = line).map(|()| (id, class))
+}
+
 impl Parser<'_> {
     pub fn document(&mut self, content: Range<usize>) -> Parse<()> {
         let text = self.module.text;
@@ -32,6 +41,11 @@ impl Parser<'_> {
                         "the function is no longer in SSA form: stop llc before PHI elimination",
                     );
                 }
+                // An unknown key is kept, but code that went unread would only seem to be optimised.
+                _ if key.starts_with("bb.") || text[start..].starts_with('|') => {
+                    let key_start = yaml::line_start(text, start);
+                    return fault(key_start, "expected 'body: |', with the blocks indented under it");
+                }
                 _ => continue,
             }
             if seen.contains(&key) {
@@ -47,11 +61,12 @@ impl Parser<'_> {
 
     fn registers(&mut self, list: Range<usize>) -> Parse<()> {
         let text = self.module.text;
-        yaml::for_each_entry(text, list.clone(), ["id", "class"], |[id, class]| {
-            let (id, class) = (required(id, "id", class)?, required(class, "class", id)?);
-            let reg = self.numbered_reg(id.number()?, id.at)?;
-            self.layout.fields.push((class.range(), Field::Class(reg)));
-            self.give_class(reg, class.raw, class.at)
+        let mut rest = Cursor::new(text, list.clone());
+        while let Some((id, class)) = printed_register(&mut rest) {
+            self.register_entry(id, class)?;
+        }
+        yaml::for_each_entry(text, rest.at..list.end, ["id", "class"], |[id, class]| {
+            self.register_entry(required(id, "id", class)?, required(class, "class", id)?)
         })?;
         // A list in brackets is left alone: the class at a new register's definition is enough for llc.
         let mut first = Cursor::new(text, list.clone());
@@ -61,6 +76,12 @@ impl Parser<'_> {
             self.layout.fields.push((list.end..list.end, Field::NewRegisters { indent }));
         }
         Ok(())
+    }
+
+    fn register_entry(&mut self, id: Scalar<'_>, class: Scalar<'_>) -> Parse<()> {
+        let reg = self.numbered_reg(id.number()?, id.at)?;
+        self.layout.fields.push((class.range(), Field::Class(reg)));
+        self.give_class(reg, class.raw, class.at)
     }
 
     fn live_ins(&mut self, list: Range<usize>) -> Parse<()> {

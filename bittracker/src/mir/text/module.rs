@@ -44,6 +44,11 @@ impl<'a> Module<'a> {
         if u32::try_from(text.len()).is_err() {
             return fault(0, "the text is longer than 4 GiB");
         }
+        if let Some(end) = text.find(['\r', '\n'])
+            && !text[end..].trim_start_matches('\r').starts_with('\n')
+        {
+            return fault(end, "lines must end in LF or CRLF, not in CR alone");
+        }
         let mut documents = yaml::documents(text).into_iter().peekable();
         let ir = match documents.next_if(|first| text[first.content.clone()].starts_with('|')) {
             Some(ir) if !ir.closed => return cut_off(text, "the IR module"),

@@ -73,7 +73,7 @@ impl<'a> Keys<'a> {
             return fault(key_start, "expected a key of a machine function, such as 'name:' or 'body:'");
         }
         cursor.skip_blanks();
-        let start = cursor.at;
+        let (start, is_one_word) = (cursor.at, WORD.has(cursor.peek()));
         loop {
             cursor.next_line();
             let mut line = *cursor;
@@ -81,6 +81,8 @@ impl<'a> Keys<'a> {
             let is_inside = line.at - cursor.at > self.indent || b"#\n-]}".contains(&line.peek());
             if cursor.is_done() || !is_inside {
                 return Ok(Some((key, start..cursor.at)));
+            } else if is_one_word && !b"#\n".contains(&line.peek()) {
+                return fault(line.at, format!("this line is indented under '{key}:', which has its value"));
             }
         }
     }
@@ -115,6 +117,11 @@ impl<'a> Scalar<'a> {
         let raw = cursor.since(start + 1);
         cursor.at += 1;
         Ok(Self { raw, at: start + 1, quote })
+    }
+
+    /// Takes a name or number that has no quotes.
+    pub fn word(cursor: &mut Cursor<'a>) -> Self {
+        Self { at: cursor.at, raw: cursor.take(WORD), quote: 0 }
     }
 
     /// The scalar that is the value of an outermost key.
