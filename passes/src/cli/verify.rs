@@ -1,5 +1,7 @@
 //! `bitopt verify`, and the check behind `--verify`.
 
+mod fixed_stack;
+
 use super::input::{Input, TargetArgs};
 use super::{Failure, output};
 use bitopt::verify::{Counterexample, Solver, Verdict, Verifier};
@@ -132,7 +134,10 @@ impl<'a> Files<'a> {
         let solver = if self.args.solver == "cvc5" { Solver::Cvc5 } else { Solver::Z3 };
         Ok(match (old?, new?) {
             (Some(old), Some(new)) if old.1.text() == new.1.text() => None,
-            (Some(old), Some(new)) => Some(verify(solver, self.args.timeout, &old.0, &new.0)),
+            (Some((before, old)), Some((mut after, new))) => {
+                fixed_stack::renumber(&mut after, [old.text(), new.text()]);
+                Some(verify(solver, self.args.timeout, &before, &after))
+            }
             (old, _) => Some(missing(old.is_some().into())),
         })
     }
