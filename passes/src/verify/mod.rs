@@ -33,6 +33,8 @@ mod search;
 mod shape;
 mod side;
 mod smt;
+#[cfg(test)]
+mod tests;
 mod words;
 mod world;
 
