@@ -28,6 +28,11 @@ impl Bits {
         Self { value, undefined: 0 }
     }
 
+    /// Whether this has the value of `old`, where that is defined.
+    pub(super) fn refines(self, old: Self) -> bool {
+        (self.value ^ old.value) & !old.undefined == 0
+    }
+
     pub(super) fn slice(self, low: u8, width: u8) -> Self {
         let mask = low_mask(width.into());
         Self { value: self.value >> low & mask, undefined: self.undefined >> low & mask }

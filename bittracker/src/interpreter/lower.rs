@@ -36,6 +36,12 @@ fn block_steps(function: &Function, block: Block) -> Vec<Step> {
     let mut leave_indirectly = |steps: &mut Vec<Step>| {
         steps.extend(indirect.take().into_iter().flatten().map(|&to| way_out(Action::MayJump(to))));
     };
+    // As in LLVM, the last call of a block is the one that may throw.
+    let leaver = function.insts_backward(block).find(|&inst| {
+        let has_label = || function.operands(inst).iter().any(|operand| operand.block().is_some());
+        function.info(inst).flags.has(OpcodeFlags::CALL)
+            || function.role(inst) == Role::InlineAsm && has_label()
+    });
     for inst in function.insts(block).filter(|&inst| !matches!(function.role(inst), Role::Phi | Role::Debug))
     {
         let flags = function.info(inst).flags;
@@ -45,7 +51,9 @@ fn block_steps(function: &Function, block: Block) -> Vec<Step> {
         let step = computed(function, inst).unwrap_or_else(|| opaque(function, inst));
         let is_effect = matches!(step.action, Action::Effect(_));
         steps.push(step);
-        if is_effect {
+        if Some(inst) == leaver {
+            leave_indirectly(&mut steps);
+        } else if is_effect {
             let mut targets: Vec<_> = function.operands(inst).iter().filter_map(Operand::block).collect();
             targets.retain(|target| successors.contains(target));
             if targets.is_empty() && flags.has(OpcodeFlags::BRANCH) {
@@ -101,7 +109,11 @@ fn opaque(function: &Function, inst: Inst) -> Step {
         let is_last = has(OpcodeFlags::BARRIER) || function.successors(function.block_of(inst)).is_empty();
         Action::Effect(Effect { name, calls, writes_memory, returns: has(OpcodeFlags::RETURN) && is_last })
     } else {
-        Action::Opaque { name, reads_memory: has(OpcodeFlags::LOAD) || physical().next().is_some() }
+        let is_steady = |operand: &Operand| {
+            matches!(operand, Operand::Physical { flags, .. } if flags.has(RegFlags::IMPLICIT))
+                && place(function, operand).is_some()
+        };
+        Action::Opaque { name, reads_memory: has(OpcodeFlags::LOAD), samples: !physical().all(is_steady) }
     };
     let written = operands.iter().filter(|operand| is_written(operand));
     let outputs = written.filter_map(|operand| place(function, operand)).collect();

@@ -1,6 +1,7 @@
 //! One run of a program.
 
 use super::inputs::mix;
+use super::trace::byte_address;
 use super::{Action, Bits, Difference, Draw, Effect, End, Event, Inputs, Observed, Place, Program};
 use super::{Source, Step, Trace};
 use crate::mir::{Block, Extension, Function, Inst, VReg};
@@ -42,7 +43,7 @@ struct Counts {
     calls: u32,
     /// The effects that overwrote memory.
     generation: u32,
-    stores: u32,
+    stored_bytes: u64,
     choices: u32,
     undefined: u32,
 }
@@ -146,7 +147,11 @@ impl<'a> Machine<'a> {
                 let bits = self.undefined();
                 self.write(place, bits);
             }),
-            Action::Opaque { name, reads_memory } => self.opaque(step, name.key, *reads_memory),
+            Action::Opaque { name, reads_memory, samples } => {
+                let effects = if *reads_memory || *samples { self.counts.effects } else { 0 };
+                let stored = if *reads_memory { self.counts.stored_bytes } else { 0 };
+                self.opaque(step, mix(mix(name.key, effects.into()), stored));
+            }
             Action::Effect(effect) => return self.effect(step, effect),
             Action::MayJump(target) => {
                 self.counts.choices += 1;
@@ -200,10 +205,7 @@ impl<'a> Machine<'a> {
         target.filter(|_| taken).map_or(Continue(()), |target| Break(Ok(target)))
     }
 
-    fn opaque(&mut self, step: &Step, mut digest: u64, reads_memory: bool) {
-        if reads_memory {
-            digest = mix(mix(digest, self.counts.effects.into()), self.counts.stores.into());
-        }
+    fn opaque(&mut self, step: &Step, mut digest: u64) {
         let mut undefined = 0;
         for source in &step.sources {
             let bits = self.read(source);
@@ -245,7 +247,7 @@ impl<'a> Machine<'a> {
         }
         let mut loaded = Bits::default();
         for offset in 0..bytes as u8 {
-            let (generation, address) = (self.counts.generation, address.value.wrapping_add(offset.into()));
+            let (generation, address) = (self.counts.generation, byte_address(address.value, offset));
             let drawn = || Bits::known(self.inputs.draw(Draw::Byte { generation, address }));
             loaded.insert(8 * offset, 8, self.memory.get(&address).copied().unwrap_or_else(drawn));
         }
@@ -258,9 +260,9 @@ impl<'a> Machine<'a> {
     fn store(&mut self, address: Bits, value: Bits, bytes: u32, ordered: bool) {
         self.report(Observed::Store { bytes, ordered }, address);
         self.report(Observed::Stored, value);
-        self.counts.stores += 1;
+        self.counts.stored_bytes += u64::from(bytes);
         for offset in 0..bytes as u8 {
-            self.memory.insert(address.value.wrapping_add(offset.into()), value.slice(8 * offset, 8));
+            self.memory.insert(byte_address(address.value, offset), value.slice(8 * offset, 8));
         }
     }
 

@@ -96,6 +96,8 @@ pub enum Action {
         name: Name,
         /// Whether it also depends on the stores and effects so far.
         reads_memory: bool,
+        /// Whether it reads a register that may change at any time, such as the cycle counter.
+        samples: bool,
     },
     /// Has an effect.
     Effect(Effect),

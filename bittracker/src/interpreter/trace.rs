@@ -2,6 +2,7 @@
 
 use super::Bits;
 use crate::mir::{Block, Function, Inst, Operand};
+use std::collections::BTreeMap;
 use std::fmt;
 
 /// What an [`Event`] shows.
@@ -77,20 +78,68 @@ pub struct Difference {
     pub after: Option<Event>,
 }
 
+/// Addresses have 32 bits, and wrap.
+pub(super) fn byte_address(start: u64, offset: u8) -> u64 {
+    (start as u32).wrapping_add(offset.into()).into()
+}
+
 impl Trace {
-    /// Where `after` departs from this trace. An undefined bit may become anything.
+    /// Where `after` departs from this trace. An undefined bit may become anything, and of a series of
+    /// plain stores only the bytes that it leaves count.
     pub(super) fn difference(&self, after: &Self) -> Option<Difference> {
-        let agree = |(old, new): &(&Event, &Event)| {
-            old.observed == new.observed && (old.bits.value ^ new.bits.value) & !old.bits.undefined == 0
-        };
-        let common = self.events.iter().zip(&after.events).take_while(agree).count();
-        let (before, after) = (self.events.get(common).copied(), after.events.get(common).copied());
-        let refines = before.is_none() && (after.is_none() || self.end == End::Undefined);
-        (!refines).then_some(Difference { before, after })
+        let (mut old, mut new) = (&self.events[..], &after.events[..]);
+        loop {
+            let (old_stores, new_stores) = (take_stores(&mut old), take_stores(&mut new));
+            if old.is_empty() && self.end == End::Undefined {
+                return None;
+            }
+            let (before, after) = (old.split_off_first().copied(), new.split_off_first().copied());
+            if let Some(at) = first_unequal(old_stores, new_stores)
+                && !leave_same_bytes(old_stores, new_stores)
+            {
+                let (before, after) =
+                    (old_stores.get(at).copied().or(before), new_stores.get(at).copied().or(after));
+                return Some(Difference { before, after });
+            }
+            match (before, after) {
+                (None, None) => return None,
+                (Some(before), Some(after)) if after.refines(&before) => {}
+                _ => return Some(Difference { before, after }),
+            }
+        }
     }
 }
 
+/// Takes the events of the plain stores that `events` starts with.
+fn take_stores<'e>(events: &mut &'e [Event]) -> &'e [Event] {
+    let is_store = |pair: &&[Event]| matches!(pair[0].observed, Observed::Store { ordered: false, .. });
+    let count = events.chunks_exact(2).take_while(is_store).count();
+    events.split_off(..2 * count).unwrap_or_default()
+}
+
+fn first_unequal(old: &[Event], new: &[Event]) -> Option<usize> {
+    let common = old.iter().zip(new).take_while(|(old, new)| new.refines(old)).count();
+    (common < old.len().max(new.len())).then_some(common)
+}
+
+fn leave_same_bytes(old: &[Event], new: &[Event]) -> bool {
+    let [old, new] = [old, new].map(|stores| {
+        let mut left = BTreeMap::new();
+        for pair in stores.chunks_exact(2) {
+            let Observed::Store { bytes, .. } = pair[0].observed else { continue };
+            let byte = |at| (byte_address(pair[0].bits.value, at), pair[1].bits.slice(8 * at, 8));
+            left.extend((0..bytes as u8).map(byte));
+        }
+        left
+    });
+    old.keys().eq(new.keys()) && old.values().zip(new.values()).all(|(old, new)| new.refines(*old))
+}
+
 impl Event {
+    fn refines(&self, old: &Self) -> bool {
+        self.observed == old.observed && self.bits.refines(old.bits)
+    }
+
     /// One line that says what happened, given the function that ran.
     pub fn describe(self, function: &Function) -> impl fmt::Display {
         let label = |block| function.block_number(block);

@@ -112,10 +112,10 @@ struct Files<'a> {
 }
 
 impl<'a> Files<'a> {
-    /// The functions to check, of which there is at least one.
+    /// The functions to check.
     fn names(&self) -> Result<Vec<&'a str>, Failure> {
         let wanted = self.args.function.as_deref();
-        if wanted.is_some() || self.positions[0].is_empty() {
+        if wanted.is_some() {
             self.inputs[0].choose(&self.modules[0], wanted)?;
         }
         let mut seen = FxHashSet::default();

@@ -3,6 +3,7 @@
 //! Two equal [`Lit`]s always have the same value, so most of a proof is done by building both sides in one
 //! circuit. A gate comes after its arguments, and the newest gates can be taken back.
 
+use rustc_hash::FxHashSet;
 use std::ops::{BitXor, Not};
 
 /// The output of a gate, plain or inverted.
@@ -238,6 +239,20 @@ impl Circuit {
             values.push(if is_variable { variable() } else { gate.evaluate(|index| values[index]) });
         }
         values
+    }
+
+    /// Some of the literals that are true when all of `conditions` are, taking the first conditions first.
+    pub fn implied(&self, conditions: impl DoubleEndedIterator<Item = Lit>) -> FxHashSet<Lit> {
+        const LIMIT: usize = 256;
+        let (mut implied, mut waiting) =
+            (FxHashSet::from_iter([Lit::TRUE]), Vec::from_iter(conditions.rev()));
+        while let Some(lit) = waiting.pop().filter(|_| implied.len() < LIMIT) {
+            let gate = self.gate(lit.gate());
+            if implied.insert(lit) && gate.kind == Kind::And && !lit.is_inverted() {
+                waiting.extend(gate.inputs());
+            }
+        }
+        implied
     }
 
     fn intern(&mut self, kind: Kind, args: [Lit; 3]) -> Lit {

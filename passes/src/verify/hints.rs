@@ -7,9 +7,11 @@ use super::circuit::{Circuit, Lit};
 use super::lemmas;
 use super::smt::Session;
 use super::words::Word;
+use super::world::World;
 use bittracker::interpreter::{Place, Source};
 use bittracker::lattice::Bit;
 use bittracker::mir::{Cfg, Function, Inst, VReg};
+use bittracker::semantics::Op;
 use bittracker::solver::{Demand, Facts};
 
 /// What the analyses claim of one version.
@@ -67,6 +69,38 @@ pub fn adopt(
     for (at, is_proved) in open.into_iter().zip(lemmas::equal(session, circuit, &pairs, &conditions())) {
         if is_proved {
             word[at] = model[at];
+        }
+    }
+}
+
+/// Lemmas cannot see through products and loads. So `word`, which is a factor or an address, takes the
+/// gates of that one of `models` with which it is proved to share the most low bits.
+pub fn adopt_argument(
+    session: &mut Session,
+    world: &mut World,
+    (op, word): (Op, &mut Word),
+    models: &[Word],
+    conditions: &[Lit],
+) {
+    let mut models = models.to_vec();
+    if op == Op::Load {
+        let offset = world.sums.form(word).offset;
+        for model in models.clone() {
+            let distance = offset.wrapping_sub(world.sums.form(&model).offset);
+            models.push(world.add_number(&model, distance));
+        }
+    }
+    let shared =
+        |word: &Word, model: &Word| word.iter().zip(model.iter()).take_while(|(a, b)| a == b).count();
+    let (own, mut best) = (*word, models.iter().map(|model| shared(word, model)).max().unwrap_or(0));
+    for model in &models {
+        if best < own.len().min(model.len()) {
+            let mut trial = own;
+            adopt(session, &world.circuit, &mut trial, (model, u64::MAX), || conditions.to_vec());
+            // A part of an address is of no use.
+            if shared(&trial, model) > best && (op == Op::Mul || *trial == **model) {
+                (*word, best) = (trial, shared(&trial, model));
+            }
         }
     }
 }

@@ -8,19 +8,19 @@
 //! it, because in SSA form a block cannot run again between a definition that it dominates and a use.
 
 use super::circuit::Lit;
-use super::hints::{Hints, adopt};
+use super::hints::{Hints, adopt, adopt_argument};
 use super::lemmas;
+use super::memory::Footprint;
 use super::pair::{AFTER, BEFORE, Pair};
-use super::phis::Phis;
-use super::shape::inherited_registers;
-use super::side::{Side, What};
+use super::phis::{Phis, unify};
+use super::side::Side;
 use super::smt::Session;
 use super::words::Word;
 use super::world::{Mark, World};
-use bittracker::interpreter::{Source, Step};
+use bittracker::interpreter::{Action, Source, Step};
 use bittracker::mir::{Block, Inst};
+use bittracker::semantics::Op;
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
 
 /// How many dominators are searched for branch conditions, and how many conditions are taken.
 const DOMINATORS: usize = 256;
@@ -37,7 +37,6 @@ pub struct Gap {
 /// What an event of the original still needs.
 struct Obligation {
     inst: Option<Inst>,
-    what: What,
     /// `None` if the other version has no such event.
     pairs: Option<Vec<(Lit, Lit)>>,
 }
@@ -46,12 +45,14 @@ struct Obligation {
 #[derive(Default)]
 struct Visit {
     start: Mark,
-    /// What holds because only one edge leads here.
+    /// What holds because only one edge leads here, apart from those of its own loop.
     condition: Option<Lit>,
     /// The edges that can be taken, each with when it is, sorted.
     exits: Vec<(Block, Lit)>,
     state: Option<Lit>,
     obligations: Vec<Obligation>,
+    footprint: Footprint,
+    stray_access: Option<String>,
 }
 
 pub struct Induction<'p> {
@@ -63,7 +64,8 @@ pub struct Induction<'p> {
     sides: [Side<'p>; 2],
     phis: Vec<Phis>,
     visits: Vec<Visit>,
-    inherited: BTreeMap<u16, u64>,
+    /// The factors and load addresses of the original in this block.
+    arguments: FxHashMap<Inst, Vec<(Op, Word)>>,
     /// Off once a back edge has led to a block that no forward edge does.
     prunes_edges: bool,
 }
@@ -79,7 +81,7 @@ impl<'p> Induction<'p> {
             sides: pair.programs.map(Side::new),
             phis: blocks().map(|_| Phis::default()).collect(),
             visits: blocks().map(|_| Visit::default()).collect(),
-            inherited: inherited_registers(pair.programs),
+            arguments: FxHashMap::default(),
             prunes_edges: true,
         }
     }
@@ -115,7 +117,17 @@ impl<'p> Induction<'p> {
             forward.filter_map(|&from| Some((from, self.taken(from, block)?))).collect();
         let mut state = None;
         if let Some(&(first, condition)) = edges.first() {
-            let inputs: Vec<Vec<Lit>> = edges.iter().map(|edge| self.incoming(edge.0, block)).collect();
+            let mut inputs: Vec<Vec<Lit>> = edges.iter().map(|edge| self.incoming(edge.0, block)).collect();
+            if edges.len() > 1 && !inputs[0].is_empty() {
+                let implied = |&(from, edge): &(Block, Lit)| {
+                    self.world.circuit.implied([edge].into_iter().chain(conditions(
+                        self.pair,
+                        &self.visits,
+                        from,
+                    )))
+                };
+                unify(&mut inputs, &edges.iter().map(implied).collect::<Vec<_>>());
+            }
             let mut bits = self.phis[block.index()].enter(&mut self.world.circuit, &inputs).into_iter();
             for side in &mut self.sides {
                 for (reg, _) in side.program.moves(first, block) {
@@ -125,7 +137,9 @@ impl<'p> Induction<'p> {
             let left = |from: Block| self.visits[from.index()].state;
             state =
                 left(first).filter(|_| !is_header && edges.iter().all(|edge| left(edge.0) == left(first)));
-            self.visits[block.index()].condition = (!is_header && edges.len() == 1).then_some(condition);
+            let is_own_loop = |&from: &Block| !cfg.is_back_edge(from, block) || cfg.dominates(block, from);
+            let is_only_way_in = edges.len() == 1 && predecessors.iter().all(is_own_loop);
+            self.visits[block.index()].condition = is_only_way_in.then_some(condition);
         } else if block.index() != 0 {
             return false;
         }
@@ -153,10 +167,18 @@ impl<'p> Induction<'p> {
                 let mut word = self.sides[side].incoming(&mut self.world, reg, source, name);
                 if let (Some(_), Some(phi)) = (self.hints, self.pair.function(side).def(reg)) {
                     if side == BEFORE {
-                        originals.insert(phi, source);
-                    } else if let Some(original) = self.pair.partner(phi).and_then(|phi| originals.get(&phi))
+                        originals.insert(phi, (source, bits.len()));
+                    } else if let Some(&(original, start)) =
+                        self.pair.partner(phi).and_then(|phi| originals.get(&phi))
                     {
+                        let own = word;
                         self.follow(&mut word, [original, source], from, self.taken(from, to));
+                        // The branch that shows a bit to be constant is forgotten below the PHI.
+                        for at in (0..word.len()).filter(|&at| own[at].is_constant()) {
+                            if bits.get(start + at) == Some(&word[at]) {
+                                (bits[start + at], word[at]) = (own[at], own[at]);
+                            }
+                        }
                     }
                 }
                 bits.extend_from_slice(&word);
@@ -169,6 +191,7 @@ impl<'p> Induction<'p> {
         let [before, after] = self.pair.programs.map(|program| program.steps(block));
         let hinted = before.iter().filter(|_| self.hints.is_some());
         let originals: FxHashMap<Inst, &Step> = hinted.filter_map(|step| Some((step.inst?, step))).collect();
+        self.arguments.clear();
         before.iter().try_for_each(|step| self.step(BEFORE, block, step, None))?;
         for step in after {
             let original = step.inst.and_then(|inst| originals.get(&self.pair.partner(inst)?));
@@ -181,12 +204,11 @@ impl<'p> Induction<'p> {
         let is_live = |&at: &usize| !self.prunes_edges || old[at] != Lit::FALSE && new[at] != Lit::FALSE;
         let exits: Vec<_> =
             (0..successors.len()).filter(is_live).map(|at| (successors[at], old[at])).collect();
-        let mut obligations = self.unequal_events();
-        if !exits.is_empty() {
-            obligations.extend(self.unequal_registers());
-        }
+        let (obligations, state) = (self.unequal_events(), Some(self.sides[BEFORE].state(&mut self.world)));
         let visit = &mut self.visits[block.index()];
-        (visit.exits, visit.state, visit.obligations) = (exits, Some(self.sides[BEFORE].state), obligations);
+        (visit.exits, visit.state, visit.obligations) = (exits, state, obligations);
+        visit.footprint = Footprint::new(&self.sides[BEFORE].accesses);
+        self.visits[block.index()].stray_access = self.stray_access(block);
         Ok(())
     }
 
@@ -202,15 +224,29 @@ impl<'p> Induction<'p> {
         }
         let name = self.pair.undefined_name(side, step.inst);
         let mut operands = self.sides[side].operands(&mut self.world, step, name);
-        // Steps with no virtual result only feed events, whose lemmas can wait for the end of the walk.
         let results = || step.outputs().iter().filter_map(|place| place.reg);
-        if let Some(original) = original.filter(|_| results().next().is_some()) {
+        // Other steps only feed events, whose lemmas can wait for the end of the walk.
+        let is_store =
+            matches!(step.action, Action::Compute { definition, .. } if definition.store().is_some());
+        if let Some(original) = original.filter(|_| is_store || results().next().is_some()) {
             for ((word, old), new) in operands.iter_mut().zip(&original.sources).zip(&step.sources) {
                 self.follow(word, [old, new], block, None);
             }
         }
+        let mut guide = |world: &mut World, op: Op, word: &mut Word| {
+            let Some(inst) = step.inst.filter(|_| self.hints.is_some()) else { return };
+            if side == BEFORE {
+                self.arguments.entry(inst).or_default().push((op, *word));
+            } else if original.is_none() {
+                let replaced = self.pair.replaced_by(inst);
+                let all = replaced.iter().filter_map(|inst| self.arguments.get(inst)).flatten();
+                let models: Vec<Word> = all.filter(|it| it.0 == op).map(|it| it.1).collect();
+                let conditions = conditions(self.pair, &self.visits, block);
+                adopt_argument(self.session, world, (op, word), &models, &conditions);
+            }
+        };
         self.sides[side]
-            .step(&mut self.world, step, &operands, name)
+            .step(&mut self.world, step, &operands, name, &mut guide)
             .ok_or("an operation has no encoding")?;
         if let (Some(hints), Some(inst)) = (self.hints, step.inst) {
             for reg in results() {
@@ -218,7 +254,9 @@ impl<'p> Induction<'p> {
                 let word = &mut self.sides[side].regs[reg.index()];
                 // A constant is already the best spelling of a bit.
                 let mask = !(word.positions_of(Lit::FALSE) | word.positions_of(Lit::TRUE));
-                adopt(self.session, &self.world.circuit, word, (&claimed, mask), Vec::new);
+                adopt(self.session, &self.world.circuit, word, (&claimed, mask), || {
+                    conditions(self.pair, &self.visits, block)
+                });
             }
         }
         Ok(())
@@ -233,28 +271,27 @@ impl<'p> Induction<'p> {
         adopt(self.session, &self.world.circuit, word, (&model, mask), conditions);
     }
 
-    fn unequal_events(&self) -> Vec<Obligation> {
+    fn unequal_events(&mut self) -> Vec<Obligation> {
         // Each list ends in the only exit, so lists of unequal length differ within the shorter.
         let events = self.sides[BEFORE].events.iter().zip(&self.sides[AFTER].events);
-        let all = events.map(|(old, new)| Obligation {
-            inst: old.inst,
-            what: old.what,
-            pairs: old.unequal(new, &self.world),
-        });
+        let all =
+            events.map(|(old, new)| Obligation { inst: old.inst, pairs: old.unequal(new, &mut self.world) });
         all.filter(|obligation| obligation.pairs.as_ref().is_none_or(|pairs| !pairs.is_empty())).collect()
     }
 
-    /// Each block starts with the same physical registers in both versions, so each must leave them so.
-    fn unequal_registers(&mut self) -> Option<Obligation> {
-        let mut pairs = Vec::new();
-        for (&word, &mask) in &self.inherited {
-            if self.sides.iter().any(|side| side.has_written(word)) {
-                let [old, new] = self.sides.each_ref().map(|side| side.physical(&mut self.world, word));
-                let unequal = (0..64).filter(|&at| mask >> at & 1 != 0 && old[at] != new[at]);
-                pairs.extend(unequal.map(|at| (old[at], new[at])));
-            }
-        }
-        (!pairs.is_empty()).then_some(Obligation { inst: None, what: What::Exit, pairs: Some(pairs) })
+    /// Why an access of the rewritten function in `block` might fault where the original does not.
+    fn stray_access(&self, block: Block) -> Option<String> {
+        self.sides[AFTER].accesses.iter().find_map(|&access| {
+            let mut footprints =
+                dominators(self.pair, block).map(|block| &self.visits[block.index()].footprint);
+            let flaw = match footprints.find_map(|footprint| footprint.is_in_step(access)) {
+                Some(false) => "is aligned",
+                None if access.is_unseen => "reads memory that the original does",
+                _ => return None,
+            };
+            let name = self.pair.function(AFTER).opcode_name(access.inst?);
+            Some(format!("no proof that {name} in {} {flaw}", self.pair.label(block)))
+        })
     }
 
     /// The block to go back to, if a back edge from `block` contradicts what was supposed.
@@ -272,14 +309,14 @@ impl<'p> Induction<'p> {
     }
 
     fn discharge(&mut self, block: Block) -> Result<(), Gap> {
-        for Obligation { inst, what, pairs } in &self.visits[block.index()].obligations {
+        for Obligation { inst, pairs } in &self.visits[block.index()].obligations {
             let holds = |pairs: &Vec<_>| {
                 let conditions = conditions(self.pair, &self.visits, block);
                 !lemmas::equal(self.session, &self.world.circuit, pairs, &conditions).contains(&false)
             };
             if !pairs.as_ref().filter(|_| self.hints.is_some()).is_some_and(holds) {
                 let (label, function) = (self.pair.label(block), self.pair.function(BEFORE));
-                let subject = match inst.filter(|_| *what != What::Exit) {
+                let subject = match *inst {
                     Some(inst) => format!("{} in {label}", function.opcode_name(inst)),
                     None => format!("the end of {label}"),
                 };
@@ -290,13 +327,17 @@ impl<'p> Induction<'p> {
                 return Err(Gap { block, reason });
             }
         }
-        Ok(())
+        self.visits[block.index()].stray_access.take().map_or(Ok(()), |reason| Err(Gap { block, reason }))
     }
+}
+
+/// `block` and its nearest dominators.
+fn dominators<'p>(pair: &'p Pair, block: Block) -> impl Iterator<Item = Block> + 'p {
+    std::iter::successors(Some(block), |&block| pair.cfg.immediate_dominator(block)).take(DOMINATORS)
 }
 
 /// What the nearest branches that lead to `block` have decided.
 fn conditions(pair: &Pair, visits: &[Visit], block: Block) -> Vec<Lit> {
-    let dominators = std::iter::successors(Some(block), |&block| pair.cfg.immediate_dominator(block));
-    let all = dominators.take(DOMINATORS).filter_map(|block| visits[block.index()].condition);
+    let all = dominators(pair, block).filter_map(|block| visits[block.index()].condition);
     all.filter(|&condition| condition != Lit::TRUE).take(CONDITIONS).collect()
 }

@@ -23,9 +23,14 @@
 mod circuit;
 mod cone;
 mod counterexample;
+mod event;
 mod hints;
 mod induction;
+mod journal;
 mod lemmas;
+mod memory;
+#[cfg(test)]
+mod mutants;
 mod pair;
 mod pairing;
 mod phis;
@@ -33,6 +38,7 @@ mod search;
 mod shape;
 mod side;
 mod smt;
+mod sums;
 #[cfg(test)]
 mod tests;
 mod words;

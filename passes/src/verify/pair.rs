@@ -4,22 +4,37 @@ use super::pairing::partners;
 use super::side::UndefinedName;
 use bittracker::interpreter::Program;
 use bittracker::mir::{Block, Cfg, Function, Inst, VReg};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::VecDeque;
 
 /// The positions of the two versions in every array of two.
 pub const BEFORE: usize = 0;
 pub const AFTER: usize = 1;
+
+/// How many instructions one is taken to stand for.
+const REPLACED: usize = 8;
 
 /// Two functions with one control-flow graph.
 pub struct Pair<'p> {
     pub programs: [&'p Program<'p>; 2],
     pub cfg: Cfg,
     partners: Vec<Option<Inst>>,
+    /// The instructions of the original that have no partner.
+    replaced: FxHashSet<Inst>,
+    /// Those with results, by the name of each.
+    replaced_by_name: FxHashMap<String, Inst>,
 }
 
 impl<'p> Pair<'p> {
     pub fn new(programs: [&'p Program<'p>; 2]) -> Self {
         let [before, after] = programs.map(Program::function);
-        Self { programs, cfg: Cfg::new(before), partners: partners(before, after) }
+        let partners = partners(before, after);
+        let mut replaced: FxHashSet<Inst> = before.blocks().flat_map(|block| before.insts(block)).collect();
+        partners.iter().flatten().for_each(|inst| _ = replaced.remove(inst));
+        let names =
+            |&inst: &Inst| before.results(inst).map(move |reg| (before.reg_name(reg).to_string(), inst));
+        let replaced_by_name = replaced.iter().flat_map(names).collect();
+        Self { programs, cfg: Cfg::new(before), partners, replaced, replaced_by_name }
     }
 
     pub fn function(&self, side: usize) -> &'p Function {
@@ -29,6 +44,21 @@ impl<'p> Pair<'p> {
     /// The instruction of the original that `inst` of the rewritten function seems to continue.
     pub fn partner(&self, inst: Inst) -> Option<Inst> {
         self.partners[inst.index()]
+    }
+
+    /// The instructions that `inst` of the rewritten function seems to stand for: the one that had its
+    /// result, and the nearest of those that fed that one and are gone too.
+    pub fn replaced_by(&self, inst: Inst) -> Vec<Inst> {
+        let [before, after] = [BEFORE, AFTER].map(|side| self.function(side));
+        let root =
+            after.results(inst).find_map(|reg| self.replaced_by_name.get(&after.reg_name(reg).to_string()));
+        let (mut waiting, mut found) = (VecDeque::from_iter(root.copied()), Vec::new());
+        while let Some(inst) = waiting.pop_front().filter(|_| found.len() < REPLACED) {
+            found.push(inst);
+            let inputs = before.operands(inst).iter().filter_map(|operand| before.def(operand.input()?.reg));
+            waiting.extend(inputs.filter(|def| self.replaced.contains(def) && !found.contains(def)));
+        }
+        found
     }
 
     /// Partners share their undefined values: the original may choose whichever the other version has.

@@ -5,7 +5,7 @@
 //! no back edge contradicts holds in every round, by induction.
 
 use super::circuit::{Circuit, Kind, Lit};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::Hash;
 
 #[derive(Default)]
@@ -59,6 +59,26 @@ impl Phis {
 
     fn split(&self, groups: &[u32], edge: &[Lit]) -> Vec<u32> {
         numbered((0..edge.len()).map(|at| (groups[at], edge[at] ^ self.inverted[at])))
+    }
+}
+
+/// Gives a bit the same gate on all `edges` where that is right on each, given the literals that are
+/// `implied` there. So `x` where it is known to be zero, and zero elsewhere, is zero.
+pub fn unify(edges: &mut [Vec<Lit>], implied: &[FxHashSet<Lit>]) {
+    for at in 0..edges[0].len() {
+        let fits = |&common: &Lit| {
+            edges.iter().zip(implied).all(|(edge, implied)| {
+                let both =
+                    |value: bool| [edge[at], common].iter().all(|&bit| implied.contains(&(bit ^ value)));
+                edge[at] == common || both(false) || both(true)
+            })
+        };
+        let gate = edges.iter().map(|edge| edge[at]).find(|bit| !bit.is_constant());
+        if edges.iter().any(|edge| edge[at] != edges[0][at])
+            && let Some(common) = [Lit::FALSE, Lit::TRUE].into_iter().chain(gate).find(fits)
+        {
+            edges.iter_mut().for_each(|edge| edge[at] = common);
+        }
     }
 }
 

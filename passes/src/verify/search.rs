@@ -110,7 +110,7 @@ impl<'p> Path<'p> {
             let registers = operands.filter_map(|operand| {
                 let Operand::Physical { name, .. } = *operand else { return None };
                 let at = function.target().physical(function.text(name))?;
-                let value = side.physical(&mut world, at.word).slice(at.low.into(), at.width.into());
+                let value = side.registers.word(&mut world, at.word).slice(at.low.into(), at.width.into());
                 Some(Drawn::Named(function.text(name).into(), value))
             });
             side.drawn = Some(registers.collect());
@@ -129,13 +129,13 @@ impl<'p> Path<'p> {
             for step in side.program.steps(block) {
                 let name = self.pair.undefined_name(index, step.inst);
                 let operands = side.operands(&mut self.world, step, name);
-                side.step(&mut self.world, step, &operands, name)?;
+                side.step(&mut self.world, step, &operands, name, &mut |_, _, _| {})?;
             }
             taken = side.finish(&mut self.world, successors);
         }
         let mut wrong = Lit::FALSE;
         for (old, new) in self.sides[BEFORE].events.iter().zip(&self.sides[AFTER].events) {
-            for (old, new) in old.unequal(new, &self.world).unwrap_or(vec![(Lit::FALSE, Lit::TRUE)]) {
+            for (old, new) in old.unequal(new, &mut self.world).unwrap_or(vec![(Lit::FALSE, Lit::TRUE)]) {
                 let differs = self.world.circuit.xor(old, new);
                 wrong = self.world.circuit.or(wrong, differs);
             }

@@ -1,9 +1,9 @@
 //! What a proof needs of the form of two functions: one control-flow graph, and true SSA.
 
-use bittracker::interpreter::{Action, Place, Program, Source};
-use bittracker::mir::{Block, Cfg, Function, Inst};
-use bittracker::semantics::low_mask;
-use std::collections::BTreeMap;
+use bittracker::interpreter::{Action, Place, Program, Source, Step};
+use bittracker::mir::{Block, Cfg, Function, Inst, Operand, Use};
+use bittracker::target::Role;
+use rustc_hash::FxHashSet;
 
 /// Blocks correspond by their position in the layout.
 pub fn same_graph(before: &Function, after: &Function) -> bool {
@@ -17,7 +17,10 @@ pub fn same_graph(before: &Function, after: &Function) -> bool {
 pub fn flaw(program: &Program, cfg: &Cfg) -> Option<String> {
     let function = program.function();
     cfg.reverse_postorder().iter().find_map(|&block| {
-        let flaw = flaw_in_steps(program, cfg, block).or_else(|| flaw_in_phis(program, cfg, block))?;
+        let flaw = flaw_in_steps(program, cfg, block)
+            .or_else(|| flaw_in_phis(program, cfg, block))
+            .or_else(|| flaw_in_branches(program, block))
+            .or_else(|| flaw_in_early_exits(program, cfg, block))?;
         Some(format!("bb.{} {flaw}", function.block_number(block)))
     })
 }
@@ -65,27 +68,44 @@ fn unavailable(function: &Function, source: &Source, dominates: impl Fn(Inst) ->
     (!function.def(reg).is_some_and(dominates)).then(flaw)
 }
 
-/// The bits of physical registers that some block takes from the one before it, by word.
-pub fn inherited_registers(programs: [&Program; 2]) -> BTreeMap<u16, u64> {
-    let mask = |place: &Place| low_mask(place.width.into()) << place.low;
-    let mut inherited = BTreeMap::new();
-    for program in programs {
-        let function = program.function();
-        for block in function.blocks().filter(|&block| !function.predecessors(block).is_empty()) {
-            let mut written = BTreeMap::new();
-            for step in program.steps(block) {
-                for source in &step.sources {
-                    if let Source::Place(place @ Place { reg: None, .. }) = source {
-                        let own = written.get(&place.word).copied().unwrap_or(0u64);
-                        *inherited.entry(place.word).or_default() |= mask(place) & !own;
-                    }
-                }
-                for place in step.outputs().iter().filter(|place| place.reg.is_none()) {
-                    *written.entry(place.word).or_default() |= mask(place);
-                }
+/// Only other ways out may follow a branch, so that all of them see the same registers and memory.
+fn flaw_in_branches(program: &Program, block: Block) -> Option<String> {
+    let is_branch = |step: &&Step| matches!(step.action, Action::Compute { target: Some(_), .. });
+    let is_code = |step: &Step| match &step.action {
+        Action::Compute { target, .. } => target.is_none(),
+        action => matches!(action, Action::Undefine | Action::Opaque { .. }),
+    };
+    let mut later = program.steps(block).iter().skip_while(|step| !is_branch(step));
+    later.any(is_code).then(|| "has code after a branch".into())
+}
+
+/// What follows a call or an `asm goto` in its block has not run when that leaves for another.
+fn flaw_in_early_exits(program: &Program, cfg: &Cfg, block: Block) -> Option<String> {
+    let function = program.function();
+    let (mut targets, mut skipping) = (Vec::new(), FxHashSet::default());
+    let mut waiting = Vec::new();
+    program.steps(block).iter().find_map(|step| {
+        if let Action::MayJump(target) = step.action {
+            targets.push(target);
+            waiting.push(target);
+        }
+        let mut results =
+            step.outputs().iter().filter_map(|place| place.reg).filter(|_| !targets.is_empty()).peekable();
+        results.peek()?;
+        while let Some(next) = waiting.pop() {
+            if next != block && cfg.dominates(block, next) && skipping.insert(next) {
+                waiting.extend(function.successors(next));
             }
         }
-    }
-    inherited.retain(|_, mask| *mask != 0);
-    inherited
+        let is_reached_early = |Use { inst, operand }| {
+            let home = function.block_of(inst);
+            let from = function.operands(inst).get(operand + 1).and_then(Operand::block);
+            match from.filter(|_| function.role(inst) == Role::Phi) {
+                Some(from) => skipping.contains(&from) || from == block && targets.contains(&home),
+                None => skipping.contains(&home),
+            }
+        };
+        let reg = results.find(|&reg| function.real_uses(reg).any(is_reached_early))?;
+        Some(format!("can be left before it defines {}, which is then read", function.reg_name(reg)))
+    })
 }

@@ -1,35 +1,17 @@
 //! Runs the steps of one version of a function on gates, a block at a time.
 //!
-//! Every store, ordered load and effect leaves an event and a new state of memory. States and results are
+//! Every batch of stores, ordered access and effect leaves an event and a new state of memory. States and results are
 //! named by their count alone, which is right as long as the two versions leave equal events.
 
-use super::circuit::{Kind, Lit};
+use super::circuit::Lit;
+use super::event::{Event, Registers, What};
+use super::memory::{Access, Batch};
+use super::sums::Form;
 use super::words::Word;
 use super::world::{Family, World};
-use bittracker::interpreter::{Action, Draw, Effect, Place, Program, Source, Step};
-use bittracker::mir::{Block, Extension, Function, Inst, VReg};
+use bittracker::interpreter::{Action, Draw, Effect, Name, Place, Program, Source, Step};
+use bittracker::mir::{Block, Extension, Function, VReg};
 use bittracker::semantics::{Definition, Op};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum What {
-    /// By name.
-    Effect(u32),
-    Store {
-        ordered: bool,
-    },
-    Load {
-        width: usize,
-    },
-    /// The end of the block.
-    Exit,
-}
-
-/// Something that the world sees.
-pub struct Event {
-    pub inst: Option<Inst>,
-    pub what: What,
-    pub bits: Vec<Lit>,
-}
 
 /// A value from outside, as the interpreter would find it.
 pub enum Drawn {
@@ -40,26 +22,30 @@ pub enum Drawn {
 /// Names the undefined values of one step or PHI. No two in one version may have the same name.
 pub type UndefinedName = [u32; 3];
 
+/// Sees each factor and load address, and may give it other gates of the same value.
+pub type Guide<'g> = dyn FnMut(&mut World, Op, &mut Word) + 'g;
+
 /// As the interpreter counts them.
 #[derive(Default)]
 struct Counts {
-    calls: u32,
     effects: u32,
     generation: u32,
     choices: u32,
     changes: u32,
+    /// The greatest name among the readings of changing registers.
+    latest_sample: u32,
 }
 
 pub struct Side<'p> {
     pub program: &'p Program<'p>,
     pub regs: Vec<Word>,
-    /// The words of physical registers that have been written since the last call.
-    written: Vec<(u16, Word)>,
-    /// The visit in which the physical registers were last forgotten.
-    registers_since: u32,
+    pub registers: Registers,
     visit: u32,
     counts: Counts,
-    pub state: Lit,
+    /// The state of memory, apart from `batch`.
+    state: Lit,
+    batch: Option<Batch>,
+    pub accesses: Vec<Access>,
     overflowed: Lit,
     /// Whether no branch has left the block yet.
     running: Lit,
@@ -77,11 +63,12 @@ impl<'p> Side<'p> {
         Self {
             program,
             regs: function.regs().map(|reg| Word::constant(0, function.width(reg) as usize)).collect(),
-            written: Vec::new(),
-            registers_since: 0,
+            registers: Registers::default(),
             visit: 0,
             counts: Counts::default(),
             state: Lit::FALSE,
+            batch: None,
+            accesses: Vec::new(),
             overflowed: Lit::FALSE,
             running: Lit::TRUE,
             events: Vec::new(),
@@ -96,13 +83,14 @@ impl<'p> Side<'p> {
         (self.visit, self.running) = (visit, Lit::TRUE);
         self.events.clear();
         self.exits.clear();
+        self.accesses.clear();
     }
 
     /// Starts a block that any run may have led to. Memory is in `state`, if that is known.
     pub fn begin_afresh(&mut self, world: &mut World, visit: u32, state: Option<Lit>) {
         self.begin(visit);
-        (self.registers_since, self.counts) = (visit, Counts::default());
-        self.written.clear();
+        self.counts = Counts::default();
+        self.registers = Registers { since: [visit, 0], written: Vec::new() };
         self.change_state(world);
         self.state = state.unwrap_or(self.state);
     }
@@ -113,11 +101,11 @@ impl<'p> Side<'p> {
             if let (Some(at), Some(extension)) =
                 (function.target().physical(argument.register), argument.extension)
             {
-                let mut word = self.physical(world, at.word);
+                let mut word = self.registers.word(world, at.word);
                 let bits = &mut word[at.low.into()..][..at.width.into()];
                 let (own, rest) = bits.split_at_mut(bits.len().min(argument.bits as usize));
                 rest.fill(own.last().copied().filter(|_| extension == Extension::Sign).unwrap_or(Lit::FALSE));
-                self.set_physical(at.word, word);
+                self.registers.set(at.word, word);
             }
         }
     }
@@ -150,11 +138,12 @@ impl<'p> Side<'p> {
         step: &Step,
         operands: &[Word],
         name: UndefinedName,
+        guide: &mut Guide,
     ) -> Option<()> {
         world.circuit.next_origin();
         match &step.action {
             Action::Compute { definition, ordered, target } => {
-                self.evaluate(world, step, definition, operands, *ordered)?;
+                self.evaluate(world, step, definition, operands, *ordered, guide)?;
                 self.commit(world, step, definition, *ordered, *target);
             }
             Action::Undefine => {
@@ -163,15 +152,9 @@ impl<'p> Side<'p> {
                     self.write(world, place, &value);
                 }
             }
-            Action::Opaque { name, reads_memory } => {
-                let state = if *reads_memory { self.state } else { Lit::FALSE };
-                let (name, bits) = (world.name(name.text()), self.all_bits(world, step, operands));
-                for (position, &place) in (0..).zip(step.outputs()) {
-                    let key =
-                        [name, state.code(), position].into_iter().chain(bits.iter().map(|bit| bit.code()));
-                    let value = world.variable(Family::Opaque, key, place.width.into());
-                    self.write(world, place, &value);
-                }
+            Action::Opaque { name: label, reads_memory, samples } => {
+                let moment = samples.then(|| self.moment(name));
+                self.opaque(world, step, label, operands, (*reads_memory, moment));
             }
             Action::Effect(effect) => self.effect(world, step, effect, operands),
             Action::MayJump(target) => {
@@ -189,6 +172,7 @@ impl<'p> Side<'p> {
     /// Ends the block with an event that shows where control goes, and returns when it goes to each of
     /// `successors`.
     pub fn finish(&mut self, world: &mut World, successors: &[Block]) -> Vec<Lit> {
+        self.end_batch(world);
         self.exits.sort_by_key(|exit| exit.0);
         let taken = |&successor: &Block| {
             let later = &self.exits[self.exits.partition_point(|exit| exit.0 < successor)..];
@@ -197,24 +181,21 @@ impl<'p> Side<'p> {
         };
         let taken: Vec<Lit> = successors.iter().map(taken).collect();
         let overflowed = std::mem::replace(&mut self.overflowed, Lit::FALSE);
-        self.events.push(Event { inst: None, what: What::Exit, bits: [&taken[..], &[overflowed]].concat() });
+        let (bits, registers) = ([&taken[..], &[overflowed]].concat(), self.registers.clone());
+        self.events.push(Event { inst: None, what: What::Exit, bits, registers });
         taken
     }
 
-    pub fn has_written(&self, word: u16) -> bool {
-        self.written.iter().any(|entry| entry.0 == word)
-    }
-
-    pub fn physical(&self, world: &mut World, word: u16) -> Word {
-        let written = self.written.iter().find(|entry| entry.0 == word).map(|entry| entry.1);
-        let key = [self.registers_since, self.counts.calls, word.into()];
-        written.unwrap_or_else(|| world.variable(Family::Register, key, 64))
+    /// The state of memory now.
+    pub fn state(&self, world: &mut World) -> Lit {
+        let name = [self.visit, self.counts.changes];
+        self.batch.as_ref().map_or(self.state, |batch| world.changed(name, batch.change()))
     }
 
     pub fn read(&self, world: &mut World, place: Place) -> Word {
         match place.reg {
             Some(reg) => self.regs[reg.index()].slice(place.low.into(), place.width.into()),
-            None => self.physical(world, place.word).slice(place.low.into(), place.width.into()),
+            None => self.registers.word(world, place.word).slice(place.low.into(), place.width.into()),
         }
     }
 
@@ -225,20 +206,31 @@ impl<'p> Side<'p> {
         definition: &Definition,
         operands: &[Word],
         ordered: bool,
+        guide: &mut Guide,
     ) -> Option<()> {
         let nothing = Word::constant(0, 0);
         self.nodes.clear();
         for node in definition.nodes() {
             let width = node.width as usize;
             let args = [0, 1, 2].map(|at| node.args().get(at).map_or(&nothing, |id| &self.nodes[id.index()]));
+            let mut guided = |mut word: Word| {
+                guide(world, node.op, &mut word);
+                word
+            };
             let value = match node.op {
                 Op::Operand(position) => {
                     let position = usize::from(position);
                     self.value(world, step.sources.get(position)?, &operands[position], width)
                 }
-                Op::Load => self.load(world, step, *args[0], width, ordered),
-                Op::Add => world.add(args[0], args[1]),
-                op => world.circuit.apply(op, width, args)?,
+                Op::Load => {
+                    let address = guided(*args[0]);
+                    self.load(world, step, address, width, ordered)
+                }
+                Op::Mul => {
+                    let [a, b] = [*args[0], *args[1]].map(guided);
+                    world.apply(Op::Mul, width, [&a, &b, &nothing])?
+                }
+                op => world.apply(op, width, args)?,
             };
             self.nodes.push(value);
         }
@@ -254,8 +246,7 @@ impl<'p> Side<'p> {
         to: Option<Block>,
     ) {
         if let Some(store) = definition.store() {
-            let bits = [&*self.nodes[store.address.index()], &*self.nodes[store.value.index()]].concat();
-            self.report(world, step, What::Store { ordered }, bits);
+            self.store(world, step, [store.address, store.value].map(|id| self.nodes[id.index()]), ordered);
         }
         for (&place, id) in step.outputs().iter().zip(definition.results()) {
             let value = self.nodes[id.index()];
@@ -272,9 +263,11 @@ impl<'p> Side<'p> {
 
     fn load(&mut self, world: &mut World, step: &Step, address: Word, width: usize, ordered: bool) -> Word {
         if ordered {
-            self.report(world, step, What::Load { width }, address.to_vec());
+            self.report(world, step, What::OrderedLoad { width }, address.to_vec());
         }
-        let value = world.load(self.state, &address, width);
+        self.access(step, world.sums.form(&address), width, !ordered);
+        let state = self.state(world);
+        let value = world.load(state, &address, width);
         if let Some(drawn) = &mut self.drawn {
             drawn.push(Drawn::Bytes {
                 generation: self.counts.generation,
@@ -285,14 +278,70 @@ impl<'p> Side<'p> {
         value
     }
 
+    fn store(&mut self, world: &mut World, step: &Step, [address, value]: [Word; 2], ordered: bool) {
+        self.access(step, world.sums.form(&address), value.len(), false);
+        if ordered {
+            self.report(world, step, What::OrderedStore, [&*address, &*value].concat());
+        } else if !self.batch.as_mut().is_some_and(|batch| batch.add(world, &address, &value)) {
+            self.end_batch(world);
+            self.batch.insert(Batch::new(world, step.inst, address, self.state)).add(world, &address, &value);
+        }
+    }
+
+    fn access(&mut self, step: &Step, address: Form, width: usize, is_unseen: bool) {
+        self.accesses.push(Access { inst: step.inst, address, bytes: width as u64 / 8, is_unseen });
+    }
+
+    fn end_batch(&mut self, world: &mut World) {
+        self.state = self.state(world);
+        if let Some(batch) = self.batch.take() {
+            let (distances, mut bits) = batch.contents(world);
+            bits.push(self.running);
+            let registers = Registers::default();
+            self.events.push(Event { inst: batch.inst, what: What::Stores(distances), bits, registers });
+            self.counts.changes += 1;
+        }
+    }
+
+    /// Tells a reading of a changing register from all others, and from itself at another place: among the
+    /// readings and effects of its block, or before the overflow flag was set.
+    fn moment(&mut self, [side, inst, _]: UndefinedName) -> [u32; 6] {
+        self.counts.latest_sample = self.counts.latest_sample.max(inst);
+        [side, inst, self.counts.latest_sample, self.visit, self.counts.effects, self.overflowed.code()]
+    }
+
+    fn opaque(
+        &mut self,
+        world: &mut World,
+        step: &Step,
+        name: &Name,
+        operands: &[Word],
+        (reads_memory, moment): (bool, Option<[u32; 6]>),
+    ) {
+        let mut key = vec![world.name(name.text())];
+        key.extend(self.all_bits(world, step, operands).iter().map(|bit| bit.code()));
+        if reads_memory {
+            // Its address is unknown, but the same for the same operands.
+            let address = world.variable(Family::Opaque, key.iter().copied(), 1);
+            self.access(step, world.sums.form(&address), 8, true);
+            key.push(self.state(world).code());
+        }
+        key.extend(moment.into_iter().flatten());
+        for (position, &place) in (0..).zip(step.outputs()) {
+            let value =
+                world.variable(Family::Opaque, key.iter().copied().chain([position]), place.width.into());
+            self.write(world, place, &value);
+        }
+    }
+
     fn effect(&mut self, world: &mut World, step: &Step, effect: &Effect, operands: &[Word]) {
         let mut bits = self.all_bits(world, step, operands);
         bits.push(std::mem::replace(&mut self.overflowed, Lit::FALSE));
         let name = world.name(effect.name.text());
         self.report(world, step, What::Effect(name), bits);
         if effect.calls {
-            self.counts.calls += 1;
-            self.written.clear();
+            self.registers.since[1] += 1;
+            self.registers.written.clear();
         }
         self.counts.generation += u32::from(effect.writes_memory);
         for (index, &place) in (0..).zip(step.outputs()) {
@@ -307,13 +356,17 @@ impl<'p> Side<'p> {
     }
 
     fn branch(&mut self, world: &mut World, condition: Lit, target: Block) {
+        self.end_batch(world);
         self.exits.push((target, world.circuit.and(self.running, condition)));
         self.running = world.circuit.and(self.running, !condition);
     }
 
     fn report(&mut self, world: &mut World, step: &Step, what: What, mut bits: Vec<Lit>) {
+        self.end_batch(world);
         bits.push(self.running);
-        self.events.push(Event { inst: step.inst, what, bits });
+        let registers =
+            if matches!(what, What::Effect(_)) { self.registers.clone() } else { Registers::default() };
+        self.events.push(Event { inst: step.inst, what, bits, registers });
         self.change_state(world);
     }
 
@@ -339,7 +392,7 @@ impl<'p> Side<'p> {
                 let mut address = world.variable(Family::Address, key, 64);
                 address[..usize::from(*align_log2).min(64)].fill(Lit::FALSE);
                 self.note(Draw::Address(name), address);
-                world.add(&address.slice(0, width), &Word::constant(*offset, width))
+                world.add_number(&address.slice(0, width), *offset)
             }
             _ => register.slice(0, width),
         }
@@ -357,31 +410,14 @@ impl<'p> Side<'p> {
         if let Some(reg) = place.reg {
             return put(&mut self.regs[reg.index()]);
         }
-        let mut word = self.physical(world, place.word);
+        let mut word = self.registers.word(world, place.word);
         put(&mut word);
-        self.set_physical(place.word, word);
-    }
-
-    fn set_physical(&mut self, word: u16, value: Word) {
-        self.written.retain(|entry| entry.0 != word);
-        self.written.push((word, value));
+        self.registers.set(place.word, word);
     }
 
     fn note(&mut self, draw: Draw, value: Word) {
         if let Some(drawn) = &mut self.drawn {
             drawn.push(Drawn::Named(draw.to_string(), value));
         }
-    }
-}
-
-impl Event {
-    /// The bits that must be equal for `after` to refine this event, but are not the same gates. `None` if
-    /// it is another kind of event. An undefined bit may become anything, unless it decides a branch.
-    pub fn unequal(&self, after: &Self, world: &World) -> Option<Vec<(Lit, Lit)>> {
-        let is_free =
-            |bit: Lit| self.what != What::Exit && world.circuit.gate(bit.gate()).kind == Kind::Undefined;
-        let pairs = self.bits.iter().copied().zip(after.bits.iter().copied());
-        let is_alike = self.what == after.what && self.bits.len() == after.bits.len();
-        is_alike.then(|| pairs.filter(|&(old, new)| old != new && !is_free(old)).collect())
     }
 }

@@ -5,6 +5,7 @@ use super::circuit::{Circuit, Kind, Lit};
 use super::cone::{Cone, Reach};
 use super::smt::{self, Answer, Session};
 use super::words::Word;
+use super::world::World;
 use bittracker::semantics::{self, Op};
 use fastrand::Rng;
 use std::time::Duration;
@@ -86,6 +87,35 @@ fn gates_agree_with_numbers() {
             }
         }
     }
+}
+
+#[test]
+fn equal_sums_share_gates_and_no_others_do() {
+    const WIDTH: usize = 5;
+    let mut shared = 0;
+    for seed in 0..300 {
+        let (mut random, mut world) = (Rng::with_seed(seed), World::default());
+        let pool: Vec<Lit> = (0..6).map(|_| world.circuit.variable(Kind::Input)).collect();
+        let mut words: Vec<Word> = (0..3).map(|_| patterned(&mut random, &pool, WIDTH)).collect();
+        words.extend([1, 2].map(|_| Word::constant(random.u64(..8), WIDTH)));
+        let mut plain = words.clone();
+        for _ in 0..30 {
+            let op = random.choice([Op::Add, Op::Add, Op::Sub, Op::Sub, Op::Shl, Op::Mul, Op::Or]).unwrap();
+            let [a, b] = [0, 1].map(|_| random.usize(..words.len()));
+            let mark = world.mark();
+            world.apply(Op::Sub, WIDTH, [&words[b], &words[a], &words[0]]);
+            world.rewind(mark);
+            words.push(world.apply(op, WIDTH, [&words[a], &words[b], &words[0]]).unwrap());
+            plain.push(apply(&mut world.circuit, op, WIDTH, &[plain[a], plain[b]]));
+        }
+        shared += words.iter().zip(&plain).filter(|(word, plain)| word[..] != plain[..]).count();
+        let (circuit, both) = multiplied_out(&world.circuit, &[words, plain].concat());
+        let values = circuit.simulate(|| random.u64(..));
+        let cases: Vec<u64> =
+            both.iter().flat_map(|word| word.iter()).map(|bit| bit.given(values[bit.gate()])).collect();
+        assert_eq!(cases[..cases.len() / 2], cases[cases.len() / 2..], "seed {seed}");
+    }
+    assert!(shared > 100, "only {shared} sums took the gates of another");
 }
 
 #[test]

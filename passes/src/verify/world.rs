@@ -4,9 +4,12 @@
 //! calls and opaque instructions.
 
 use super::circuit::{Circuit, Kind, Lit};
+use super::journal::Journal;
+use super::sums::{Form, Sums};
 use super::words::Word;
-use bittracker::semantics::low_mask;
+use bittracker::semantics::{Op, low_mask};
 use rustc_hash::FxHashMap;
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 /// The families of variables. A visit is one run of a block, and a state is one content of memory.
@@ -16,7 +19,7 @@ pub enum Family {
     Address,
     /// By visit, calls so far and word.
     Register,
-    /// By visit and changes so far.
+    /// By visit and changes so far, and for a batch of stores by the bytes that it has written.
     State,
     /// By the state that the effect leaves, and position.
     Result,
@@ -24,69 +27,55 @@ pub enum Family {
     Choice,
     /// By name, position and all that it reads.
     Opaque,
-    /// Stands for the part of an address that is not constant.
-    Base,
     /// By state, base and offset.
     Byte,
     /// By visit and place.
     Undefined,
 }
 
+/// How many batches of stores a load looks back through.
+const BATCHES: usize = 16;
+
 /// A point that a world can go back to.
 #[derive(Clone, Copy, Default)]
 pub struct Mark {
     gates: usize,
     variables: usize,
-    sums: usize,
+    changes: usize,
+    sums: [usize; 3],
 }
 
-/// A map whose newest entries can be taken back.
-struct Journal<K, V> {
-    entries: FxHashMap<Rc<[K]>, V>,
-    order: Vec<Rc<[K]>>,
-}
-
-impl<K, V> Default for Journal<K, V> {
-    fn default() -> Self {
-        Self { entries: FxHashMap::default(), order: Vec::new() }
-    }
-}
-
-impl<K: Copy + Eq + std::hash::Hash, V: Copy> Journal<K, V> {
-    fn get_or_insert(&mut self, key: &[K], value: impl FnOnce() -> V) -> V {
-        self.entries.get(key).copied().unwrap_or_else(|| {
-            self.order.push(key.into());
-            *self.entries.entry(self.order[self.order.len() - 1].clone()).or_insert(value())
-        })
-    }
-
-    fn truncate(&mut self, len: usize) {
-        for key in self.order.drain(len..) {
-            self.entries.remove(&key);
-        }
-    }
+/// How one state of memory differs from an earlier one: only at these offsets from one base.
+#[derive(Clone)]
+pub struct Change {
+    pub earlier: Lit,
+    pub base: u32,
+    pub offsets: Rc<[RangeInclusive<u64>]>,
 }
 
 #[derive(Default)]
 pub struct World {
     pub circuit: Circuit,
+    pub sums: Sums,
     names: FxHashMap<Box<str>, u32>,
     /// The first gate of each variable.
     variables: Journal<u32, usize>,
-    /// Words as a base and an offset, so that a narrower load finds the bytes of a wider one.
-    sums: Journal<Lit, (Lit, u64)>,
+    /// By state.
+    changes: Journal<Lit, Change>,
     key: Vec<u32>,
 }
 
 impl World {
     pub fn mark(&self) -> Mark {
-        Mark { gates: self.circuit.len(), variables: self.variables.order.len(), sums: self.sums.order.len() }
+        let (variables, changes) = (self.variables.len(), self.changes.len());
+        Mark { gates: self.circuit.len(), variables, changes, sums: self.sums.mark() }
     }
 
     pub fn rewind(&mut self, mark: Mark) {
         self.circuit.truncate(mark.gates);
         self.variables.truncate(mark.variables);
-        self.sums.truncate(mark.sums);
+        self.changes.truncate(mark.changes);
+        self.sums.rewind(mark.sums);
     }
 
     /// The same number for the same text.
@@ -106,36 +95,44 @@ impl World {
         Word::new(width, |position| Lit::of_gate(first + position))
     }
 
-    /// `a + b`, noting a constant offset.
-    pub fn add(&mut self, a: &Word, b: &Word) -> Word {
-        let sum = self.circuit.add(a, b, Lit::FALSE);
-        let offset = b.as_constant().map(|offset| (a, offset)).or(a.as_constant().map(|offset| (b, offset)));
-        if let Some((word, offset)) = offset.filter(|_| sum.as_constant().is_none()) {
-            let (base, earlier) = self.split(word);
-            self.sums.get_or_insert(&sum, || (base, earlier.wrapping_add(offset)));
-        }
-        sum
+    /// [`Circuit::apply`], with the same gates for equal sums.
+    pub fn apply(&mut self, op: Op, width: usize, args: [&Word; 3]) -> Option<Word> {
+        let result = self.circuit.apply(op, width, args)?;
+        Some(self.sums.note(op, [args[0], args[1]], result))
+    }
+
+    pub fn add_number(&mut self, word: &Word, number: u64) -> Word {
+        let number = Word::constant(number, word.len());
+        let sum = self.circuit.add(word, &number, Lit::FALSE);
+        self.sums.note(Op::Add, [word, &number], sum)
+    }
+
+    /// The state that `change` leads to, as part of the batch of stores called `name`.
+    pub fn changed(&mut self, name: [u32; 2], change: Change) -> Lit {
+        let ends = change.offsets.iter().flat_map(|range| [*range.start(), *range.end()]).flat_map(halves);
+        let state = self.variable(Family::State, name.into_iter().chain([change.base]).chain(ends), 1)[0];
+        self.changes.get_or_insert(&[state], || change);
+        state
     }
 
     /// The bytes at `address` while memory is in `state`.
     pub fn load(&mut self, state: Lit, address: &Word, width: usize) -> Word {
-        let (base, offset) = self.split(address);
+        let Form { base, offset } = self.sums.form(address);
         let mut loaded = Word::constant(0, width);
         for (index, byte) in (0..).zip(loaded.chunks_mut(8)) {
             let offset = offset.wrapping_add(index) & low_mask(address.len() as u32);
-            let key = [state.code(), base.code(), offset as u32, (offset >> 32) as u32];
+            let misses = |change: &&Change| {
+                change.base == base && !change.offsets.iter().any(|range| range.contains(&offset))
+            };
+            let earlier = |&state: &Lit| Some(self.changes.get(&[state]).filter(misses)?.earlier);
+            let oldest = std::iter::successors(Some(state), earlier).take(BATCHES).last().unwrap_or(state);
+            let key = [oldest.code(), base].into_iter().chain(halves(offset));
             byte.copy_from_slice(&self.variable(Family::Byte, key, byte.len()));
         }
         loaded
     }
+}
 
-    /// The answer is kept, so that a word never changes its spelling.
-    fn split(&mut self, word: &Word) -> (Lit, u64) {
-        if let Some(&known) = self.sums.entries.get(&**word) {
-            return known;
-        }
-        let rest = word.iter().map(|&bit| if bit == Lit::TRUE { Lit::FALSE } else { bit }.code());
-        let base = self.variable(Family::Base, rest, 1)[0];
-        self.sums.get_or_insert(word, || (base, word.positions_of(Lit::TRUE)))
-    }
+fn halves(number: u64) -> [u32; 2] {
+    [number as u32, (number >> 32) as u32]
 }

@@ -28,3 +28,14 @@ differs() {
     xargs bitopt run after.mir <<< "$replay" > after.txt || true
     ! cmp -s before.txt after.txt
 }
+
+# The checks below are for files that spell out both forms: lines that end in `; old` go, and those that start
+# with `; new` come in.
+spelled='/ ; old$/d; s/; new //'
+
+all_proved() {
+    verdict 0 "$(grep -c '^name:' "$original") proved, 0 differ, 0 undecided, 0 unchanged" "$spelled"
+}
+
+# Takes a verdict, a function, and a sed script that spoils its new form.
+near_miss() { "$1" "$spelled; /^name: $2\$/,/^\.\.\./{$3}" --function "$2"; }

@@ -241,9 +241,7 @@ impl<'s> Search<'s> {
         for (position, input) in (1..).zip(inputs) {
             total += input.cost;
             match (input.term, info.operands[position]) {
-                (Term::Number(value), OperandInfo::Imm(range))
-                    if range.encodes(value.into()) =>
-                {
+                (Term::Number(value), OperandInfo::Imm(range)) if range.encodes(value.into()) => {
                     operands[position] = Operand::Imm(value.into());
                 }
                 (Term::Number(_), _) => return None,
