@@ -266,7 +266,10 @@ impl<'r> Tracer<'r> {
                 amount().map(|by| if position + by < node.width { arg(0, position + by) } else { ZERO })
             }
             Op::Ashr => amount().map(|by| arg(0, (position + by).min(node.width - 1))),
-            Op::Select => arg(0, 0).1.map(|condition| arg(if condition { 1 } else { 2 }, position)),
+            Op::Select => match arg(0, 0).1 {
+                Some(condition) => Some(arg(if condition { 1 } else { 2 }, position)),
+                None => lost_both_ways(arg(1, position), arg(2, position)),
+            },
             _ => None,
         };
         moved.unwrap_or((End::Computed(node.op), known))
@@ -284,6 +287,11 @@ impl<'r> Tracer<'r> {
 
 fn inverted((end, value): Trail, invert: bool) -> Trail {
     (end, value.map(|value| value != invert))
+}
+
+/// A choice is not to blame if either way would lose the bit, as in a shift that may go left or right.
+fn lost_both_ways(first: Trail, second: Trail) -> Option<Trail> {
+    matches!((first, second), ((End::Computed(_), None), (End::Computed(_), None))).then_some(first)
 }
 
 /// The argument that decides a bit of a logic operation: one that absorbs, or one whose partner is constant.

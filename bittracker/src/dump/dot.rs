@@ -29,7 +29,7 @@ impl Report<'_> {
 
     /// A sum of strings, one for each line, because Graphviz limits the length of a single string.
     fn node_label(&self, block: Block) -> String {
-        let insts: Vec<_> = self.function.insts(block).collect();
+        let insts: Vec<_> = self.insts(block).collect();
         let listing = Sheet::plain(|sheet| {
             self.write_heading(sheet, block);
             self.write_insts(sheet, &insts, self.columns(&insts));

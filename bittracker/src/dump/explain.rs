@@ -11,10 +11,13 @@ use std::ops::Range;
 
 const WIDEST_FIELD: usize = 32;
 
+/// Some bits of a register.
+type Link = (VReg, Range<u32>);
+
 /// Neighbouring bits that took the same way through the same registers.
 struct Chain {
     /// From the register in question back. Each range is as long as the first, or one repeated bit.
-    links: Vec<(VReg, Range<u32>)>,
+    links: Vec<Link>,
     end: Reason,
 }
 
@@ -22,7 +25,7 @@ impl Chain {
     /// Takes in the chain of the next higher bit, if that runs alongside.
     fn absorb(&mut self, next: &Self) -> bool {
         let count = self.links[0].1.len();
-        let alongside = |(mine, theirs): (&(VReg, Range<u32>), &(VReg, Range<u32>))| {
+        let alongside = |(mine, theirs): (&Link, &Link)| {
             mine.0 == theirs.0
                 && (mine.1 == theirs.1 || mine.1.len() == count && mine.1.end == theirs.1.start)
         };
@@ -37,7 +40,7 @@ impl Chain {
 
 impl Report<'_> {
     /// Explains `reg`, or one real `bit` of it; a bit past its width stands for all of it. Of `rewrites`,
-    /// it lists those of the register's definition and of its readers. `color` is for a terminal.
+    /// it lists those that touch the register. `color` is for a terminal.
     pub fn explain(&self, reg: VReg, bit: Option<u32>, rewrites: &[Rewrite], color: bool) -> String {
         let function = self.function;
         let position = bit.map(|bit| bit / function.granule(reg)).filter(|&at| at < function.width(reg));
@@ -59,7 +62,7 @@ impl Report<'_> {
         let function = self.function;
         sheet.tinted(Tint::Heading, format_args!("{} in {}", self.field(reg, bits), function.name()));
         if let Some(def) = function.def(reg) {
-            sheet.put(", ").put(self.title(function.block_of(def))).end_line();
+            sheet.put(", ").put(function.display_block(function.block_of(def))).end_line();
             if let Some(line) = (self.source)(def) {
                 write_source(sheet.pad(2), &line);
             }
@@ -101,7 +104,11 @@ impl Report<'_> {
     fn write_chain(&self, sheet: &mut Sheet, Chain { links, end }: &Chain) {
         let function = self.function;
         let (reg, bits) = &links[0];
-        self.write_known(sheet.pad(2), *reg, bits.clone());
+        sheet.pad(2);
+        if matches!(&self.segments(*reg, bits.clone())[..], [only] if self.is_whole(*reg, only)) {
+            sheet.put(function.reg_name(*reg)).put("=");
+        }
+        self.write_known(sheet, *reg, bits.clone());
         sheet.end_line();
         let fields: Vec<_> = links.iter().map(|(reg, bits)| self.field(*reg, bits)).collect();
         let column = 4 + column_width(&fields, WIDEST_FIELD) + 2;
@@ -154,9 +161,11 @@ impl Report<'_> {
         let readers = self.readers(reg);
         let masks: Vec<_> = readers.iter().map(|&inst| wanted_by(inst)).collect();
         let column = 2 + column_width(&masks, WIDEST_FIELD) + 2;
-        for (&inst, mask) in readers.iter().zip(&masks) {
-            sheet.pad(2).tinted(Tint::Notable, mask).pad(column).put(function.display(inst));
-            sheet.tinted(Tint::Faint, format_args!("  ; {}", self.label(function.block_of(inst)))).end_line();
+        let labels: Vec<_> = readers.iter().map(|&inst| self.label(function.block_of(inst))).collect();
+        let code = column + column_width(&labels, WIDEST_FIELD) + 2;
+        for ((&inst, mask), label) in readers.iter().zip(&masks).zip(&labels) {
+            sheet.pad(2).tinted(Tint::Notable, mask).pad(column).tinted(Tint::Faint, label);
+            sheet.pad(code).put(function.display(inst)).end_line();
         }
         if readers.is_empty() {
             sheet.put("  nothing reads it").end_line();
@@ -164,27 +173,39 @@ impl Report<'_> {
     }
 
     fn write_rewrites(&self, sheet: &mut Sheet, reg: VReg, rewrites: &[Rewrite]) {
-        let def = self.function.def(reg);
-        let readers: FxHashSet<_> = self.readers(reg).into_iter().collect();
-        if !rewrites.iter().any(|rewrite| Some(rewrite.inst) == def) {
-            sheet.put("  no rule matches its definition").end_line();
+        let reg = self.function.reg_name(reg).to_string();
+        if !rewrites.iter().any(|rewrite| rewrite.defines.contains(&reg) || rewrite.frees.contains(&reg)) {
+            sheet.put("  no rule offers anything for its definition").end_line();
         }
-        for rewrite in rewrites.iter().filter(|it| Some(it.inst) == def || readers.contains(&it.inst)) {
-            let Rewrite { pass, rule, reason, before, .. } = rewrite;
-            match rewrite.obstacle {
-                None => sheet.pad(2).tinted(Tint::Constant, "made"),
-                Some(_) => sheet.pad(2).tinted(Tint::Dead, "declined"),
-            };
-            sheet.put(if Some(rewrite.inst) == def { "" } else { " on a reader" });
-            sheet.put(format_args!(": {rule} ({pass}): {reason}")).end_line();
-            sheet.put("    - ").put(before).end_line();
-            for line in &rewrite.after {
-                sheet.put("    + ").put(line).end_line();
-            }
-            if let Some((word, phrase)) = rewrite.obstacle {
-                sheet.pad(4).tinted(Tint::Notable, format_args!("{word}: {phrase}")).end_line();
+        for rewrite in rewrites {
+            let relations =
+                [(&rewrite.defines, ""), (&rewrite.uses, " on a reader"), (&rewrite.frees, " further on")];
+            if let Some((_, relation)) = relations.iter().find(|(regs, _)| regs.contains(&reg)) {
+                write_rewrite(sheet, rewrite, relation);
             }
         }
+    }
+}
+
+fn write_rewrite(sheet: &mut Sheet, rewrite: &Rewrite, relation: &str) {
+    let Rewrite { pass, rule, reason, before, .. } = rewrite;
+    match rewrite.obstacle {
+        None => sheet.pad(2).tinted(Tint::Constant, "made"),
+        Some(_) => sheet.pad(2).tinted(Tint::Dead, "declined"),
+    };
+    sheet.put(format_args!("{relation}: {pass}/{rule}: {reason}")).end_line();
+    sheet.put("    - ").put(before).end_line();
+    for line in &rewrite.after {
+        sheet.put("    + ").put(line).end_line();
+    }
+    if let Some(replacement) = &rewrite.replacement {
+        sheet.put("    + its readers read ").put(replacement).end_line();
+    }
+    if !rewrite.frees.is_empty() {
+        sheet.put("    frees ").put(rewrite.frees.join(", ")).end_line();
+    }
+    if let Some((word, phrase)) = rewrite.obstacle {
+        sheet.pad(4).tinted(Tint::Notable, format_args!("{word}: {phrase}")).end_line();
     }
 }
 

@@ -59,7 +59,7 @@ impl History {
     /// Starts with the function as `report` sees it.
     pub fn new(report: &Report) -> Self {
         let function = report.function;
-        let size = function.blocks().map(|block| function.insts(block).count()).sum();
+        let size = function.blocks().map(|block| report.insts(block).count()).sum();
         let mut history = Self { name: function.name().into(), size, ..Self::default() };
         let start = Json::object().with("name", function.name()).with("target", function.target().name());
         history.start = history.with_changes(start, report);
@@ -95,7 +95,7 @@ impl History {
                 self.blocks[block.index()].clone_from(&record);
                 blocks.push(record);
             }
-            insts.extend(function.insts(block).filter_map(|inst| self.changed_record(report, inst)));
+            insts.extend(report.insts(block).filter_map(|inst| self.changed_record(report, inst)));
         }
         object.with("blocks", Json::array(blocks)).with("instructions", Json::array(insts))
     }

@@ -29,11 +29,13 @@ mod json;
 mod notation;
 mod page;
 mod records;
+mod rewrite;
 mod sheet;
 mod text;
 
 pub use history::{History, Record, json};
 pub use page::html;
+pub use rewrite::Rewrite;
 pub use text::TextOptions;
 
 use crate::mir::{Block, Cfg, Function, Inst};
@@ -60,33 +62,6 @@ impl SourceLine {
     }
 }
 
-/// A rewrite that an optimiser made or declined.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Rewrite {
-    /// The instruction that the rule looked at.
-    pub inst: Inst,
-    /// The pass that ran.
-    pub pass: &'static str,
-    /// Its rule that asked.
-    pub rule: &'static str,
-    /// Why the rule holds, as a phrase.
-    pub reason: &'static str,
-    /// If it was declined, what stood in the way: one word, and a phrase.
-    pub obstacle: Option<(&'static str, &'static str)>,
-    /// The instruction before the rewrite.
-    pub before: String,
-    /// What took its place, or would have.
-    pub after: Vec<String>,
-}
-
-impl Rewrite {
-    /// A rewrite that was made. The caller fills in the other fields.
-    pub fn new(inst: Inst, pass: &'static str, rule: &'static str, reason: &'static str) -> Self {
-        Self { inst, pass, rule, reason, obstacle: None, before: String::new(), after: Vec::new() }
-    }
-}
-
 /// The known bits, demanded bits and executable edges of one function, ready to print.
 pub struct Report<'f> {
     function: &'f Function,
@@ -108,6 +83,11 @@ impl<'f> Report<'f> {
     /// Shows instructions with the line that `source` gives for them.
     pub fn with_source(self, source: &'f dyn Fn(Inst) -> Option<SourceLine>) -> Self {
         Self { source, ..self }
+    }
+
+    /// The instructions of `block` that are shown. Debug instructions would bury the code, and affect no fact.
+    fn insts(&self, block: Block) -> impl Iterator<Item = Inst> {
+        self.function.insts(block).filter(|&inst| self.function.role(inst) != Role::Debug)
     }
 
     /// If `inst` is a PHI, the block from which its operand at `index` comes.

@@ -103,12 +103,17 @@ impl Report<'_> {
         format!("0x{}", format!("{value:b}").chars().map(digits).collect::<String>())
     }
 
+    /// Whether a segment says all about `reg`, and so is written without its positions.
+    pub(super) fn is_whole(&self, reg: VReg, Segment { bits, content }: &Segment) -> bool {
+        let repeats = matches!(content, Content::Copy { bits: source, .. } if source.len() < bits.len());
+        !repeats && *bits == self.all_bits(reg)
+    }
+
     /// Writes what is known of these bits of `reg`, such as `[31:8]=0 [7:0]=%0[11:4]`.
     pub(super) fn write_known(&self, sheet: &mut Sheet, reg: VReg, within: Range<u32>) {
-        for (index, Segment { bits, content }) in self.segments(reg, within).iter().enumerate() {
+        for (index, segment @ Segment { bits, content }) in self.segments(reg, within).iter().enumerate() {
             sheet.put(if index == 0 { "" } else { " " });
-            let repeats = matches!(content, Content::Copy { bits: source, .. } if source.len() < bits.len());
-            if repeats || *bits != self.all_bits(reg) {
+            if !self.is_whole(reg, segment) {
                 sheet.put(format_args!("[{}]=", high_to_low(self.real(reg, bits))));
             }
             match content {
@@ -152,13 +157,5 @@ impl Report<'_> {
     /// `bb.3`.
     pub(super) fn label(&self, block: Block) -> String {
         format!("bb.{}", self.function.block_number(block))
-    }
-
-    /// `bb.3.for.body`.
-    pub(super) fn title(&self, block: Block) -> String {
-        match self.function.block_name(block) {
-            Some(name) => format!("{}.{name}", self.label(block)),
-            None => self.label(block),
-        }
     }
 }

@@ -6,7 +6,6 @@ use super::notation::{Content, Segment, ranges};
 use super::sheet::Sheet;
 use super::{Report, Rewrite};
 use crate::mir::{Block, Inst, VReg};
-use crate::target::Role;
 use std::ops::Range;
 
 impl Report<'_> {
@@ -21,20 +20,20 @@ impl Report<'_> {
             .with_some("name", function.block_name(block))
             .with("reached", self.facts.is_reached(block))
             .with("successors", Json::array(function.successors(block).iter().map(edge)))
-            .with("instructions", Json::array(function.insts(block).map(Inst::index)))
+            .with("instructions", Json::array(self.insts(block).map(Inst::index)))
     }
 
     /// `source` is the position of the instruction's line in the function's list of them.
     pub(super) fn inst_record(&self, inst: Inst, source: Option<usize>) -> Json {
         let function = self.function;
         let read = |(index, mask): (usize, u64)| {
-            let reg =
-                function.operands(inst)[index].input().filter(|_| function.role(inst) != Role::Debug)?.reg;
+            let reg = function.operands(inst)[index].input()?.reg;
             let from = self.predecessor(inst, index).map(|from| function.block_number(from));
             Some(self.about(reg).with("demanded", self.mask_record(reg, mask)).with_some("predecessor", from))
         };
         Json::object()
             .with("id", inst.index())
+            .with("opcode", function.opcode_name(inst))
             .with("text", function.display(inst).to_string())
             .with_some("source", source)
             .with("results", Json::array(function.results(inst).map(|reg| self.result_record(reg))))
@@ -45,6 +44,7 @@ impl Report<'_> {
         let (all, granule) = (self.all_bits(reg), self.function.granule(reg));
         let segments = self.segments(reg, all.clone());
         self.about(reg)
+            .with("class", self.function.target().class_info(self.function.class(reg)).name)
             .with("width", all.end * granule)
             .with_some("granule", (granule > 1).then_some(granule))
             .with("known", Sheet::plain(|sheet| self.write_known(sheet, reg, all)))
@@ -115,13 +115,18 @@ impl Report<'_> {
 }
 
 pub(super) fn rewrite_record(rewrite: &Rewrite) -> Json {
+    let list = |texts: &[String]| Json::array(texts.iter().map(String::as_str));
     let obstacle = rewrite.obstacle.map(|(kind, text)| Json::object().with("kind", kind).with("text", text));
     Json::object()
-        .with("instruction", rewrite.inst.index())
         .with("rule", rewrite.rule)
         .with("reason", rewrite.reason)
         .with("made", obstacle.is_none())
         .with_some("obstacle", obstacle)
+        .with("instruction", rewrite.inst.index())
         .with("before", rewrite.before.as_str())
-        .with("after", Json::array(rewrite.after.iter().map(String::as_str)))
+        .with("defines", list(&rewrite.defines))
+        .with("uses", list(&rewrite.uses))
+        .with("after", list(&rewrite.after))
+        .with_some("replacement", rewrite.replacement.as_deref())
+        .with("frees", list(&rewrite.frees))
 }

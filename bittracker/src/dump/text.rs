@@ -63,7 +63,7 @@ impl Report<'_> {
         function
             .blocks()
             .filter(|block| options.blocks.as_ref().is_none_or(|blocks| blocks.contains(block)))
-            .map(|block| (block, function.insts(block).filter(is_wanted).collect::<Vec<_>>()))
+            .map(|block| (block, self.insts(block).filter(is_wanted).collect::<Vec<_>>()))
             .filter(|(_, insts)| wanted.is_none() || !insts.is_empty())
             .collect()
     }
@@ -79,7 +79,7 @@ impl Report<'_> {
     }
 
     pub(super) fn write_heading(&self, sheet: &mut Sheet, block: Block) {
-        sheet.tinted(Tint::Heading, format_args!("{}:", self.title(block)));
+        sheet.tinted(Tint::Heading, format_args!("{}:", self.function.display_block(block)));
         if !self.facts.is_reached(block) {
             sheet.put(" ").tinted(Tint::Dead, "unreached");
         }

@@ -2,11 +2,11 @@
 
 use crate::cli::Failure;
 use crate::cli::input::nearest;
-use bitopt::{Observer, Outcome, Pipeline, Quiet, Remark};
+use crate::cli::report::Journal;
+use bitopt::{Observer, Pipeline, Quiet, Remark};
 use bittracker::dump::Rewrite;
 use bittracker::mir::Function;
 use bittracker::target::Target;
-use rustc_hash::FxHashSet;
 use std::num::NonZeroUsize;
 
 const WHOLE_PIPELINE: &str = "all";
@@ -105,9 +105,7 @@ struct Guide<'a> {
     /// The function at the point, once that is reached.
     start: Option<Function>,
     steps: Vec<Step>,
-    rewrites: Vec<Rewrite>,
-    /// A rule asks again in every round, but one refusal says it all.
-    declined: FxHashSet<Rewrite>,
+    journal: Journal,
 }
 
 impl Guide<'_> {
@@ -127,12 +125,9 @@ impl Observer for Guide<'_> {
     }
 
     fn after_pass(&mut self, pass: &'static str, function: &Function, changed: bool) {
-        if self.wants_remarks() && (changed || !self.rewrites.is_empty()) {
-            self.steps.push(Step {
-                pass,
-                rewrites: std::mem::take(&mut self.rewrites),
-                function: function.clone(),
-            });
+        let rewrites = self.journal.take(function);
+        if self.wants_remarks() && (changed || !rewrites.is_empty()) {
+            self.steps.push(Step { pass, rewrites, function: function.clone() });
         }
         self.arrive(function, true);
     }
@@ -141,24 +136,7 @@ impl Observer for Guide<'_> {
         self.with_steps && self.start.is_some()
     }
 
-    fn remark(&mut self, _: &Function, remark: Remark) {
-        let mut rewrite = Rewrite::new(remark.inst, remark.pass, remark.rule, remark.reason);
-        (rewrite.before, rewrite.after) = (remark.before, remark.after);
-        rewrite.obstacle = obstacle(remark.outcome);
-        if rewrite.obstacle.is_none() || self.declined.insert(rewrite.clone()) {
-            self.rewrites.push(rewrite);
-        }
+    fn remark(&mut self, function: &Function, remark: Remark) {
+        self.journal.add(function, &remark);
     }
-}
-
-fn obstacle(outcome: Outcome) -> Option<(&'static str, &'static str)> {
-    Some(match outcome {
-        Outcome::Made => return None,
-        Outcome::Class => ("class", "a register is not in the class that its reader needs"),
-        Outcome::Tie => ("tie", "a tied operand would read a subregister"),
-        Outcome::Dominance => ("dominance", "a register would be read where it may not be defined"),
-        Outcome::Encoding => ("encoding", "the processor cannot encode it"),
-        Outcome::Cost => ("cost", "it would not lower the cost"),
-        _ => ("other", "the editor refused it"),
-    })
 }

@@ -6,9 +6,11 @@
 
 mod listing;
 mod remarks;
+mod rewrites;
 mod totals;
 mod watch;
 
+pub use rewrites::Journal;
 pub use totals::Report;
 
 use super::{Failure, input, output};

@@ -1,19 +1,7 @@
 //! Remarks in LLVM's YAML format, which `llvm-remarkutil` and `opt-viewer` read.
 
 use super::Place;
-use bitopt::{Outcome, Remark};
-
-/// Why a rewrite was declined: a word for programs and a phrase for people.
-pub(super) fn obstacle(outcome: Outcome) -> (&'static str, &'static str) {
-    match outcome {
-        Outcome::Class => ("class", "a register is not in the class that its reader needs"),
-        Outcome::Tie => ("tie", "a tied operand would read a subregister"),
-        Outcome::Dominance => ("dominance", "a register would be read where it may not be defined"),
-        Outcome::Encoding => ("encoding", "the processor cannot encode it"),
-        Outcome::Cost => ("cost", "it would not lower the cost"),
-        _ => ("other", "the editor refused it"),
-    }
-}
+use bittracker::dump::Rewrite;
 
 /// LLVM's reader knows only single quotes, and those cannot hold a control character.
 fn quoted(text: &str) -> String {
@@ -21,41 +9,36 @@ fn quoted(text: &str) -> String {
     format!("'{}'", text.replace('\'', "''").replace(is_unprintable, "\u{fffd}"))
 }
 
-/// One YAML document. Its arguments, read one after another, make a sentence.
-pub(super) fn document(function: &str, place: Option<Place>, remark: &Remark) -> String {
-    let is_made = remark.outcome == Outcome::Made;
-    let (word, phrase) = obstacle(remark.outcome);
-    let mut arguments = vec![("Before", remark.before.as_str())];
-    arguments.push(match (is_made, remark.after.is_empty()) {
-        (true, true) => ("String", " was removed"),
-        (true, false) => ("String", " became "),
-        (false, true) => ("String", " was not changed"),
-        (false, false) => ("String", " did not become "),
-    });
-    for (position, after) in remark.after.iter().enumerate() {
-        arguments.extend((position > 0).then_some(("String", "; ")));
-        arguments.push(("After", after));
+/// The arguments of a remark. Read one after another, their values make a sentence.
+fn arguments(rewrite: &Rewrite) -> Vec<(&'static str, &str)> {
+    let (made, declined) = match (&rewrite.replacement, rewrite.after.is_empty()) {
+        (Some(_), _) => (" was replaced by ", " was not replaced by "),
+        (None, false) => (" became ", " did not become "),
+        (None, true) => (" was removed", " was not changed"),
+    };
+    let verb = if rewrite.obstacle.is_none() { made } else { declined };
+    let mut arguments = vec![("Before", rewrite.before.as_str()), ("String", verb)];
+    arguments.extend(rewrite.replacement.as_deref().map(|register| ("Replacement", register)));
+    arguments.extend(rewrite.after.iter().flat_map(|inst| [("String", "; "), ("After", inst)]).skip(1));
+    arguments.extend([("String", ": "), ("Reason", rewrite.reason)]);
+    if let Some((word, phrase)) = rewrite.obstacle {
+        arguments.extend([("String", ", but "), ("String", phrase), ("String", " (")]);
+        arguments.extend([("Declined", word), ("String", ")")]);
     }
     arguments
-        .extend([("String", if is_made { " because " } else { " although " }), ("Reason", remark.reason)]);
-    if !is_made {
-        arguments.extend([
-            ("String", ": "),
-            ("String", phrase),
-            ("String", " ("),
-            ("Declined", word),
-            ("String", ")"),
-        ]);
-    }
+}
+
+/// One YAML document.
+pub(super) fn document(function: &str, place: Option<Place>, rewrite: &Rewrite) -> String {
     let mut lines = vec![
-        format!("--- !{}", if is_made { "Passed" } else { "Missed" }),
-        format!("Pass:            {}", quoted(remark.pass)),
-        format!("Name:            {}", quoted(remark.rule)),
+        format!("--- !{}", if rewrite.obstacle.is_none() { "Passed" } else { "Missed" }),
+        format!("Pass:            {}", quoted(rewrite.pass)),
+        format!("Name:            {}", quoted(rewrite.rule)),
     ];
     lines.extend(place.map(|(file, line, column)| {
         format!("DebugLoc:        {{ File: {}, Line: {line}, Column: {column} }}", quoted(&file))
     }));
     lines.extend([format!("Function:        {}", quoted(function)), "Args:".into()]);
-    lines.extend(arguments.iter().map(|(key, value)| format!("  - {key}: {}", quoted(value))));
+    lines.extend(arguments(rewrite).iter().map(|(key, value)| format!("  - {key}: {}", quoted(value))));
     lines.join("\n") + "\n...\n"
 }

@@ -1,9 +1,9 @@
 //! The observer of one run of the pipeline. Its lines have the forms that tools expect of LLVM's.
 
 use super::listing::Listing;
-use super::{Changes, Host, Report, Reporter, remarks};
+use super::{Changes, Host, Journal, Report, Reporter, remarks};
 use crate::cli::output::note;
-use bitopt::{Observer, Outcome, Remark};
+use bitopt::{Observer, Remark};
 use bittracker::mir::{Function, Inst};
 use std::fmt;
 use std::sync::atomic::Ordering;
@@ -17,11 +17,12 @@ pub(super) struct Watch<'a> {
     start: Option<Instant>,
     /// The function before the current pass, if a diff will need it.
     before: Option<Listing>,
+    journal: Journal,
 }
 
 impl<'a> Watch<'a> {
     pub fn new(reporter: &'a Reporter, host: &'a mut dyn Host, report: &'a mut Report) -> Self {
-        Self { reporter, host, report, start: None, before: None }
+        Self { reporter, host, report, start: None, before: None, journal: Journal::default() }
     }
 
     /// Numbers a step, and says whether it lies within `--opt-bisect-limit`.
@@ -75,6 +76,10 @@ impl Observer for Watch<'_> {
         if let Some(start) = self.start.take() {
             self.report.add_time(pass, start.elapsed());
         }
+        for rewrite in self.journal.take(function) {
+            let place = self.host.place(function, rewrite.inst);
+            self.report.remarks += &remarks::document(function.name(), place, &rewrite);
+        }
         if self.reporter.args.print_after_all {
             self.dump("After", pass, function);
         }
@@ -93,19 +98,12 @@ impl Observer for Watch<'_> {
     }
 
     fn wants_remarks(&self) -> bool {
-        let args = &self.reporter.args;
-        args.pass_remarks_output.is_some() || !args.debug_only.is_empty() || self.host.wants_remarks()
+        self.reporter.args.pass_remarks_output.is_some() || self.host.wants_remarks()
     }
 
     fn remark(&mut self, function: &Function, remark: Remark) {
-        let Remark { pass, rule, before, after, outcome, .. } = &remark;
-        match outcome {
-            Outcome::Made => log::debug!(target: pass, "{rule}: {before} => [{}]", after.join("; ")),
-            _ => log::debug!(target: pass, "{rule}: {before} stays: {}", remarks::obstacle(*outcome).1),
-        }
         if self.reporter.args.pass_remarks_output.is_some() {
-            let place = self.host.place(function, remark.inst);
-            self.report.remarks += &remarks::document(function.name(), place, &remark);
+            self.journal.add(function, &remark);
         }
         if self.host.wants_remarks() {
             self.host.remark(function, remark);
