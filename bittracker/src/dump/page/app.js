@@ -3,14 +3,21 @@
 /* global byId, html, FunctionHistory, Listing, Graph, Panels, bitOf, bitName, describeBit */
 
 const MOST_MATCHES = 500;
+const KEYS = "In the code, the arrow keys move by bit, and Enter goes to the origin.";
 // The ways to say where in a function the reader is. Setting one forgets the others.
+/** @type {Move} */
 const NOWHERE = { register: undefined, bit: undefined, block: undefined, inst: undefined };
 
+const search = /** @type {HTMLInputElement} */ (byId("search"));
+const goBox = /** @type {HTMLInputElement} */ (byId("go"));
+const stepper = /** @type {HTMLSelectElement} */ (byId("step"));
+/** @type {Index} */
 const index = JSON.parse(byId("index").textContent);
 const listing = new Listing(byId("listing"), link);
 const graph = new Graph(byId("graph"), address);
 const panels = new Panels(link, index.reasons);
 // What is on show.
+/** @type {{ number?: number, history?: FunctionHistory, step?: number, isBefore?: boolean, state?: State, view?: string }} */
 const shown = {};
 
 function place() {
@@ -18,58 +25,69 @@ function place() {
 }
 
 // The URL of the present place with these changes.
+/** @type {(changes: Move) => string} */
 function address(changes) {
   const moves = Object.keys(NOWHERE).some((key) => key in changes);
   const entries = Object.entries({ ...place(), ...(moves ? NOWHERE : {}), ...changes });
-  return `#${new URLSearchParams(entries.filter(([, value]) => value !== undefined && value !== false))}`;
+  const kept = entries.filter(([, value]) => value !== undefined && value !== false);
+  return `#${new URLSearchParams(kept.map(([key, value]) => [key, String(value)]))}`;
 }
 
+/** @type {Linker} */
 function link(changes, text, attributes = {}) {
   return html("a", { href: address(changes), ...attributes }, text);
 }
 
 // A small move, such as that of an arrow key, adds nothing to the browser's history.
+/** @type {(changes: Move, isSmall?: boolean) => void} */
 function go(changes, isSmall = false) {
   window.history[isSmall ? "replaceState" : "pushState"](null, "", address(changes));
   render();
 }
 
+/** @type {(text: string | number | undefined, most: number) => number} */
 function clamp(text, most) {
-  return Math.max(0, Math.min(Number.parseInt(text, 10) || 0, most));
+  return Math.max(0, Math.min(Number.parseInt(String(text), 10) || 0, most));
 }
 
+/** @type {(number: number) => void} */
 function showFunction(number) {
   const history = new FunctionHistory(JSON.parse(byId(`function-${number}`).textContent));
   Object.assign(shown, { number, history, view: undefined });
   document.title = `${history.name} · ${index.title}`;
-  byId("search").value = history.name;
+  search.value = history.name;
   const options = history.steps.map(({ pass, rewrites }, step) => {
     const made = rewrites.filter((rewrite) => rewrite.made).length;
     const declined = rewrites.length > made ? `, ${rewrites.length - made} declined` : "";
     return html("option", {}, `${step + 1}. ${pass} (${made} made${declined})`);
   });
-  byId("step").replaceChildren(html("option", {}, `Input (${options.length} steps follow)`), ...options);
+  stepper.replaceChildren(html("option", {}, `Input (steps: ${options.length})`), ...options);
   byId("listing").scrollTop = 0;
 }
 
+/** @type {(step: number, isBefore: boolean) => void} */
 function showStep(step, isBefore) {
   const { history } = shown;
-  const [before, after] = [step > 0 && history.state(step - 1), history.state(step)];
+  const [before, after] = [step > 0 ? history.state(step - 1) : undefined, history.state(step)];
   Object.assign(shown, { step, isBefore, state: isBefore ? before : after });
-  listing.show(history.sources, shown.state, isBefore ? after : before, !isBefore);
+  const refusals = history.steps[step - 1]?.rewrites.filter((rewrite) => !rewrite.made) ?? [];
+  const declined = new Set(refusals.map((rewrite) => rewrite.instruction));
+  const other = isBefore ? after : before;
+  listing.show({ sources: history.sources, state: shown.state, other, isAfter: !isBefore, declined });
   graph.show(shown.state.blocks);
   byId("rewrites").replaceChildren(...panels.rewrites(history, step));
-  byId("step").selectedIndex = step;
-  byId("previous").disabled = byId("before").disabled = byId("after").disabled = step === 0;
-  byId("next").disabled = step === history.steps.length;
-  byId("before").setAttribute("aria-pressed", isBefore);
-  byId("after").setAttribute("aria-pressed", !isBefore);
+  stepper.selectedIndex = step;
+  ["previous", "before", "after"].forEach((id) => byId(id).toggleAttribute("disabled", step === 0));
+  byId("next").toggleAttribute("disabled", step === history.steps.length);
+  byId("before").setAttribute("aria-pressed", String(isBefore));
+  byId("after").setAttribute("aria-pressed", String(!isBefore));
 }
 
 // The chosen bit, and the row to show. Without a bit, the lowest that is not constant says most.
+/** @type {(place: Record<string, string>) => { cursor: Bit, row: number }} */
 function locate({ register, bit, block, inst }) {
   const byInst = listing.rows.findIndex((row) => row.inst && String(row.inst.id) === inst);
-  const { result } = shown.state.definitions.get(register) || listing.rows[byInst] || {};
+  const result = (shown.state.definitions.get(register) ?? listing.rows[byInst])?.result;
   if (result) {
     const telling = result.cell.find((run) => run.kind !== "constant") || result.cell[0];
     const position = bit === undefined ? telling.bits[0] : clamp(bit, result.width - 1);
@@ -81,11 +99,12 @@ function locate({ register, bit, block, inst }) {
 }
 
 // Lights a bit's origin and copies, and describes it.
+/** @type {(bit: Bit) => void} */
 function pointAt({ register, bit }) {
-  const { result } = shown.state.definitions.get(register) || {};
+  const result = shown.state.definitions.get(register)?.result;
   const origin = result && bitOf(result, bit).origin;
   listing.light(origin && bitName(origin));
-  byId("status").textContent = result ? describeBit(result, bit) : "";
+  byId("status").textContent = result ? describeBit(result, bit) : KEYS;
 }
 
 function render() {
@@ -114,6 +133,7 @@ function render() {
   if (named < 0 && now.function) byId("status").textContent = `There is no function ${now.function} in this page.`;
 }
 
+/** @type {(query: string) => void} */
 function showMatches(query) {
   const matches = index.functions.filter(({ name }) => name.toLowerCase().includes(query.toLowerCase()));
   const items = matches.slice(0, MOST_MATCHES).map(({ name, size }, number) =>
@@ -126,26 +146,35 @@ function showMatches(query) {
   highlightMatch(items[0]);
 }
 
+/** @type {(isOpen: boolean) => void} */
 function setPickerOpen(isOpen) {
   byId("matches").hidden = !isOpen;
-  byId("search").setAttribute("aria-expanded", isOpen);
-  if (!isOpen) byId("search").value = shown.history.name;
+  search.setAttribute("aria-expanded", String(isOpen));
+  if (!isOpen) search.value = shown.history.name;
 }
 
+/** @type {(item: Element | null) => void} */
 function highlightMatch(item) {
   if (!item || !item.id) return;
-  for (const other of byId("matches").children) other.setAttribute("aria-selected", other === item);
-  byId("search").setAttribute("aria-activedescendant", item.id);
+  for (const other of byId("matches").children) other.setAttribute("aria-selected", String(other === item));
+  search.setAttribute("aria-activedescendant", item.id);
   item.scrollIntoView({ block: "nearest" });
 }
 
+/** @type {(item: Element | null) => void} */
 function pick(item) {
   if (!item || !item.id) return;
-  go({ ...NOWHERE, function: item.dataset.name, step: undefined, before: undefined });
+  go({ ...NOWHERE, function: item.getAttribute("data-name"), step: undefined, before: undefined });
   byId("listing").focus();
 }
 
+/** @type {(event: Event) => HTMLElement} */
+function targetOf(event) {
+  return /** @type {HTMLElement} */ (event.target);
+}
+
 // Runs the action for a key. `actions` gives the table of them, and is asked at each key.
+/** @type {(element: HTMLElement, actions: (event: Event) => Record<string, () => void>) => void} */
 function onKeys(element, actions) {
   element.addEventListener("keydown", (event) => {
     const action = actions(event)[event.key];
@@ -157,7 +186,6 @@ function onKeys(element, actions) {
 }
 
 function wirePicker() {
-  const search = byId("search");
   search.addEventListener("focus", () => {
     search.select();
     showMatches("");
@@ -166,7 +194,7 @@ function wirePicker() {
   search.addEventListener("blur", () => setPickerOpen(false));
   // The box must keep the focus, or the list would close before the click.
   byId("matches").addEventListener("mousedown", (event) => event.preventDefault());
-  byId("matches").addEventListener("click", (event) => pick(event.target.closest("li")));
+  byId("matches").addEventListener("click", (event) => pick(targetOf(event).closest("li")));
   onKeys(search, () => {
     const current = byId("matches").querySelector('[aria-selected="true"]');
     return {
@@ -179,11 +207,11 @@ function wirePicker() {
 }
 
 function goToTyped() {
-  const typed = byId("go").value.trim();
+  const typed = goBox.value.trim();
   const [, block] = typed.match(/^%?bb\.(\d+)/) || [];
   const [, name, bit] = typed.match(/^%?(.*?)(?::(\d+))?$/);
   const exists = block ? shown.state.blocks.has(Number(block)) : shown.state.definitions.has(`%${name}`);
-  byId("go").setAttribute("aria-invalid", !exists);
+  goBox.setAttribute("aria-invalid", String(!exists));
   if (!exists) {
     byId("status").textContent = `There is no ${typed} at this step.`;
     return;
@@ -193,7 +221,7 @@ function goToTyped() {
 }
 
 function wireHeader() {
-  const stepTo = (step) => go({ step: clamp(step, shown.history.steps.length) || undefined });
+  const stepTo = (/** @type {number} */ step) => go({ step: clamp(step, shown.history.steps.length) || undefined });
   const isDark = () => (place().theme || (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark";
   const clicks = {
     previous: () => stepTo(shown.step - 1),
@@ -204,12 +232,12 @@ function wireHeader() {
     enlarge: () => go({ graph: !place().graph && "large" }, true),
   };
   Object.entries(clicks).forEach(([id, action]) => byId(id).addEventListener("click", action));
-  byId("step").addEventListener("change", () => stepTo(byId("step").selectedIndex));
-  byId("go").addEventListener("focus", () => byId("go").select());
-  onKeys(byId("go"), () => ({ Enter: goToTyped, Escape: () => byId("listing").focus() }));
-  onKeys(document, (event) => event.target.matches("input") ? {} : {
-    "/": () => byId("search").focus(),
-    g: () => byId("go").focus(),
+  stepper.addEventListener("change", () => stepTo(stepper.selectedIndex));
+  goBox.addEventListener("focus", () => goBox.select());
+  onKeys(goBox, () => ({ Enter: goToTyped, Escape: () => byId("listing").focus() }));
+  onKeys(document.documentElement, (event) => targetOf(event).matches("input") ? {} : {
+    "/": () => search.focus(),
+    g: () => goBox.focus(),
     "[": clicks.previous,
     "]": clicks.next,
     b: shown.isBefore ? clicks.after : clicks.before,
@@ -217,13 +245,16 @@ function wireHeader() {
 }
 
 function wireListing() {
-  const under = ({ target }) => {
-    const row = target.closest("[data-register]");
-    return row && { register: row.dataset.register, bit: target.dataset.bit && Number(target.dataset.bit) };
+  /** @type {(event: Event) => Bit | undefined} */
+  const under = (event) => {
+    const register = targetOf(event).closest("[data-register]")?.getAttribute("data-register");
+    const { bit } = targetOf(event).dataset;
+    return register ? { register, bit: bit ? Number(bit) : undefined } : undefined;
   };
-  const move = (to) => to && go(to, true);
+  const move = (/** @type {Bit} */ to) => to && go(to, true);
   const viewport = byId("listing");
-  viewport.addEventListener("mouseover", (event) => pointAt(event.target.dataset.bit ? under(event) : listing.cursor));
+  viewport.addEventListener("mouseover", (event) =>
+    pointAt(targetOf(event).dataset.bit ? under(event) : listing.cursor));
   viewport.addEventListener("mouseleave", () => pointAt(listing.cursor));
   // A drag that selects text is no click.
   viewport.addEventListener("click", (event) => under(event) && getSelection().isCollapsed && go(under(event)));
@@ -233,8 +264,8 @@ function wireListing() {
     ArrowLeft: () => move(listing.neighbour(0, 1)),
     ArrowRight: () => move(listing.neighbour(0, -1)),
     Enter: () => {
-      const { register, bit } = shown.state.chain(listing.cursor).links.pop() || {};
-      if (register) go({ register, bit });
+      const origin = shown.state.chain(listing.cursor).links.pop();
+      if (origin) go({ register: origin.register, bit: origin.bit });
     },
     Escape: () => go(NOWHERE),
   }));

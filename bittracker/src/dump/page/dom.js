@@ -1,29 +1,35 @@
 // Makes elements. Strings only ever become text nodes and attribute values, never markup.
 /* exported byId, html, svg, nonEmpty */
 
+/** @type {(id: string) => HTMLElement} */
 function byId(id) {
   return document.getElementById(id);
 }
 
 // Attributes that are false or undefined are left out, and so are such children.
+/** @type {<T extends Element>(element: T, attributes: Attributes, children: (Child | Child[])[]) => T} */
 function furnish(element, attributes, children) {
-  const isPresent = (value) => value !== false && value !== undefined;
+  const isPresent = (/** @type {unknown} */ value) => value !== false && value !== undefined;
   for (const [name, value] of Object.entries(attributes)) {
-    if (isPresent(value)) element.setAttribute(name, Array.isArray(value) ? value.filter(Boolean).join(" ") : value);
+    const text = Array.isArray(value) ? value.filter(Boolean).join(" ") : String(value);
+    if (isPresent(value)) element.setAttribute(name, text);
   }
-  for (const child of children.flat().filter(isPresent)) element.append(child);
+  for (const child of children.flat().filter(isPresent)) element.append(child || "");
   return element;
 }
 
+/** @type {(tag: string, attributes: Attributes, ...children: (Child | Child[])[]) => HTMLElement} */
 function html(tag, attributes, ...children) {
   return furnish(document.createElement(tag), attributes, children);
 }
 
+/** @type {(tag: string, attributes: Attributes, ...children: (Child | Child[])[]) => SVGElement} */
 function svg(tag, attributes, ...children) {
   return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
 // A list of `items`, or a hint if there are none.
+/** @type {(items: HTMLElement[], hint: string) => HTMLElement} */
 function nonEmpty(items, hint) {
   return items.length > 0 ? html("ul", {}, items) : html("p", { class: "hint" }, hint);
 }

@@ -1,36 +1,43 @@
-// Reads the JSON of one function, as docs/json.md describes it. It holds no rule of the analysis: the
+// Reads the JSON of one function, as docs/dump.schema.json describes it. It holds no rule of the analysis: the
 // cause of each bit is in the data, and this only follows it.
 /* exported FunctionHistory, bitOf, bitName, blockTitle, holds, rangesText */
 
+/** @type {(bits: Bits, bit: number) => boolean} */
 function holds([low, high], bit) {
   return low <= bit && bit <= high;
 }
 
 // The bit of `field` that lies at `bit` of `bits`. A field of one bit is repeated.
+/** @type {(field: Field, bits: Bits, bit: number) => Bit} */
 function counterpart(field, bits, bit) {
   return { register: field.register, bit: Math.min(field.bits[0] + bit - bits[0], field.bits[1]) };
 }
 
+/** @type {(bit: Bit) => string} */
 function bitName({ register, bit }) {
   return `${register}[${bit}]`;
 }
 
+/** @type {(block: Block) => string} */
 function blockTitle(block) {
   return `bb.${block.number}${block.name ? "." + block.name : ""}`;
 }
 
-function rangesText(ranges) {
+/** @type {(ranges: Bits[], width: number) => string} */
+function rangesText(ranges, width) {
+  if (ranges.length === 1 && ranges[0][1] - ranges[0][0] + 1 === width) return "all";
   const parts = ranges.map(([low, high]) => (low === high ? low : `${high}:${low}`));
   return parts.length > 0 ? `[${parts.reverse().join(",")}]` : "none";
 }
 
 // One bit of a result: its kind, its origin unless it is constant or undefined, and whether it is demanded.
+/** @type {(result: Result, bit: number) => { kind: Kind, demanded: boolean, origin?: Bit }} */
 function bitOf(result, bit) {
   const run = result.cell.find((it) => holds(it.bits, bit));
   const demanded = result.demanded.some((range) => holds(range, bit));
   switch (run.kind) {
     case "constant":
-      return { kind: (BigInt(run.value) >> BigInt(bit - run.bits[0])) % BigInt(2) ? "one" : "zero", demanded };
+      return { kind: (BigInt(run.value) >> BigInt(bit - run.bits[0])) & 1n ? "one" : "zero", demanded };
     case "undefined":
       return { kind: run.kind, demanded };
     case "unknown":
@@ -42,32 +49,37 @@ function bitOf(result, bit) {
 
 // The function between two passes.
 class State {
+  /** @param {State | undefined} previous @param {Changes} changes */
   constructor(previous, changes) {
+    /** @type {Map<number, Block>} */
     this.blocks = new Map(previous ? previous.blocks : []);
     changes.blocks.forEach((block) => this.blocks.set(block.number, block));
     const changed = new Map(changes.instructions.map((inst) => [inst.id, inst]));
+    /** @type {Map<number, Instruction>} */
     this.insts = new Map();
-    this.homes = new Map();
+    /** @type {Map<string, Definition>} */
     this.definitions = new Map();
     for (const block of this.blocks.values()) {
       for (const id of block.instructions) {
         const inst = changed.get(id) || previous.insts.get(id);
         this.insts.set(id, inst);
-        this.homes.set(id, block);
         inst.results.forEach((result) => this.definitions.set(result.register, { block, inst, result }));
       }
     }
   }
 
+  /** @type {(register: string) => Instruction[]} */
   readers(register) {
     return [...this.insts.values()].filter((inst) => inst.reads.some((read) => read.register === register));
   }
 
+  /** @type {(from: number, to: number) => boolean} */
   isExecutable(from, to) {
     return this.blocks.get(from).successors.some((edge) => edge.block === to && edge.executable);
   }
 
   // The bits that `start` came through, itself first, and the reason at which they end.
+  /** @type {(start: Bit) => { links: (Bit & Definition)[], reason: string }} */
   chain(start) {
     const links = new Map();
     let at = start;
@@ -85,6 +97,7 @@ class State {
 }
 
 class FunctionHistory {
+  /** @param {FunctionRecord} record */
   constructor(record) {
     this.name = record.name;
     this.sources = record.sources;
@@ -93,6 +106,7 @@ class FunctionHistory {
   }
 
   // The function after `count` steps.
+  /** @type {(count: number) => State} */
   state(count) {
     for (let known = this.states.length; known <= count; known++) {
       this.states.push(new State(this.states[known - 1], this.steps[known - 1]));

@@ -2,6 +2,7 @@
 /* global html, nonEmpty, bitOf, bitName, blockTitle, holds, rangesText */
 /* exported Panels, describeBit */
 
+/** @type {(result: Result, bit: number) => string} */
 function describeBit(result, bit) {
   const { kind, demanded, origin } = bitOf(result, bit);
   const value = {
@@ -15,40 +16,48 @@ function describeBit(result, bit) {
   return `${bitName({ register: result.register, bit })} ${value}, ${demanded ? "demanded" : "not demanded"}`;
 }
 
+/** @type {(left: Child, right: Child) => HTMLElement} */
 function pair(left, right) {
   return html("li", { class: "pair" }, html("code", {}, left), html("code", {}, right));
 }
 
 class Panels {
   // `link` makes a link to a place in the page. `reasons` says what the end of a chain means.
+  /** @param {Linker} link @param {Reasons} reasons */
   constructor(link, reasons) {
     this.link = link;
     this.reasons = reasons;
   }
 
+  /** @type {(history: FunctionHistory, state: State, cursor: Bit) => HTMLElement[]} */
   explanation(history, state, cursor) {
     const definition = state.definitions.get(cursor.register);
-    if (!definition) {
-      const hint = cursor.register
-        ? `${cursor.register} is not defined at this step.`
-        : "Point at a bit to light its origin and its copies. Click it to see why it has its value.";
+    if (!cursor.register) {
+      const hint = "Point at a bit to light its origin and its copies. Click it to see why it has its value.";
       return [html("h2", {}, "Explanation"), html("p", { class: "hint" }, hint)];
     }
-    const { block, inst, result } = definition;
+    const rewrites = [
+      html("h3", {}, `Rewrites that touch ${cursor.register}`),
+      nonEmpty(this.rewritesOf(history, cursor.register), "No rule offers anything."),
+    ];
+    if (!definition) return [html("h2", {}, `${cursor.register} is not defined at this step`), ...rewrites];
+    const { block, result } = definition;
     const readers = state.readers(result.register);
     return [
       html("h2", {}, describeBit(result, cursor.bit)),
       html("ul", {},
-        pair("in", blockTitle(block)), pair("known", result.known), pair("demanded", rangesText(result.demanded))),
+        pair("in", blockTitle(block)),
+        pair("known", result.known),
+        pair("demanded", rangesText(result.demanded, result.width))),
       html("h3", {}, "Why"),
       ...this.why(state, cursor),
       html("h3", {}, "Demanded by"),
-      nonEmpty(readers.map((reader) => this.reader(reader, cursor)), "Nothing reads it."),
-      html("h3", {}, "Rewrites of it and its readers"),
-      nonEmpty(this.rewritesOf(history, new Set([inst, ...readers].map((it) => it.id))), "No rule matches."),
+      nonEmpty(readers.map((reader) => this.reader(reader, result, cursor.bit)), "Nothing reads it."),
+      ...rewrites,
     ];
   }
 
+  /** @type {(state: State, cursor: Bit) => HTMLElement[]} */
   why(state, cursor) {
     const { links, reason } = state.chain(cursor);
     const { phrase, restsOnInputs } = this.reasons[reason];
@@ -59,6 +68,7 @@ class Panels {
     return [html("ul", {}, steps), html("p", { class: "verdict" }, phrase), html("ul", {}, inputs)];
   }
 
+  /** @type {(state: State, block: Block, read: Read) => HTMLElement} */
   input(state, block, { register, predecessor }) {
     const definition = state.definitions.get(register);
     let text = definition ? definition.result.known : "undef";
@@ -68,18 +78,22 @@ class Panels {
     return pair(this.link({ register }, register), text);
   }
 
-  reader(inst, { register, bit }) {
+  /** @type {(inst: Instruction, result: Result, bit: number) => HTMLElement} */
+  reader(inst, { register, width }, bit) {
     const ranges = inst.reads.filter((read) => read.register === register).map((read) => read.demanded);
-    const item = pair([...new Set(ranges.map(rangesText))].join(" "), this.link({ inst: inst.id }, inst.text));
+    const texts = new Set(ranges.map((each) => rangesText(each, width)));
+    const item = pair([...texts].join(" "), this.link({ inst: inst.id }, inst.text));
     item.classList.toggle("hint", !ranges.flat().some((range) => holds(range, bit)));
     return item;
   }
 
-  rewritesOf(history, ids) {
-    return history.steps.flatMap((step, index) =>
-      step.rewrites.filter((it) => ids.has(it.instruction)).map((it) => this.rewrite(it, index + 1)));
+  /** @type {(history: FunctionHistory, register: string) => HTMLElement[]} */
+  rewritesOf(history, register) {
+    const touches = (/** @type {Rewrite} */ it) => [...it.defines, ...it.uses, ...it.frees].includes(register);
+    return history.steps.flatMap((step, index) => this.byRule(step.rewrites.filter(touches), index + 1));
   }
 
+  /** @type {(history: FunctionHistory, number: number) => HTMLElement[]} */
   rewrites(history, number) {
     if (number === 0) {
       const hint = history.steps.length > 0
@@ -88,17 +102,38 @@ class Panels {
       return [html("h2", {}, "Rewrites"), html("p", { class: "hint" }, hint)];
     }
     const { pass, rewrites } = history.steps[number - 1];
-    const items = rewrites.map((rewrite) => this.rewrite(rewrite, number));
-    return [html("h2", {}, `Rewrites of ${pass}`), nonEmpty(items, "The pass gave no reasons.")];
+    const heading = html("h2", {}, `Step ${number}: ${pass}`);
+    return [heading, nonEmpty(this.byRule(rewrites, number), "The pass gave no reasons.")];
   }
 
-  rewrite({ instruction, rule, reason, obstacle, before, after }, step) {
-    return html("li", { class: "rewrite" },
-      html("b", { class: obstacle && "dead" }, obstacle ? "Declined " : "Made "),
-      this.link({ step, inst: instruction, before: false }, rule),
-      `: ${reason}`,
-      html("code", { class: "old" }, `− ${before}`),
-      after.map((line) => html("code", { class: "new" }, `+ ${line}`)),
-      obstacle && html("p", { class: "verdict" }, `${obstacle.kind}: ${obstacle.text}`));
+  // The rewrites of one step, with the reason of each rule said once. Those that were made come first.
+  /** @type {(rewrites: Rewrite[], step: number) => HTMLElement[]} */
+  byRule(rewrites, step) {
+    /** @type {Map<string, Rewrite[]>} */
+    const groups = new Map();
+    for (const rewrite of [...rewrites].sort((a, b) => Number(b.made) - Number(a.made))) {
+      const key = `${rewrite.rule} ${rewrite.obstacle?.kind}`;
+      if (!groups.has(key)) groups.set(key, []);
+      groups.get(key).push(rewrite);
+    }
+    return [...groups.values()].map((group) => {
+      const { rule, reason, obstacle } = group[0];
+      return html("li", { class: "rule" },
+        html("b", { class: obstacle && "dead" }, obstacle ? "Declined " : "Made "),
+        html("code", {}, rule),
+        `${group.length > 1 ? ` ×${group.length}` : ""}: ${reason}`,
+        obstacle && [", but ", html("b", {}, obstacle.text)],
+        group.map((rewrite) => this.rewrite(rewrite, step)));
+    });
+  }
+
+  /** @type {(rewrite: Rewrite, step: number) => HTMLElement} */
+  rewrite({ instruction, made, before, after, replacement, frees }, step) {
+    const link = this.link({ step, inst: instruction, before: false }, "", { class: ["rewrite", !made && "declined"] });
+    const lines = replacement ? [`its readers read ${replacement}`] : after;
+    link.append(html("code", { class: "old" }, `− ${before}`));
+    link.append(...lines.map((line) => html("code", { class: "new" }, `+ ${line}`)));
+    if (frees.length > 0) link.append(html("code", { class: "hint" }, `  frees ${frees.join(", ")}`));
+    return link;
   }
 }
