@@ -13,7 +13,7 @@ use std::{env, fs, process, thread};
 
 /// A campaign stops early after this many faults, which are then likely to be one.
 pub const MOST_FAULTS: usize = 3;
-/// A batch takes about a second. One that takes this long is stuck.
+/// A batch takes a few seconds. One that takes this long is stuck.
 const PATIENCE: Duration = Duration::from_secs(600);
 
 /// What a check found.

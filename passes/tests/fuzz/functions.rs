@@ -8,7 +8,7 @@ use bitopt::Pipeline;
 use bittracker::interpreter::Program;
 use fastrand::Rng;
 
-const CAMPAIGN: Campaign = Campaign { target: "fuzz-mir", short: 5000, batch: 1000 };
+const CAMPAIGN: Campaign = Campaign { target: "fuzz-mir", short: 5000, batch: 5000 };
 
 /// Every check but llc's, with the first `limit` rewrites.
 fn examine(case: &Case, limit: usize) -> Result<Optimised, Fault> {
@@ -85,9 +85,10 @@ fn generated_functions() {
                 Err(fault) => report(&case, fault, tally),
             }
         }
-        // llc rebuilds its tables of names whenever the processor changes.
+        // llc is three times slower on each function whose processor is not that of the file's first.
         outputs.sort_by(|a, b| a.processor.cmp(&b.processor));
-        if let Some((seed, fault)) = refused(&outputs.iter().collect::<Vec<_>>()) {
+        let mut groups = outputs.chunk_by(|a, b| a.processor == b.processor);
+        if let Some((seed, fault)) = groups.find_map(|group| refused(&group.iter().collect::<Vec<_>>())) {
             report(&generate::case(seed), fault, tally);
         }
     });
