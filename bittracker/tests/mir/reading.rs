@@ -54,6 +54,14 @@ fn attributes_come_from_the_definition_and_its_groups() {
 }
 
 #[test]
+fn a_function_is_found_however_its_line_is_spaced() {
+    for ir in ["define\tvoid @f() optnone {}", "define\nvoid\n@f() optnone {}"] {
+        assert!(function(&with_ir(ir)).attributes().optimize_none, "{ir}");
+    }
+    assert_eq!(function(&with_ir("declare void @f()")).name(), "f");
+}
+
+#[test]
 fn the_functions_own_processor_outranks_the_option() {
     let mut options = Options::default();
     options.cpu = "hexagonv60".into();
@@ -142,7 +150,8 @@ fn reads_that_need_no_definition_are_accepted() {
 #[test]
 fn locations_lead_through_scopes_to_files() {
     let text = with_ir(
-        "!1 = !DIFile(filename: \"line: \\22\\C3\\A9.c\", directory: \"/src\")\n\
+        "declare void @f()\n\
+         !1 = !DIFile(filename: \"line: \\22\\C3\\A9.c\", directory: \"/src\")\n\
          !2 = distinct !DILexicalBlock(scope: !9, file: !1, line: 5)\n\
          !3 = !DILocation(line: 7, column: 9, scope: !2, inlinedAt: !4)\n\
          !4 = !DILocation(line: 0, scope: !2)",

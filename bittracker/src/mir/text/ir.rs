@@ -5,7 +5,7 @@
 
 use super::cursor::{self, Cursor, WORD};
 use crate::mir::{Extension, Param};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -46,6 +46,7 @@ pub(super) struct Ir<'a> {
     pub is_printed: bool,
     /// The offset after `define`, by function.
     pub definitions: FxHashMap<Cow<'a, str>, usize>,
+    declarations: FxHashSet<Cow<'a, str>>,
     /// The offset after `attributes #N`, by `N`.
     groups: FxHashMap<&'a str, usize>,
     /// All those offsets, in order. Each bounds the one before, which may lack its closing bracket.
@@ -96,29 +97,44 @@ fn tokens(text: &str, range: Range<usize>) -> impl Iterator<Item = Token<'_>> {
     })
 }
 
+/// The first global name.
+fn name_among<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Option<Cow<'a, str>> {
+    tokens.skip_while(|token| !token.is("@")).nth(1).map(|name| unescape(name.text))
+}
+
 impl<'a> Ir<'a> {
     pub fn scan(text: &'a str, range: Range<usize>) -> Self {
         let mut ir = Self { text, range: range.clone(), ..Self::default() };
-        let mut cursor = Cursor::new(text, range);
+        let (mut cursor, mut heads) = (Cursor::new(text, range), Vec::new());
         while !cursor.is_done() {
             cursor.skip_blanks();
             let mut line = cursor;
             cursor.next_line();
-            let rest = |line: Cursor<'_>| tokens(text, line.at..cursor.at);
-            if line.eat("define ") {
-                let name = rest(line).skip_while(|token| !token.is("@")).nth(1);
-                ir.definitions.extend(name.map(|name| (unescape(name.text), line.at)));
+            if line.eat("define") && line.peek().is_ascii_whitespace() {
+                heads.push(line.at);
                 ir.starts.push(line.at);
+            } else if line.eat("declare") {
+                ir.declarations.extend(name_among(tokens(text, line.at..cursor.at)));
             } else if line.eat("attributes #") {
                 ir.groups.insert(line.take(WORD), line.at);
                 ir.starts.push(line.at);
             } else if line.eat("target triple") {
-                ir.triple = rest(line).find(|token| token.is_string && !token.text.is_empty());
+                ir.triple =
+                    tokens(text, line.at..cursor.at).find(|token| token.is_string && !token.text.is_empty());
             } else if line.sees("; ModuleID =") {
                 ir.is_printed = true;
             }
         }
+        for head in heads {
+            ir.definitions.extend(name_among(ir.tokens_from(head)).map(|name| (name, head)));
+        }
         ir
+    }
+
+    /// Whether there is a module, and `name` is none of its functions. llc prints no name for an unnamed one.
+    pub fn lacks(&self, name: &str) -> bool {
+        let is_known = self.definitions.contains_key(name) || self.declarations.contains(name);
+        !(self.range.is_empty() || is_known || self.is_printed && name.is_empty())
     }
 
     fn tokens_from(&self, offset: usize) -> impl Iterator<Item = Token<'a>> + use<'a> {

@@ -11,6 +11,9 @@ use crate::target::{Opcode, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::{LazyLock, OnceLock};
+
+type Opcodes = FxHashMap<&'static str, Opcode>;
 
 /// What llc's command line would say about the target. An empty string says nothing.
 #[derive(Clone, Debug, Default)]
@@ -28,7 +31,7 @@ pub struct Options {
 pub struct Module<'a> {
     pub(super) text: &'a str,
     pub(super) target: &'static Target,
-    pub(super) opcodes: FxHashMap<&'static str, Opcode>,
+    pub(super) opcodes: &'static Opcodes,
     pub(super) ir: Ir<'a>,
     options: Options,
     functions: Vec<(Cow<'a, str>, Document)>,
@@ -62,6 +65,14 @@ impl<'a> Module<'a> {
             if !names.insert(name.unescaped()) {
                 return fault(name.at, format!("the function '{}' is defined twice", name.raw));
             }
+            // Without its IR function, its processor and `optnone` would be lost unnoticed.
+            if ir.lacks(&name.unescaped()) {
+                if ir.is_printed && name.range().end == text.len() {
+                    return cut_off(text, "the name of a function");
+                }
+                let shown = name.raw.escape_debug();
+                return fault(name.at, format!("the IR module has no 'define' line for '{shown}'"));
+            }
             functions.push((name.unescaped(), document));
         }
         let target = match (options.triple.as_str(), ir.triple) {
@@ -69,8 +80,7 @@ impl<'a> Module<'a> {
             ("", Some(triple)) => target_of(triple.text, triple.at)?,
             (triple, _) => target_of(triple, 0)?,
         };
-        let opcodes = target.opcodes().map(|opcode| (target.info(opcode).name, opcode)).collect();
-        Ok(Self { text, target, opcodes, ir, options: options.clone(), functions })
+        Ok(Self { text, target, opcodes: opcodes_of(target), ir, options: options.clone(), functions })
     }
 
     /// The instruction set.
@@ -149,6 +159,14 @@ impl<'a> Module<'a> {
     }
 }
 
+/// Built once, because that takes longer than reading a small file.
+fn opcodes_of(target: &'static Target) -> &'static Opcodes {
+    static TABLES: LazyLock<FxHashMap<&str, OnceLock<Opcodes>>> =
+        LazyLock::new(|| Target::all().map(|target| (target.name(), OnceLock::new())).collect());
+    TABLES[target.name()]
+        .get_or_init(|| target.opcodes().map(|opcode| (target.info(opcode).name, opcode)).collect())
+}
+
 fn cut_off<T>(text: &str, inside: &str) -> Parse<T> {
     fault(text.trim_ascii_end().len(), format!("the file is cut off: it ends inside {inside}, with no '...'"))
 }
@@ -183,8 +201,10 @@ fn recognize(text: &str, start: usize) -> Parse<&'static Target> {
             words.skip_blanks();
             Some((words.at, words.take(WORD))).filter(|(_, word)| !word.is_empty())
         };
-        let is_opcode =
-            |&(_, word): &(usize, &str)| word.starts_with(|first: char| first.is_ascii_uppercase());
+        let is_opcode = |&(at, word): &(usize, &str)| {
+            word.starts_with(|first: char| first.is_ascii_uppercase())
+                && !text[at + word.len()..].starts_with(':')
+        };
         let Some((at, name)) = std::iter::from_fn(&mut word).find(is_opcode) else { continue };
         let mut known = Target::all().filter_map(|target| Some((target, target.opcode(name)?))).peekable();
         if known.peek().is_none() {

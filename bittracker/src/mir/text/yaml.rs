@@ -72,6 +72,9 @@ impl<'a> Keys<'a> {
         if key.is_empty() || !cursor.eat(":") {
             return fault(key_start, "expected a key of a machine function, such as 'name:' or 'body:'");
         }
+        if !cursor.peek().is_ascii_whitespace() {
+            return fault(cursor.at, format!("expected a plain space after '{key}:'"));
+        }
         cursor.skip_blanks();
         let (start, is_one_word) = (cursor.at, WORD.has(cursor.peek()));
         loop {
