@@ -56,7 +56,8 @@ pub fn immediate(rng: &mut Rng, range: ImmRange) -> i64 {
     let aligned = |number: i64| number >> range.align_log2 << range.align_log2;
     if range.max < range.min || range.extendable && percent(rng, 20) {
         let word = number(rng, 32);
-        return aligned(if range.min >= 0 && rng.bool() { word as i64 } else { (word as i32).into() });
+        let word = if range.min >= 0 && rng.bool() { word as i64 } else { (word as i32).into() };
+        return if range.encodes(word) { word } else { aligned(word) };
     }
     let wish = match (range.min, range.max) {
         (0, 31 | 63) => position(rng, range.max as u32 + 1).into(),

@@ -221,9 +221,7 @@ impl Body {
     fn fit(&mut self, operand: OperandInfo, wish: Arg) -> Arg {
         match (operand, wish) {
             (OperandInfo::Imm(range), _) if range.max < range.min && !range.extendable => "@data".into(),
-            (OperandInfo::Imm(range), Arg::Imm(number)) if range.extendable || range.holds(number) => {
-                number.into()
-            }
+            (OperandInfo::Imm(range), Arg::Imm(number)) if range.encodes(number) => number.into(),
             (OperandInfo::Imm(range), Arg::Any) if range.extendable && self.percent(2) => {
                 self.one_of(&["@data", "@data + 4", "@weak"]).into()
             }

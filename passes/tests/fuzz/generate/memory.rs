@@ -4,6 +4,20 @@ use super::body::{Arg, Body, Line, Value, info};
 use bittracker::target::hexagon::{DOUBLE_REGS, INT_REGS, ISUB_HI, ISUB_LO};
 use bittracker::target::{OpcodeFlags, OperandInfo, RegClass};
 
+/// The first letter, the stem and the size of each plain load and store.
+const ACCESSES: [(char, &str, i64); 10] = [
+    ('L', "loadrb", 1),
+    ('L', "loadrub", 1),
+    ('L', "loadrh", 2),
+    ('L', "loadruh", 2),
+    ('L', "loadri", 4),
+    ('L', "loadrd", 8),
+    ('S', "storerb", 1),
+    ('S', "storerh", 2),
+    ('S', "storeri", 4),
+    ('S', "storerd", 8),
+];
+
 impl Body {
     /// An argument, an aligned address, a stack object, a symbol, or another pointer in disguise.
     pub fn pointer(&mut self) -> Value {
@@ -83,7 +97,7 @@ impl Body {
         }
     }
 
-    /// Stores a constant, an upper half or anything.
+    /// Stores a constant, an upper half, an extended value or anything.
     pub fn any_store(&mut self) {
         let class = self.scalar_class();
         let value = match self.rng.u8(..10) {
@@ -95,9 +109,82 @@ impl Body {
                 self.access(&opcode, high.into());
                 return;
             }
+            6 | 7 if class == INT_REGS => {
+                // The second store keeps the extension alive.
+                let (width, signed) = (self.one_of(&[8, 16]), self.rng.bool());
+                let extended = self.narrow(width, signed);
+                self.store(extended, class);
+                extended
+            }
             _ => self.pick(class),
         };
         self.store(value, class);
+    }
+
+    /// A load of which only a byte, a half or a word is read.
+    pub fn partly_read_load(&mut self) {
+        let class = self.scalar_class();
+        let sub = (class == DOUBLE_REGS).then(|| self.one_of(&[ISUB_LO, ISUB_HI]));
+        let word = Value { sub, ..self.load(class) };
+        match self.one_of(&[(0, 8), (8, 8), (16, 8), (24, 8), (0, 16), (8, 16), (16, 16), (0, 32), (0, 32)]) {
+            (_, 32) => self.store(word, INT_REGS),
+            (low, width) if self.percent(30) => _ = op!(self, "S4_extract", word, width, low),
+            (low, width) => _ = self.field(word, low, width),
+        }
+    }
+
+    /// An access whose address is a sum that could go into it. The number is sometimes misaligned or too far.
+    pub fn computed_address(&mut self) {
+        let (family, access, size) = self.one_of(&ACCESSES);
+        let distance = match self.rng.u8(..10) {
+            0..6 => size * self.rng.i64(-4..9),
+            6 | 7 => self.rng.i64(-4..9),
+            _ => size * (self.one_of(&[63, 1023, -1025, 1 << 27]) + self.rng.i64(-1..2)),
+        };
+        let pointer = self.pointer();
+        let address = match self.rng.u8(..12) {
+            0..5 => op!(self, "A2_addi", pointer, distance),
+            5 => op!(self, "A2_add", pointer, distance),
+            6 => op!(self, "A2_orir", op!(self, "A2_andir", pointer, -16), distance & 31),
+            7 => op!(self, "A2_add", pointer, op!(self, "S2_asl_i_r", self.word(), self.rng.i64(0..5))),
+            8 => op!(self, "S2_addasl_rrri", pointer, self.word(), self.rng.i64(0..5)),
+            9 => op!(self, "A2_add", pointer),
+            10 => op!(self, "A2_tfrsi", self.one_of(&[distance.into(), Arg::from("@data")])),
+            _ => {
+                op!(self, &format!("{family}4_{access}_rr"), pointer, distance, self.rng.i64(0..4));
+                return;
+            }
+        };
+        for _ in 0..self.one_of(&[1, 1, 2]) {
+            op!(self, &format!("{family}2_{access}_io"), address, size * self.rng.i64(0..3));
+        }
+    }
+
+    /// Stores numbers, or the parts of one register, side by side.
+    pub fn adjacent_stores(&mut self) {
+        let (letter, size) = self.one_of(&[('b', 1), ('h', 2), ('h', 2), ('i', 4), ('i', 4)]);
+        let count = self.one_of(&[2, 2, 2, 4]);
+        let base =
+            if self.percent(40) { op!(self, "A2_andir", self.pointer(), -8).into() } else { self.base() };
+        let offsets = self.neighbours(count, size);
+        let whole = self.percent(40).then(|| self.pair());
+        let (alike, as_immediates) = (self.one_of(&[0, 0, -1, 1]), self.percent(50));
+        for (place, &offset) in (0..).zip(&offsets) {
+            let number = if self.percent(60) { alike } else { self.rng.i64(-130..130) };
+            let low = 8 * size * place;
+            let (opcode, value) =
+                match whole.map(|it| Value { sub: Some([ISUB_LO, ISUB_HI][low as usize / 32 % 2]), ..it }) {
+                    Some(word) if low % 32 == 0 => (format!("S2_storer{letter}_io"), word.into()),
+                    Some(word) if size == 2 && self.percent(50) => ("S2_storerf_io".to_owned(), word.into()),
+                    Some(word) => {
+                        (format!("S2_storer{letter}_io"), op!(self, "S2_lsr_i_r", word, low % 32).into())
+                    }
+                    None if as_immediates => (format!("S4_storeir{letter}_io"), Arg::Imm(number)),
+                    None => (format!("S2_storer{letter}_io"), Arg::Imm(number)),
+                };
+            op!(self, &opcode, base.clone(), offset, value);
+            self.obstacle(&base, &offsets);
+        }
     }
 
     /// The offsets of `count` neighbouring pieces of `size` bytes, least significant first.

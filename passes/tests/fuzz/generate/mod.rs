@@ -2,11 +2,16 @@
 //!
 //! It draws a control-flow graph, fills each block with idioms, gives the PHIs their inputs, and stores most
 //! of what nothing reads. Each function uses only some of the idioms, so that those meet often.
+//!
+//! To reach a new rule, write a method of `Body` that builds its pattern with `op!`, and list it in `IDIOMS`.
+//! Let it miss now and then, as `Body::nearly` does: the near misses are what find faults.
 
 #[macro_use]
 mod body;
 mod arithmetic;
+mod compounds;
 mod control;
+mod guards;
 mod memory;
 mod predicates;
 mod print;
@@ -25,7 +30,15 @@ use shape::Shape;
 type Idiom = fn(&mut Body);
 
 /// Each idiom with its weight.
-const IDIOMS: [(usize, Idiom); 21] = [
+const IDIOMS: &[(usize, Idiom)] = &[
+    (14, Body::compound),
+    (2, Body::compound_predicate),
+    (5, Body::halfword_arithmetic),
+    (4, Body::narrow_pair_arithmetic),
+    (3, Body::partly_read_load),
+    (4, Body::computed_address),
+    (3, Body::adjacent_stores),
+    (6, Body::guarded_use),
     (14, Body::chain),
     (10, Body::binary),
     (8, Body::widening),
@@ -158,7 +171,7 @@ impl Body {
 
     fn fill(&mut self) {
         let mut idioms: Vec<Idiom> = vec![Self::chain];
-        for (weight, idiom) in IDIOMS {
+        for &(weight, idiom) in IDIOMS {
             idioms.extend(std::iter::repeat_n(idiom, weight * usize::from(self.percent(40))));
         }
         let per_block = if self.blocks.len() == 1 { 1..6 } else { 0..self.one_of(&[2, 2, 3]) };

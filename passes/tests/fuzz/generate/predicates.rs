@@ -1,18 +1,24 @@
 //! Idioms on predicates: compares, bit tests, negations and muxes.
 
-use super::body::{Arg, Body, Value};
+use super::body::{Arg, Body, Value, general};
 use bittracker::target::hexagon::{INT_REGS, PRED_REGS};
 
 impl Body {
     /// A new predicate on words or pairs.
     pub fn compare(&mut self) -> Value {
-        let (word, small) = (self.word(), self.one_of(&[0, 0, 0, 1, 1, -1, 255]));
+        if self.percent(20) {
+            return self.narrow_compare();
+        }
+        let (word, small) = (self.word(), self.one_of(&[0, 0, 0, 1, 1, -1, 2, 3, 7, 255]));
         let word = self.shuffled(word, 1);
         match self.rng.u8(..20) {
             0..7 => {
                 op!(self, self.one_of(&["C2_cmpeqi", "C2_cmpeqi", "C4_cmpneqi", "C2_cmpgti"]), word, small)
             }
-            7..9 => op!(self, self.one_of(&["C2_cmpgtui", "C2_cmpgti", "C2_cmpeqi", "C4_cmplteui"]), word),
+            7..9 => {
+                let number = self.one_of(&[Arg::Any, small.into()]);
+                op!(self, self.one_of(&["C2_cmpgtui", "C2_cmpgti", "C2_cmpeqi", "C4_cmplteui"]), word, number)
+            }
             9..12 => {
                 op!(self, self.one_of(&["S2_tstbit_i", "S2_tstbit_i", "S4_ntstbit_i", "C2_bitsclri"]), word)
             }
@@ -27,15 +33,31 @@ impl Body {
         }
     }
 
-    /// A predicate for a branch or a mux. It is often negated, or one that a branch above has decided.
+    /// Compares a byte or a half with another, mostly extended alike, or with a number near its limits.
+    fn narrow_compare(&mut self) -> Value {
+        let (width, signed) = (self.one_of(&[8, 16]), self.rng.bool());
+        let first = self.narrow(width, signed);
+        if self.percent(50) {
+            let edge = self.one_of(&[0, 0, 5, 1 << (width - 1), 1 << width, -1 << (width - 1)]);
+            let opcodes = ["C2_cmpeqi", "C2_cmpgti", "C2_cmpgtui", "C4_cmpneqi", "A4_rcmpeqi", "C2_cmpgt"];
+            let result = op!(self, self.one_of(&opcodes), first, edge - self.rng.i64(0..2));
+            return if general(self.class_of(result)) == PRED_REGS {
+                result
+            } else {
+                op!(self, "C2_tfrrp", result)
+            };
+        }
+        let (width, signed) =
+            if self.percent(80) { (width, signed) } else { (self.one_of(&[8, 16]), !signed) };
+        let opcodes = ["C2_cmpeq", "C2_cmpgt", "C2_cmpgtu", "C4_cmpneq", "C4_cmplteu"];
+        op!(self, self.one_of(&opcodes), first, self.narrow(width, signed))
+    }
+
+    /// A predicate for a branch or a mux. It is often negated, or akin to one that a branch above has decided.
     pub fn condition(&mut self) -> Value {
-        let tested: Vec<_> = self.conditions.iter().copied().filter(|it| self.is_visible(it.reg)).collect();
-        let predicate = match self.rng.u8(..10) {
-            0..4 if !tested.is_empty() => {
-                let old = self.one_of(&tested);
-                if self.percent(50) { old } else { self.repeat(old.reg).unwrap_or(old) }
-            }
-            0..7 => self.compare(),
+        let predicate = match (self.rng.u8(..10), self.guard()) {
+            (0..6, Some(guard)) => self.akin_to(guard),
+            (0..8, _) => self.compare(),
             _ => self.pick(PRED_REGS),
         };
         if self.percent(20) { op!(self, "C2_not", predicate) } else { predicate }

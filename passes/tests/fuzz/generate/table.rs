@@ -63,10 +63,14 @@ impl Body {
         self.define(INT_REGS, Line::new("COPY", ["$r0".into()]));
     }
 
+    /// The instruction whose only result is `reg`, unless it is a PHI or reads an argument.
+    pub fn definer(&self, reg: usize) -> Option<Line> {
+        self.blocks[self.regs[reg].block].lines.iter().find(|line| line.results == [reg]).cloned()
+    }
+
     /// Computes `reg` again, sometimes with two operands exchanged.
     pub fn repeat(&mut self, reg: usize) -> Option<Value> {
-        let mut line =
-            self.blocks[self.regs[reg].block].lines.iter().find(|line| line.results == [reg])?.clone();
+        let mut line = self.definer(reg)?;
         match line.args[..] {
             [Arg::Text(_)] if line.head == "COPY" => return None,
             [Arg::Reg(first), Arg::Reg(second)] if self.class_of(first) == self.class_of(second) => {
