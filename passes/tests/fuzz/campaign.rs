@@ -1,5 +1,6 @@
 //! Runs one check on a range of seeds, on several threads. What it finds depends on the seeds alone.
 
+use bitopt::Pipeline;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -11,8 +12,8 @@ use std::sync::{Mutex, Once};
 use std::time::{Duration, Instant};
 use std::{env, fs, process, thread};
 
-/// A campaign stops early after this many faults, which are then likely to be one.
-pub const MOST_FAULTS: usize = 3;
+/// A campaign stops early after this many faults, which are then likely to be one. `FUZZ_FAULTS` overrides it.
+const MOST_FAULTS: u64 = 3;
 /// A batch takes a few seconds. One that takes this long is stuck.
 const PATIENCE: Duration = Duration::from_secs(600);
 
@@ -74,13 +75,24 @@ impl Tally {
     }
 
     pub fn is_full(&self) -> bool {
-        self.faults.len() >= MOST_FAULTS
+        self.faults.len() as u64 >= setting("FUZZ_FAULTS").unwrap_or(MOST_FAULTS).max(1)
+    }
+
+    /// Prints how often each rule fired, and gives those that never did.
+    pub fn print_rules(&self) -> Vec<&'static str> {
+        let rules = Pipeline::rules();
+        rules.iter().for_each(|(rule, pass)| println!("{:>10} {rule} ({pass})", self.count(rule)));
+        rules.into_iter().map(|(rule, _)| rule).filter(|rule| self.count(rule) == 0).collect()
     }
 }
 
 pub fn setting(name: &str) -> Option<u64> {
     let text = env::var(name).ok().filter(|text| !text.is_empty())?;
     Some(text.parse().unwrap_or_else(|_| panic!("{name} must be a whole number, not `{text}`")))
+}
+
+pub fn wants_reduction() -> bool {
+    setting("FUZZ_REDUCE") != Some(0)
 }
 
 /// Keeps a failing input, and gives its path.
@@ -140,7 +152,8 @@ impl Campaign {
         });
         let total = total.into_inner().unwrap();
         for (seed, fault) in &total.faults {
-            println!("\nmake {} SEED={seed} COUNT=1\n{fault}", self.target);
+            let proofs = setting("FUZZ_VERIFY").map_or(String::new(), |it| format!(" VERIFY={it}"));
+            println!("\nmake {} SEED={seed} COUNT=1{proofs}\n{fault}", self.target);
         }
         assert!(total.faults.is_empty(), "{} found faults", self.target);
         println!("{}: no fault in {} seeds from {first}", self.target, end - first);

@@ -22,9 +22,24 @@ __attribute__((noinline)) static void digest(uint64_t value) {
   crc32_context = (crc32_context ^ crc32_context >> 31) * 0x100000001b3 + value;
 }
 
+#ifndef CPU_MILLISECONDS
+#define CPU_MILLISECONDS 2000
+#endif
+
+// Has the kernel end the program once it has had that much CPU. Unlike a wall clock, a busy machine cannot
+// trip it.
+__attribute__((noinline)) static void platform_main_begin(void) {
+  enum { SYS_SETITIMER = 103, ITIMER_VIRTUAL = 1 };
+  long timer[] = {0, 0, CPU_MILLISECONDS / 1000, CPU_MILLISECONDS % 1000 * 1000};
+  register long r6 __asm__("r6") = SYS_SETITIMER;
+  register long r0 __asm__("r0") = ITIMER_VIRTUAL, r1 __asm__("r1") = (long)timer, r2 __asm__("r2") = 0;
+  __asm__ volatile("trap0(#1)" : "+r"(r0) : "r"(r6), "r"(r1), "r"(r2) : "memory");
+  if (r0 != 0)
+    __builtin_trap();
+}
+
 #define crc32_gentab()
 #define transparent_crc(value, name, verbose) digest(value)
-#define platform_main_begin()
 #define platform_main_end(sum, verbose) printf("%llx\n", (unsigned long long)(sum))
 
 // Knowing every use of every variable, the compiler would fold most of a program away before the passes ran.

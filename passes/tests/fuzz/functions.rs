@@ -1,34 +1,41 @@
 //! The campaign on generated functions: their facts, their rewrites, and llc's verdict on the output.
 
-use crate::campaign::{Campaign, Fault, Tally, guarded, save};
+use crate::campaign::{Campaign, Fault, Tally, guarded, save, setting, wants_reduction};
 use crate::generate::{self, Case, file};
 use crate::rewrites::{self, Optimised, check_with_llc, optimise};
 use crate::{facts, reduce};
-use bitopt::Pipeline;
 use bittracker::interpreter::Program;
 use fastrand::Rng;
+use std::sync::LazyLock;
 
 const CAMPAIGN: Campaign = Campaign { target: "fuzz-mir", short: 5000, batch: 5000 };
 
-/// Every check but llc's, with the first `limit` rewrites.
-fn examine(case: &Case, limit: usize) -> Result<Optimised, Fault> {
+static WANTS_PROOFS: LazyLock<bool> = LazyLock::new(|| setting("FUZZ_VERIFY").is_some_and(|it| it != 0));
+
+/// Every check but llc's, with the first `limit` rewrites. Also says whether those were proved.
+fn examine(case: &Case, limit: usize) -> Result<(Optimised, bool), Fault> {
     guarded(|| {
         let mut rng = Rng::with_seed(case.seed);
         let optimised = optimise(case, limit)?;
         let before = Program::new(&optimised.before);
         facts::check(&before, &mut rng)?;
+        rewrites::check_form(&optimised.after)?;
+        let is_proved = *WANTS_PROOFS && rewrites::prove(&optimised)?;
         rewrites::compare(&before, &optimised.output, &mut rng)?;
         rewrites::check_debug(case, &optimised.output, limit)?;
-        Ok(optimised)
+        Ok((optimised, is_proved))
     })
 }
 
 /// Reduces a case that fails `check`, finds the rewrite at fault, and records both.
 fn report(case: &Case, found: Fault, tally: &mut Tally) {
+    if !wants_reduction() {
+        return tally.fail(case.seed, &found, "");
+    }
     let fault = |case: &Case, limit| {
         let outcome = examine(case, limit);
-        let outcome =
-            outcome.and_then(|it| if found.check == "llc" { check_with_llc(&[&it.output]) } else { Ok(()) });
+        let outcome = outcome
+            .and_then(|(it, _)| if found.check == "llc" { check_with_llc(&[&it.output]) } else { Ok(()) });
         outcome.err().filter(|fault| fault.check == found.check)
     };
     let with = |document: &str| Case { document: document.to_owned(), ..case.clone() };
@@ -76,7 +83,9 @@ fn generated_functions() {
         let mut outputs = Vec::new();
         for case in seeds.map(generate::case) {
             match examine(&case, usize::MAX) {
-                Ok(Optimised { before, output, rules }) => {
+                Ok((Optimised { before, output, rules, .. }, is_proved)) => {
+                    tally.add("proved", is_proved.into());
+                    tally.add("changed", usize::from(!rules.is_empty()));
                     tally.add("instructions", before.inst_count());
                     rules.into_iter().for_each(|rule| tally.add(rule, 1));
                     outputs.push(output);
@@ -93,11 +102,11 @@ fn generated_functions() {
         }
     });
     println!("{:>10} instructions", tally.count("instructions"));
-    let mut idle = Vec::new();
-    for (rule, pass) in Pipeline::rules() {
-        println!("{:>10} {rule} ({pass})", tally.count(rule));
-        idle.extend((tally.count(rule) == 0).then_some(rule));
+    println!("{:>10} functions changed", tally.count("changed"));
+    if *WANTS_PROOFS {
+        println!("{:>10} functions proved, and the rest undecided", tally.count("proved"));
     }
+    let idle = tally.print_rules();
     assert!(idle.is_empty() || CAMPAIGN.count() < CAMPAIGN.short, "the generator never reaches {idle:?}");
 }
 

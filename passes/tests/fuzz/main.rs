@@ -1,5 +1,5 @@
 //! Seeded random tests. `cargo test` runs each briefly, and the targets of `mk/fuzz.mk` run them at length
-//! by setting `FUZZ_COUNT`, `FUZZ_SEED` and `FUZZ_JOBS`. See `docs/trust.md`.
+//! by setting `FUZZ_COUNT` and the like. See `docs/trust.md`.
 
 mod campaign;
 mod csmith;

@@ -37,6 +37,16 @@ pub fn machine_function(text: &str, mut fails: impl FnMut(&str) -> bool) -> Stri
     }
 }
 
+/// Removes lines from a Csmith program. What gives a local array or a function its value stays, so that
+/// nothing undefined comes to be read, and so does the time limit.
+pub fn c_program(text: &str, fails: impl FnMut(&str) -> bool) -> String {
+    let vital = ["for (i =", "for (j =", "[i] =", "[j] =", "platform_main_"];
+    let may_go = |line: &str| {
+        !line.starts_with('#') && !line.starts_with("    return") && !vital.iter().any(|it| line.contains(it))
+    };
+    remove_lines(text, may_go, fails)
+}
+
 /// Each text in which one result is gone, and its readers read an earlier register of its class.
 fn bypasses(text: &str) -> impl Iterator<Item = String> {
     let results = text.split_inclusive('\n').filter_map(|line| {

@@ -5,14 +5,19 @@ use crate::facts::RUN_LIMIT;
 use crate::generate::{Case, file};
 use crate::numbers::one_of;
 use crate::require;
+use bitopt::verify::{Solver, Verdict, Verifier};
 use bitopt::{Observer, Pipeline};
 use bittracker::interpreter::{Inputs, Program};
 use bittracker::mir::text::{Module, Options, ReadError, read_functions};
-use bittracker::mir::{Cfg, Function, Inst, InstFlags};
+use bittracker::mir::{Cfg, Function, Inst, InstFlags, Operand};
 use bittracker::target::{OperandInfo, Role};
 use fastrand::Rng;
+use std::cell::RefCell;
 use std::io::Write;
 use std::process::Command;
+use std::time::Duration;
+
+const PROOF_LIMIT: Duration = Duration::from_secs(2);
 
 /// The passes in llc's order.
 pub const ALL_PASSES: &str = "hexagon-loop-resched-pass,hexagon-bit-simplify";
@@ -44,6 +49,8 @@ impl Observer for Rewrites {
 
 pub struct Optimised {
     pub before: Function,
+    pub after: Function,
+    /// `after`, as printed.
     pub output: Case,
     /// The rule of each rewrite, in order.
     pub rules: Vec<&'static str>,
@@ -60,33 +67,32 @@ pub fn optimise(case: &Case, limit: usize) -> Result<Optimised, Fault> {
     let (before, source) = module.parse(0).map_err(unreadable("input"))?;
     let (mut after, mut rewrites) = (before.clone(), Rewrites { limit, rules: Vec::new() });
     Pipeline::parse(&passes(case.seed)).expect("the passes exist").run(&mut after, &mut rewrites);
-    let cfg = Cfg::new(&after);
-    for inst in after.blocks().flat_map(|block| after.insts(block)) {
-        check_form(&after, inst)?;
-        check_dominance(&after, &cfg, inst)?;
-    }
-    Ok(Optimised {
-        before,
-        output: Case { document: source.print(&after), ..case.clone() },
-        rules: rewrites.rules,
-    })
+    let output = Case { document: source.print(&after), ..case.clone() };
+    Ok(Optimised { before, after, output, rules: rewrites.rules })
 }
 
 /// The faults of form that llc's verifier lets through.
-fn check_form(function: &Function, inst: Inst) -> Result<(), Fault> {
+pub fn check_form(function: &Function) -> Result<(), Fault> {
+    let cfg = Cfg::new(function);
+    let mut insts = function.blocks().flat_map(|block| function.insts(block));
+    insts.try_for_each(|inst| check_encoding(function, inst).and(check_dominance(function, &cfg, inst)))
+}
+
+fn check_encoding(function: &Function, inst: Inst) -> Result<(), Fault> {
     let (info, operands, shown) = (function.info(inst), function.operands(inst), function.display(inst));
     if info.role == Role::Ordinary && function.flags(inst).has(InstFlags::EDITED) {
         require!(info.since <= function.attributes().cpu.version, "form", "the processor lacks `{shown}`");
-        let mut tied = info
-            .operands
-            .iter()
-            .zip(operands)
-            .filter(|it| matches!(it.0, OperandInfo::Reg { tied: Some(_), .. }));
-        require!(
-            tied.all(|it| it.1.used().is_none_or(|value| value.sub.is_none())),
-            "form",
-            "`{shown}` ties a subregister"
-        );
+        for pair in info.operands.iter().zip(operands) {
+            match pair {
+                (OperandInfo::Reg { tied: Some(_), .. }, Operand::Reg { value, .. }) => {
+                    require!(value.sub.is_none(), "form", "`{shown}` ties a subregister");
+                }
+                (OperandInfo::Imm(range), &Operand::Imm(number)) => {
+                    require!(range.encodes(number), "form", "llc would change the {number} in `{shown}`");
+                }
+                _ => {}
+            }
+        }
     }
     Ok(())
 }
@@ -103,14 +109,24 @@ fn check_dominance(function: &Function, cfg: &Cfg, inst: Inst) -> Result<(), Fau
 }
 
 /// Reads the output back and compares it with the input, on random runs.
-pub fn compare(before: &Program, output: &Case, rng: &mut Rng) -> Result<Function, Fault> {
+pub fn compare(before: &Program, output: &Case, rng: &mut Rng) -> Result<(), Fault> {
     let after = read_functions(&file(&[output])).map_err(unreadable("output"))?.remove(0);
     let program = Program::new(&after);
     for inputs in [(); 8].map(|()| Inputs::new(rng.u64(..))) {
         let difference = before.difference(&program, &inputs, RUN_LIMIT);
         require!(difference.is_none(), "behaviour", "{difference:x?} on {inputs:?}");
     }
-    Ok(after)
+    Ok(())
+}
+
+/// Whether the solver proves the rewrites. Only a counterexample is a fault.
+pub fn prove(Optimised { before, after, .. }: &Optimised) -> Result<bool, Fault> {
+    thread_local!(static VERIFIER: RefCell<Verifier> = Verifier::new(Solver::Z3, PROOF_LIMIT).into());
+    match VERIFIER.with_borrow_mut(|verifier| verifier.verify(before, after)) {
+        Verdict::Proved => Ok(true),
+        Verdict::Undecided(_) => Ok(false),
+        Verdict::Differs(example) => Err(Fault { check: "proof", detail: format!("{example:x?}") }),
+    }
 }
 
 /// The code is the same without the debug instructions.
