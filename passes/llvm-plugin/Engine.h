@@ -46,15 +46,37 @@ public:
     return Chosen.empty() ? StringRef(Stages[StageIndex].Anchor) : StringRef(Chosen);
   }
 
+  /// Whether the engine takes any of these opcodes for a shuffle. It is asked about each only once, which
+  /// costs far less than sending every function that has a loop.
+  bool mayShuffle(ArrayRef<Word> Opcodes, const TargetMachine &TM) {
+    SmallVector<Word> New;
+    // An opcode about which no answer comes counts as a shuffle.
+    copy_if(Opcodes, std::back_inserter(New), [&](Word Op) { return Shuffles.try_emplace(Op, true).second; });
+    if (!New.empty() && start(TM)) {
+      Out.clear();
+      Out.word(AskShuffles);
+      Out.word(New.size());
+      for (Word Op : New)
+        Out.word(Op);
+      consumeError(ask([&](Reader &In) {
+        for (Word Op : New)
+          Shuffles[Op] = In.word() || !In.ok();
+        return In.finished();
+      }));
+    }
+    return any_of(Opcodes, [&](Word Op) { return Shuffles.at(Op); });
+  }
+
   /// Returns whether the function changed.
   bool optimize(MachineFunction &MF, unsigned StageIndex) {
     if (!start(MF.getTarget()))
       return false;
     const LLVMContext &Context = MF.getFunction().getContext();
     Out.clear();
+    Out.word(Optimize);
     Out.word(StageIndex);
     Out.word(Context.getLLVMRemarkStreamer() || Context.getDiagHandlerPtr()->isAnyRemarkEnabled(RemarkPass));
-    Edits Answer(MF, RequestWriter(MF, Out).write());
+    Edits Answer(MF, RequestWriter(MF, Out, WantsBlockNames).write());
     if (Error E = ask([&](Reader &In) { return Answer.read(In); })) {
       StringRef Stage = Stages[StageIndex].Name;
       warn("function '" + MF.getName() + "' is left as it was: " + toString(std::move(E)) +
@@ -108,6 +130,7 @@ private:
     Names(Regs.getNumRegClasses(), [&](unsigned I) { return Regs.getRegClassName(&Regs.getRegClass(I)); });
     Names(StageCount, [&](unsigned I) { return Stages[I].Name; });
     return ask([&](Reader &In) {
+      WantsBlockNames = In.word();
       for (Plan &P : Plans)
         P = {In.word() != 0, In.string().str()};
       return In.finished();
@@ -118,6 +141,8 @@ private:
   Writer Out;
   Words Received;
   Plan Plans[StageCount];
+  DenseMap<Word, bool> Shuffles;
+  bool WantsBlockNames = false;
   bool Unusable = false;
 };
 

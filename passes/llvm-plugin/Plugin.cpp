@@ -26,6 +26,22 @@ char StageIDs[StageCount];
 cl::opt<bool> StartWithStage("bitopt-start-with-stage", cl::Hidden,
                              cl::desc("First run the stage that replaces the pass named by -start-after"));
 
+/// The opcodes with which the one-block loops of `MF` make the next values of their PHIs.
+SmallVector<Word> carriedOpcodes(const MachineFunction &MF) {
+  SmallVector<Word> Opcodes;
+  for (const MachineBasicBlock &MBB : MF) {
+    if (!MBB.isSuccessor(&MBB))
+      continue;
+    for (const MachineInstr &Phi : MBB.phis())
+      for (unsigned At = 1; At < Phi.getNumOperands(); At += 2) {
+        const MachineInstr *Def = MF.getRegInfo().getVRegDef(Phi.getOperand(At).getReg());
+        if (Def && Def->getParent() == &MBB)
+          Opcodes.push_back(Def->getOpcode());
+      }
+  }
+  return Opcodes;
+}
+
 class StagePass : public MachineFunctionPass {
 public:
   explicit StagePass(unsigned Index) : MachineFunctionPass(StageIDs[Index]), Index(Index) {}
@@ -51,8 +67,7 @@ public:
     Engine &E = Engine::ofThisThread();
     if (!E.wants(Index) || skipFunction(MF.getFunction()) || !MF.getRegInfo().isSSA() || MF.empty())
       return false;
-    auto IsSelfLoop = [](const MachineBasicBlock &MBB) { return MBB.isSuccessor(&MBB); };
-    if (Stages[Index].NeedsSelfLoop && none_of(MF, IsSelfLoop))
+    if (Stages[Index].NeedsShuffle && !E.mayShuffle(carriedOpcodes(MF), MF.getTarget()))
       return false;
     return E.optimize(MF, Index);
   }

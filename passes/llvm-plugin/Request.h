@@ -24,7 +24,8 @@ struct Numbering {
 
 class RequestWriter {
 public:
-  RequestWriter(MachineFunction &MF, Writer &Out) : MF(MF), Out(Out) {}
+  RequestWriter(MachineFunction &MF, Writer &Out, bool NameBlocks)
+      : MF(MF), Out(Out), NameBlocks(NameBlocks) {}
 
   Numbering write() && {
     Out.string(MF.getName());
@@ -87,12 +88,13 @@ private:
 
   void blocks() {
     BlockIndex.resize(MF.getNumBlockIDs());
+    Ids.Insts.reserve(MF.getRegInfo().getNumVirtRegs());
     Out.word(MF.size());
     for (MachineBasicBlock &MBB : MF) {
       BlockIndex[MBB.getNumber()] = Ids.Blocks.size();
       Ids.Blocks.push_back(&MBB);
       Out.word(MBB.getNumber());
-      Out.string(MBB.getBasicBlock() ? MBB.getBasicBlock()->getName() : "");
+      Out.string(NameBlocks && MBB.getBasicBlock() ? MBB.getBasicBlock()->getName() : "");
       Out.word(MBB.isEHPad() || MBB.isInlineAsmBrIndirectTarget());
     }
     for (MachineBasicBlock &MBB : MF) {
@@ -125,7 +127,16 @@ private:
     Out.word(MI.getOpcode() | flagsOf(MI) << DetailShift);
     Out.word(MI.getNumOperands());
     for (const MachineOperand &MO : MI.operands())
-      operand(MI, MO);
+      if (isPlainRegister(MO))
+        Out.word((MO.isDef() ? ShortWrite : ShortRead) | MO.getReg().virtRegIndex() << KindBits);
+      else
+        operand(MI, MO);
+  }
+
+  static bool isPlainRegister(const MachineOperand &MO) {
+    return MO.isReg() && MO.getReg().isVirtual() && isUInt<ShortBits>(MO.getReg().virtRegIndex()) &&
+           !MO.getSubReg() && !MO.isImplicit() && !MO.isDead() && !MO.isKill() && !MO.isUndef() &&
+           !MO.isInternalRead() && !MO.isEarlyClobber() && !MO.isTied();
   }
 
   void operand(const MachineInstr &MI, const MachineOperand &MO) {
@@ -169,11 +180,8 @@ private:
         MO.isDef() * IsDef | MO.isImplicit() * IsImplicit | MO.isDead() * IsDead | MO.isKill() * IsKilled |
         MO.isUndef() * IsUndef | MO.isInternalRead() * IsInternal | MO.isEarlyClobber() * IsEarlyClobber |
         (Reg.isPhysical() && MO.isRenamable()) * IsRenamable | Tied * IsTied | MO.getSubReg() << DetailShift;
-    Word Index = Reg.isVirtual() ? Reg.virtRegIndex() : Reg.id();
-    if (Reg.isVirtual() && !(Details & ~IsDef) && isUInt<ShortBits>(Index))
-      return Out.word((MO.isDef() ? ShortWrite : ShortRead) | Index << KindBits);
     Out.word((Reg.isVirtual() ? Virtual : Physical) | Details);
-    Out.word(Index);
+    Out.word(Reg.isVirtual() ? Reg.virtRegIndex() : Reg.id());
     if (Tied)
       Out.word(MI.findTiedOperandIdx(MO.getOperandNo()));
   }
@@ -198,6 +206,7 @@ private:
 
   MachineFunction &MF;
   Writer &Out;
+  bool NameBlocks;
   Numbering Ids;
   /// The position in layout order, by block number.
   SmallVector<Word, 0> BlockIndex;

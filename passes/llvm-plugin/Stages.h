@@ -35,8 +35,8 @@ struct Stage {
   llvm::StringLiteral Anchor;
   /// The pass whose place and switch it takes, if any.
   LLVMPass Replaces;
-  /// Whether it has work only in a block that is its own successor.
-  bool NeedsSelfLoop;
+  /// Whether it has work only where a one-block loop ends in a shuffle.
+  bool NeedsShuffle;
 };
 
 constexpr Stage Stages[] = {

@@ -6,7 +6,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/CodeGen/MachineInstr.h"
-#include <cstring>
+#include <vector>
 
 namespace bitopt {
 using namespace llvm;
@@ -14,10 +14,11 @@ using namespace llvm;
 using Word = uint32_t;
 using Words = SmallVector<Word, 0>;
 
-constexpr Word ProtocolVersion = 1;
+constexpr Word ProtocolVersion = 2;
 /// Stands for an absent index.
 constexpr Word None = ~Word(0);
 
+enum Request : Word { Optimize, AskShuffles };
 enum Status : Word { Done, Failed };
 enum ParamKind : Word { Plain, ZeroExtended, SignExtended, InMemory, OtherParam };
 enum AttributeFlag : Word { OptimizeSize = 1, OptimizeNone = 2 };
@@ -53,7 +54,7 @@ constexpr uint32_t PromiseFlags = MachineInstr::NoUWrap | MachineInstr::NoSWrap 
 class Writer {
 public:
   /// Starts the next message in the same memory.
-  void clear() { Buffer.truncate(1); }
+  void clear() { Buffer.resize(1); }
 
   void word(Word W) { Buffer.push_back(W); }
 
@@ -71,7 +72,8 @@ public:
   }
 
 private:
-  Words Buffer{0};
+  /// Not a `SmallVector`, whose size the compiler would load again after each word is stored.
+  std::vector<Word> Buffer{0};
 };
 
 /// Reads a message that may be malformed. After the first fault every read gives zero, so a caller checks

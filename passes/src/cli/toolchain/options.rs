@@ -18,6 +18,9 @@ const PREFIX: &str = "--bitopt-";
 /// The pass that belongs to an earlier point of LLVM's pipeline than the others.
 const RESCHEDULING: &str = "hexagon-loop-resched-pass";
 
+/// The passes of the late stage when the options name no passes at all.
+const DEFAULT_LATE_PASSES: &str = "none";
+
 /// Options for the passes inside clang and llc. Write --NAME=VALUE as --bitopt-NAME=VALUE among the
 /// compiler's arguments, or as it stands in the environment variable BITOPT_FLAGS.
 #[derive(Parser)]
@@ -32,6 +35,9 @@ pub struct Options {
     /// Check each changed function against its input; on a difference, warn and keep the input
     #[arg(long)]
     pub verify: bool,
+    /// Show what is known of every bit when bit simplification starts, in all functions or in these
+    #[arg(long, value_name = "F,G", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
+    pub dump: Option<Vec<String>>,
     #[command(flatten)]
     pub report: report::Args,
 }
@@ -43,6 +49,8 @@ pub struct Stage {
     pub pipeline: Option<Pipeline>,
     /// The pass of LLVM's that it follows, if not the usual one.
     pub anchor: Option<String>,
+    /// Whether `--dump` shows its input.
+    pub is_dumped: bool,
 }
 
 impl Options {
@@ -56,14 +64,22 @@ impl Options {
             let names = self.report.passes.as_deref().unwrap_or(RESCHEDULING).split(',').filter(keep);
             pipeline(&names.collect::<Vec<_>>().join(","))
         };
+        let late =
+            self.late_passes.as_deref().or(self.report.passes.is_none().then_some(DEFAULT_LATE_PASSES));
         let (pipeline, anchor) = match name {
             "bitopt-resched" => (chosen(|&name| name == RESCHEDULING), None),
             "bitopt-simplify" if self.report.passes.is_none() => (Some(Pipeline::for_target(target)), None),
             "bitopt-simplify" => (chosen(|&name| name != RESCHEDULING), None),
-            "bitopt-late" => (self.late_passes.as_deref().and_then(pipeline), self.late_after.clone()),
+            "bitopt-late" => (late.and_then(pipeline), self.late_after.clone()),
             _ => (None, None),
         };
-        Stage { pipeline, anchor }
+        let is_dumped = name == "bitopt-simplify" && self.dump.is_some();
+        Stage { pipeline: pipeline.or_else(|| is_dumped.then(Pipeline::default)), anchor, is_dumped }
+    }
+
+    /// Whether `--dump` asks for this function.
+    pub fn dumps(&self, function: &str) -> bool {
+        self.dump.as_ref().is_some_and(|names| names.is_empty() || names.iter().any(|name| name == function))
     }
 }
 

@@ -64,7 +64,7 @@ impl<'a> Answer<'a> {
         };
         out.list(edited.iter().filter(unpromised), write_inst)?;
         let changes = edited.iter().flat_map(|&inst| {
-            let pairs = function.operands(inst).iter().zip(self.input.operands_from(inst)).enumerate();
+            let pairs = function.operands(inst).iter().zip(self.input.operands(inst)).enumerate();
             pairs.filter(|(_, (new, old))| new != old).map(move |(position, (new, _))| (inst, position, new))
         });
         out.list(changes, |out, (inst, position, operand)| {
@@ -74,15 +74,17 @@ impl<'a> Answer<'a> {
         })
     }
 
-    /// They go in layout order, so each can name the one before it. The plugin numbers them in that order,
+    /// Neighbours go together, so each can name the one before it. The plugin numbers them as they come,
     /// after the instructions of the input.
     fn new_insts(&self, out: &mut Writer) -> Result<(), Fault> {
         let function = self.function;
         let inputs = function.input_inst_count();
         let is_new = |inst: &Inst| inst.index() >= inputs;
-        let all = function.blocks().flat_map(|block| function.insts(block));
-        let count = function.inst_count() - inputs;
-        out.list(all.filter(is_new).take(count).enumerate(), |out, (earlier, inst)| {
+        let is_live = |&inst: &Inst| !function.flags(inst).has(InstFlags::ERASED);
+        let starts_run = |&inst: &Inst| !function.previous_inst(inst).is_some_and(|it| is_new(&it));
+        let run = |first| std::iter::successors(Some(first), |&inst| function.next_inst(inst).filter(is_new));
+        let firsts = (inputs..function.inst_count()).map(Inst::new).filter(is_live).filter(starts_run);
+        out.list(firsts.flat_map(run).enumerate(), |out, (earlier, inst)| {
             let (previous, from) = (function.previous_inst(inst), function.provenance(inst));
             let after = previous.map(|it| if is_new(&it) { inputs + earlier - 1 } else { it.index() });
             out.index(function.block_of(inst).index());

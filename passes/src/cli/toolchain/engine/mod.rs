@@ -7,6 +7,7 @@ mod answer;
 mod names;
 mod request;
 mod session;
+mod shuffles;
 mod wire;
 
 use super::Failure;
@@ -30,7 +31,7 @@ pub fn main() -> Result<ExitCode, Failure> {
     while wire::receive(&mut from_plugin, &mut message).map_err(Failure::input)? {
         let (mut message, mut answer) = (Reader(&message), Writer::new(status::DONE));
         let served = catch_unwind(AssertUnwindSafe(|| match &mut session {
-            Some(session) => session.optimize(&mut message, &mut answer),
+            Some(session) => session.serve(&mut message, &mut answer),
             None => Session::start(&mut message, &mut answer).map(|started| session = Some(started)),
         }));
         if let Err(fault) = served.unwrap_or(Err("the engine panicked".into())) {

@@ -3,11 +3,14 @@
 
 use super::wire::{Fault, NONE, Reader};
 use bittracker::target::{Opcode, RegClass, Target};
+use rustc_hash::FxHashMap;
 
 pub struct Names {
     pub target: &'static Target,
-    /// By LLVM's number: the opcode, or the name of one that the target lacks.
-    pub opcodes: Vec<Result<Opcode, String>>,
+    /// By LLVM's number.
+    pub opcodes: Vec<Opcode>,
+    /// The names of the opcodes that the target lacks, by LLVM's number.
+    pub unknown_opcodes: FxHashMap<u32, String>,
     /// By LLVM's number, as MIR spells them.
     pub registers: Vec<String>,
     /// By LLVM's number.
@@ -20,19 +23,25 @@ impl Names {
     pub fn read(input: &mut Reader) -> Result<Self, Fault> {
         let triple = input.string()?;
         let target = Target::from_triple(&triple).ok_or_else(|| format!("{triple} is not supported"))?;
-        let opcodes = input.list(|input| {
-            let name = input.string()?;
-            Ok(target.opcode(&name).ok_or_else(|| name.into_owned()))
-        })?;
-        let registers = input.list(|input| Ok(input.string()?.to_ascii_lowercase()))?;
-        let classes = input.list(|input| Ok(target.class(&input.string()?.to_ascii_lowercase())))?;
+        let (mut opcodes, mut unknown_opcodes) = (Vec::new(), FxHashMap::default());
         let mut opcode_numbers = vec![NONE; target.opcodes().len()];
-        for (number, opcode) in opcodes.iter().enumerate() {
-            if let Ok(opcode) = opcode {
-                opcode_numbers[opcode.index()] = number as u32;
+        let (all, mut next) = (Vec::from_iter(target.opcodes()), 0);
+        for number in 0..input.word()? {
+            let name = input.string()?;
+            // Both tables are sorted in long stretches, which spares most of the searches.
+            let guess = all.get(next).copied().filter(|&guess| target.info(guess).name == name);
+            let found = guess.or_else(|| target.opcode(&name));
+            opcodes.push(found.unwrap_or(Opcode::UNKNOWN));
+            if let Some(opcode) = found {
+                opcode_numbers[opcode.index()] = number;
+                next = opcode.index() + 1;
+            } else {
+                unknown_opcodes.insert(number, name.into_owned());
             }
         }
-        Ok(Self { target, opcodes, registers, classes, opcode_numbers })
+        let registers = input.list(|input| Ok(input.string()?.to_ascii_lowercase()))?;
+        let classes = input.list(|input| Ok(target.class(&input.string()?.to_ascii_lowercase())))?;
+        Ok(Self { target, opcodes, unknown_opcodes, registers, classes, opcode_numbers })
     }
 
     pub fn opcode_number(&self, opcode: Opcode) -> Result<u32, Fault> {

@@ -7,7 +7,8 @@ use bittracker::mir::{
     Attributes, Block, Extension, Function, FunctionBuilder, Inst, InstFlags, Operand, Param, RegFlags, Text,
     VReg, Value,
 };
-use bittracker::target::{RegClass, SubReg};
+use bittracker::target::{Opcode, RegClass, SubReg};
+use std::ops::Range;
 
 /// The function as it arrived, against which the edits are found.
 #[derive(Default)]
@@ -18,18 +19,25 @@ pub struct Input {
     /// By the plugin's index.
     pub texts: Vec<Text>,
     operands: Vec<Operand>,
-    /// The start of each instruction's operands, and its flags.
-    insts: Vec<(u32, InstFlags)>,
+    insts: Vec<Head>,
+}
+
+/// An instruction of the input.
+struct Head {
+    /// LLVM's number.
+    opcode: u16,
+    flags: InstFlags,
+    operands: Range<u32>,
 }
 
 impl Input {
-    /// The operands of `inst`, followed by those of later instructions.
-    pub fn operands_from(&self, inst: Inst) -> &[Operand] {
-        &self.operands[self.insts[inst.index()].0 as usize..]
+    pub fn operands(&self, inst: Inst) -> &[Operand] {
+        let range = &self.insts[inst.index()].operands;
+        &self.operands[range.start as usize..range.end as usize]
     }
 
     pub fn flags(&self, inst: Inst) -> InstFlags {
-        self.insts[inst.index()].1
+        self.insts[inst.index()].flags
     }
 }
 
@@ -97,40 +105,51 @@ impl Body<'_, '_> {
         for _ in 0..self.message.word()? {
             self.builder.add_edge(block, Block::new(self.message.below(self.block_count)?));
         }
+        // Copying an operand just after its fields were stored would stall the processor, so the builder
+        // gets a block's instructions only when all have been decoded.
+        let first = self.input.insts.len();
         loop {
             match self.message.word()? {
-                NONE => return Ok(()),
-                head => self.inst(block, head)?,
+                NONE => break,
+                head => self.decode(head)?,
             }
         }
-    }
-
-    fn inst(&mut self, block: Block, head: u32) -> Result<(), Fault> {
-        let (start, flags) = (self.input.operands.len(), InstFlags::from_bits((head >> DETAIL_SHIFT) as u8));
-        self.input.insts.push((start as u32, flags));
-        for _ in 0..self.message.word()? {
-            let operand = self.operand()?;
-            self.input.operands.push(operand);
+        for (index, &Head { opcode, flags, .. }) in self.input.insts.iter().enumerate().skip(first) {
+            let operands = self.input.operands(Inst::new(index));
+            match *entry(&self.names.opcodes, opcode.into())? {
+                Opcode::UNKNOWN => {
+                    let name = &self.names.unknown_opcodes[&opcode.into()];
+                    self.builder.add_unknown_inst(block, name, operands, flags)
+                }
+                opcode => self.builder.add_inst(block, opcode, operands, flags),
+            };
         }
-        let operands = &self.input.operands[start..];
-        match entry(&self.names.opcodes, head % (1 << DETAIL_SHIFT))? {
-            Ok(opcode) => self.builder.add_inst(block, *opcode, operands, flags),
-            Err(name) => self.builder.add_unknown_inst(block, name, operands, flags),
-        };
         Ok(())
     }
 
-    #[inline]
-    fn operand(&mut self) -> Result<Operand, Fault> {
-        let head = self.message.word()?;
-        let index = (head >> operand::KIND_BITS) as usize;
-        let is_reg = index < self.input.classes.len();
-        match head & operand::KIND_MASK {
-            operand::SHORT_READ if is_reg => Ok(Operand::read(VReg::new(index))),
-            operand::SHORT_WRITE if is_reg => Ok(Operand::write(VReg::new(index))),
-            operand::SHORT_IMMEDIATE => Ok(Operand::Imm((head.cast_signed() >> operand::KIND_BITS).into())),
-            _ => self.long_operand(head),
+    /// Adds an instruction to the input.
+    fn decode(&mut self, head: u32) -> Result<(), Fault> {
+        let start = self.input.operands.len();
+        // Every operand takes a word at least.
+        let end = start + self.message.below(self.message.0.len() / 4)?;
+        let flags = InstFlags::from_bits((head >> DETAIL_SHIFT) as u8);
+        self.input.insts.push(Head { opcode: head as u16, flags, operands: start as u32..end as u32 });
+        self.input.operands.resize(end, Operand::Imm(0));
+        for slot in start..end {
+            let head = self.message.word()?;
+            let index = (head >> operand::KIND_BITS) as usize;
+            let is_reg = index < self.input.classes.len();
+            let place = &mut self.input.operands[slot];
+            match head & operand::KIND_MASK {
+                operand::SHORT_READ if is_reg => *place = Operand::read(VReg::new(index)),
+                operand::SHORT_WRITE if is_reg => *place = Operand::write(VReg::new(index)),
+                operand::SHORT_IMMEDIATE => {
+                    *place = Operand::Imm((head.cast_signed() >> operand::KIND_BITS).into());
+                }
+                _ => self.input.operands[slot] = self.long_operand(head)?,
+            }
         }
+        Ok(())
     }
 
     fn long_operand(&mut self, head: u32) -> Result<Operand, Fault> {

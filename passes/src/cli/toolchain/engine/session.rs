@@ -2,12 +2,13 @@
 
 use super::answer::Answer;
 use super::names::Names;
-use super::request;
 use super::wire::{self, Fault, Reader, Writer};
+use super::{request, shuffles};
 use crate::cli::report::{Host, Report, Reporter};
 use crate::cli::toolchain::options::{self, Options, Stage};
-use crate::cli::{Failure, verify};
+use crate::cli::{Failure, output, verify};
 use bitopt::Remark;
+use bittracker::dump::{self, TextOptions};
 use bittracker::mir::Function;
 
 /// What the engine keeps from one function to the next.
@@ -33,20 +34,38 @@ impl Session {
         })?;
         let names = Names::read(message)?;
         let stages = message.list(|message| Ok(options.stage(&message.string()?, names.target)))?;
+        let reporter = Reporter::new(options.report.clone());
+        // Only listings show the names of blocks.
+        answer.word((reporter.is_serial() || options.dump.is_some()).into());
         for stage in &stages {
             answer.word(stage.pipeline.is_some().into());
             answer.string(stage.anchor.as_deref().unwrap_or_default());
         }
-        let reporter = Reporter::new(options.report.clone());
         Ok(Self { options, names, stages, reporter, report: Report::default() })
     }
 
+    /// Answers any later message.
+    pub fn serve(&mut self, message: &mut Reader, answer: &mut Writer) -> Result<(), Fault> {
+        match message.word()? {
+            wire::request::OPTIMIZE => self.optimize(message, answer),
+            wire::request::ASK_SHUFFLES => (0..message.word()?).try_for_each(|_| {
+                let opcode = *wire::entry(&self.names.opcodes, message.word()?)?;
+                answer.word(shuffles::may_shuffle(self.names.target, opcode).into());
+                Ok(())
+            }),
+            _ => Err(wire::MALFORMED),
+        }
+    }
+
     /// Answers a function with its edits.
-    pub fn optimize(&mut self, message: &mut Reader, answer: &mut Writer) -> Result<(), Fault> {
+    fn optimize(&mut self, message: &mut Reader, answer: &mut Writer) -> Result<(), Fault> {
         let stage = wire::entry(&self.stages, message.word()?)?;
         let pipeline = stage.pipeline.as_ref().ok_or("the stage has no passes")?;
         let mut compiler = Compiler { wants_remarks: message.word()? != 0, remarks: Vec::new() };
         let (mut function, input) = request::read(message, &self.names)?;
+        if stage.is_dumped && self.options.dumps(function.name()) {
+            output::note(dump::Report::new(&function).text(&TextOptions::default()));
+        }
         let before = self.options.verify.then(|| function.clone());
         let changed = self.reporter.run(pipeline, &mut function, &mut compiler, &mut self.report);
         if let Some(before) = before.filter(|_| changed) {

@@ -4,10 +4,16 @@
 use std::borrow::Cow;
 use std::io::{self, Read, Write};
 
-pub const PROTOCOL_VERSION: u32 = 1;
+pub const PROTOCOL_VERSION: u32 = 2;
 
 /// Stands for an absent index.
 pub const NONE: u32 = u32::MAX;
+
+/// The first word of a message that follows the greeting.
+pub mod request {
+    pub const OPTIMIZE: u32 = 0;
+    pub const ASK_SHUFFLES: u32 = 1;
+}
 
 /// The first word of an answer.
 pub mod status {
@@ -76,11 +82,18 @@ impl<'a> Reader<'a> {
         let size = self.word()? as usize;
         let (padded, rest) = self.0.split_at_checked(size.next_multiple_of(4)).ok_or(MALFORMED)?;
         self.0 = rest;
-        Ok(String::from_utf8_lossy(&padded[..size]))
+        // The strict check is several times faster than the lossy one.
+        let bytes = &padded[..size];
+        Ok(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed))
     }
 
     pub fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T, Fault>) -> Result<Vec<T>, Fault> {
-        (0..self.word()?).map(|_| item(self)).collect()
+        let count = self.below(self.0.len() / 4)?;
+        let mut items = Vec::with_capacity(count);
+        for _ in 0..count {
+            items.push(item(self)?);
+        }
+        Ok(items)
     }
 }
 
