@@ -3,6 +3,7 @@
 .PHONY: lint-plugin
 
 PLUGIN := passes/llvm-plugin
+FAULTY_ENGINE := testdata/toolchain/Inputs/faulty-engine.py
 
 lint: lint-plugin
 lint-plugin:
@@ -10,3 +11,6 @@ lint-plugin:
 	clang++-22 $$(llvm-config-22 --cxxflags | sed 's/-I/-isystem /') -Wall -Wextra -Werror -fsyntax-only \
 	    $(PLUGIN)/Plugin.cpp
 	shellcheck $$(grep -l '^#!/usr/bin/env bash' testdata/toolchain/Inputs/*)
+	ruff check --no-cache $(FAULTY_ENGINE)
+	ruff format --no-cache --line-length 110 --check $(FAULTY_ENGINE)
+	mypy --strict --cache-dir $(TARGET_DIR)/mypy $(FAULTY_ENGINE)
