@@ -7,7 +7,7 @@ PAGE_LINTERS := $(PAGE_TOOLS)/node_modules/.bin
 
 picture: build ## Redraw docs/page.png, the picture of the page in the README
 	$(BITOPT) dump testdata/sample.mir -o $(TARGET_DIR)/sample.html
-	python3 -B $(PAGE_TOOLS)/screenshot.py $(TARGET_DIR)/sample.html docs/page.png --size 1280 600 \
+	python3 -B $(PAGE_TOOLS)/screenshot.py $(TARGET_DIR)/sample.html docs/page.png --size 1280 640 \
 	    --place 'function=unpack&register=%254&bit=2&theme=light'
 
 check-dumps: build ## Give the JSON, DOT, MIR and remarks of each of FILES to their readers
