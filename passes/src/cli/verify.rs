@@ -1,6 +1,6 @@
 //! `bitopt verify`, and the check behind `--verify`.
 
-mod fixed_stack;
+mod tables;
 
 use super::input::{Input, TargetArgs};
 use super::{Failure, output};
@@ -135,7 +135,11 @@ impl<'a> Files<'a> {
         Ok(match (old?, new?) {
             (Some(old), Some(new)) if old.1.text() == new.1.text() => None,
             (Some((before, old)), Some((mut after, new))) => {
-                fixed_stack::renumber(&mut after, [old.text(), new.text()]);
+                let texts = [old.text(), new.text()];
+                if let Some(part) = tables::difference([&before, &after], texts) {
+                    return Ok(Some(Verdict::Undecided(format!("the {part} differ"))));
+                }
+                tables::renumber_fixed_objects(&mut after, texts);
                 Some(verify(solver, self.args.timeout, &before, &after))
             }
             (old, _) => Some(missing(old.is_some().into())),
