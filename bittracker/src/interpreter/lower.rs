@@ -171,7 +171,11 @@ fn source(function: &Function, operand: &Operand) -> Source {
             }
         }
         Operand::Imm(number) => Source::Number(number as u64),
-        Operand::Frame { name, align_log2 } => address(function.text(name), align_log2, 0),
+        Operand::Frame { name, align_log2 } => {
+            // `%stack.0.buffer` is `%stack.0`.
+            let name = function.text(name);
+            address(name.match_indices('.').nth(1).map_or(name, |(end, _)| &name[..end]), align_log2, 0)
+        }
         Operand::Symbol(text) => {
             let (name, offset) = split_offset(function.text(text)).unwrap_or((function.text(text), 0));
             address(name, 0, offset)

@@ -9,8 +9,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 const HELP: &str = "\
-An ARG is a number for the next parameter, or NAME=NUMBER. A NAME is a register (r0), a symbol or stack
-object as MIR spells it (@table), or one that `bitopt verify` has printed. All else comes from the seed.
+An ARG is a number for the next parameter, or NAME=NUMBER. A NAME is a register (r0), a symbol (@table),
+a stack object (%stack.0), or one that `bitopt verify` has printed. All else comes from the seed.
 
 Examples:
   bitopt run f.mir --function f 0x1234 -1
