@@ -28,7 +28,7 @@ fn mutant(text: &str, random: &mut Rng) -> Option<String> {
         1 | 2 => lines.swap(at, at - 1),
         _ => {
             let mut words: Vec<String> = lines[at].split_inclusive([' ', ',']).map(String::from).collect();
-            let number = |word: &str| word.trim_matches(['%', ' ', ',']).parse::<i64>().ok();
+            let number = |word: &str| word.trim_matches(['%', ' ', ',']).parse::<i128>().ok();
             let word =
                 random.choice(words.iter_mut().filter(|word| number(word).is_some()).collect::<Vec<_>>())?;
             let old = number(word)?;
