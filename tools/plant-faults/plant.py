@@ -17,6 +17,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 COPIED = ["bittracker", "passes", "testdata"]
+ADVICE = "Bring tools/plant-faults/faults.toml up to date."
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Check:
     test: str
     # What it prints when it finds a fault. A failure that prints something else is no catch.
     finding: str
+    all_clear: str
     settings: dict[str, str]
 
 
@@ -32,11 +34,13 @@ def campaign(module: str, count: int, verify: str = "") -> Check:
     settings = {"FUZZ_COUNT": str(count), "FUZZ_VERIFY": verify, "FUZZ_FAULTS": "1", "FUZZ_REDUCE": "0"}
     # The solver runs before the interpreter, and only its own finding counts for it.
     aspect = "proof" if verify else "[a-z ]+"
-    return Check("fuzz", f"{module}::", rf"^make \S+ (SEED=\d+) .*\n({aspect}):", settings)
+    return Check("fuzz", f"{module}::", rf"^make \S+ (SEED=\d+) .*\n({aspect}):", "no fault in", settings)
 
 
 CHECKS = {
-    "qemu": Check("qemu", "every_definition_agrees_with_qemu", r"^(\w+) differs in (\w+):", {}),
+    "qemu": Check(
+        "qemu", "every_definition_agrees_with_qemu", r"^(\w+) differs in (\w+):", "agree with QEMU", {}
+    ),
     "transfers": campaign("transfers", 100),
     "mir": campaign("functions", 10_000),
     "proof": campaign("functions", 200, verify="1"),
@@ -57,7 +61,7 @@ class Fault:
         if (count := source.count(self.right)) != 1:
             sys.exit(
                 f"error: the fault '{self.name}' no longer applies: `{self.right}` stands {count} times "
-                f"in {self.file}, not once. Bring tools/plant-faults/faults.toml up to date."
+                f"in {self.file}, not once. {ADVICE}"
             )
         is_chosen = f'std::env::var("PLANTED_FAULT").is_ok_and(|name| name == "{self.name}")'
         switch = f"{{ static ON: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {is_chosen}); *ON }}"
@@ -82,12 +86,14 @@ def copy_with_faults(faults: list[Fault], copy: Path) -> None:
 def build(copy: Path, target: Path) -> dict[str, str]:
     """The path of each program, by name."""
     command = ["cargo", "test", "--locked", "--no-run", "--test=fuzz", "--test=qemu"]
-    command += [f"--target-dir={target}", "--message-format=json-render-diagnostics"]
-    command += ['--config=build.rustflags=["--cap-lints=allow"]']
+    command += [f"--target-dir={target}", "--message-format=json"]
     built = subprocess.run(command, cwd=copy, stdout=subprocess.PIPE, text=True, check=False)
+    messages = [json.loads(line) for line in built.stdout.splitlines()]
     if built.returncode != 0:
-        sys.exit("error: the copy does not compile. Bring tools/plant-faults/faults.toml up to date.")
-    messages = map(json.loads, built.stdout.splitlines())
+        errors = [
+            it["message"]["rendered"] for it in messages if it.get("message", {}).get("level") == "error"
+        ]
+        sys.exit(f"{''.join(errors)}error: the copy does not compile. {ADVICE}")
     return {it["target"]["name"]: it["executable"] for it in messages if it.get("executable")}
 
 
@@ -113,7 +119,8 @@ def main() -> None:
     programs = build(folder / "source", folder / "target")
 
     for check in sorted({check for _, check in trials}):
-        if (control := run(CHECKS[check], programs, "")).returncode != 0:
+        control = run(CHECKS[check], programs, "")
+        if CHECKS[check].all_clear not in control.stdout:
             sys.exit(
                 f"{control.stdout}{control.stderr}error: the check '{check}' fails with no fault planted"
             )

@@ -29,6 +29,10 @@ __attribute__((noinline)) static void digest(uint64_t value) {
 // Has the kernel end the program once it has had that much CPU. Unlike a wall clock, a busy machine cannot
 // trip it.
 __attribute__((noinline)) static void platform_main_begin(void) {
+  // A program that has gone astray must not renew its limit.
+  static volatile int calls;
+  if (calls++)
+    __builtin_trap();
   enum { SYS_SETITIMER = 103, ITIMER_VIRTUAL = 1 };
   long timer[] = {0, 0, CPU_MILLISECONDS / 1000, CPU_MILLISECONDS % 1000 * 1000};
   register long r6 __asm__("r6") = SYS_SETITIMER;

@@ -19,9 +19,10 @@ const CSMITH: &str = "csmith --concise --no-argc --max-funcs 3 --max-block-depth
                       --max-array-dim 2 --max-array-len-per-dim 4 --max-struct-fields 6 --seed";
 /// A shorter program does next to nothing, and a longer one compiles slowly. In bytes.
 const SOURCE_SIZES: std::ops::Range<usize> = 5000..18_000;
-/// The software pipeliner miscompiles by itself, and lld cannot link small data.
+/// The software pipeliner miscompiles by itself, lld cannot link small data, and Csmith's endless loops must
+/// not count as undefined.
 const CLANG: &str = "--target=hexagon-unknown-linux-musl -fno-pic -ffreestanding -w -idirafter /usr/include \
-                     -mllvm -enable-pipeliner=false -mllvm -hexagon-small-data-threshold=0 -c";
+                     -fno-finite-loops -mllvm -enable-pipeliner=false -mllvm -hexagon-small-data-threshold=0 -c";
 /// Nearly every program ends in a few milliseconds of CPU or never. `csmith.h` sets the limit.
 const NO_PASSES: &str = "-mllvm -hexagon-bit=false -mllvm -hexagon-loop-resched=false -DCPU_MILLISECONDS=50";
 

@@ -1,5 +1,5 @@
 //! Mutated text into the reader, and whatever it accepts on through the interpreter, the passes and the
-//! printer. None may panic or hang.
+//! printer. None may panic or hang, and the output must be readable.
 
 use crate::campaign::{Campaign, Fault, guarded, save};
 use crate::numbers::{one_of, percent};
@@ -117,8 +117,10 @@ fn mutate(rng: &mut Rng, text: &mut String, donor: &str) {
     text.replace_range(old, &new);
 }
 
-fn process(text: &str, pipeline: &Pipeline) -> Result<(), ReadError> {
+/// The output for `text`.
+fn process(text: &str, pipeline: &Pipeline) -> Result<String, ReadError> {
     let module = Module::read(text, &Options::default())?;
+    let mut output = module.preamble().to_owned();
     for index in 0..module.names().len() {
         let (mut function, source) = module.parse(index)?;
         assert_eq!(source.print(&function), source.text(), "an unchanged function must keep its text");
@@ -126,15 +128,26 @@ fn process(text: &str, pipeline: &Pipeline) -> Result<(), ReadError> {
         pipeline.run(&mut function, &mut Quiet);
         let mut style = Style::default();
         style.afresh = text.len().is_multiple_of(4);
-        source.print_with(&function, style);
+        output += &source.print_with(&function, style);
     }
-    Ok(())
+    Ok(output)
+}
+
+/// What is written must be readable, for the target that the input had.
+fn read_back(output: &str, input: &str) -> Result<(), Fault> {
+    let mut options = Options::default();
+    options.triple = Module::read(input, &options).expect("it was read before").target().name().to_owned();
+    let outcome = Module::read(output, &options).and_then(|module| module.functions());
+    outcome.map(drop).map_err(|error| Fault { check: "output", detail: format!("{error}") })
 }
 
 /// Whether the text is accepted.
 fn check(text: &str, pipeline: &Pipeline) -> Result<bool, Fault> {
     guarded(|| {
-        let Err(error) = process(text, pipeline) else { return Ok(true) };
+        let error = match process(text, pipeline) {
+            Ok(output) => return read_back(&output, text).map(|()| true),
+            Err(error) => error,
+        };
         let is_inside = (1..=text.matches('\n').count() + 1).contains(&error.line) && error.column > 0;
         require!(is_inside, "position", "the error lies outside the text: {error}");
         Ok(false)
