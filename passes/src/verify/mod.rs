@@ -113,11 +113,13 @@ impl Verifier {
         if flaw.is_none() && Induction::new(&pair, session, None).prove().is_ok() {
             return Verdict::Proved;
         }
-        if let Some(found) = search::by_running(programs, session) {
-            return Verdict::Differs(Box::new(found));
+        let differs = |found| Verdict::Differs(Box::new(found));
+        if let Some(found) = search::by_running(programs, session, search::FIRST_SEEDS) {
+            return differs(found);
         }
         if let Some(flaw) = flaw {
-            return Verdict::Undecided(flaw);
+            return search::by_running(programs, session, search::LATER_SEEDS)
+                .map_or(Verdict::Undecided(flaw), differs);
         }
         let hints = [before, after].map(|function| Hints::new(function, &pair.cfg));
         let Err(gap) = Induction::new(&pair, session, Some(&hints)).prove() else { return Verdict::Proved };
@@ -128,9 +130,8 @@ impl Verifier {
             }
         };
         session.restart_clock();
-        match search::by_unrolling(&pair, session, gap.block) {
-            Some(found) => Verdict::Differs(Box::new(found)),
-            None => Verdict::Undecided(reason),
-        }
+        search::by_running(programs, session, search::LATER_SEEDS)
+            .or_else(|| search::by_unrolling(&pair, session, gap.block))
+            .map_or(Verdict::Undecided(reason), differs)
     }
 }

@@ -16,16 +16,19 @@ use bittracker::mir::{Block, Function, Operand};
 use bittracker::target::Role;
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
+use std::ops::Range;
 
-const SEEDS: u64 = 1000;
+/// The random runs before the solver is first asked, and those after it has failed to find a proof.
+pub const FIRST_SEEDS: Range<u64> = 0..100;
+pub const LATER_SEEDS: Range<u64> = 100..1000;
 /// How many blocks a random run may take.
 const RUN_BLOCKS: usize = 400;
 const PATHS: u64 = 48;
 const PATH_BLOCKS: usize = 200;
 const REACH: Reach = Reach { depth: u32::MAX, gates: 20_000, products: true };
 
-pub fn by_running(programs: [&Program; 2], session: &Session) -> Option<Counterexample> {
-    let seeds = (0..SEEDS).take_while(|_| !session.is_over());
+pub fn by_running(programs: [&Program; 2], session: &Session, seeds: Range<u64>) -> Option<Counterexample> {
+    let seeds = seeds.take_while(|_| !session.is_over());
     let found = seeds.map(Inputs::new).find_map(|inputs| confirm(programs, inputs))?;
     confirm(programs, with_arguments(programs[BEFORE], found.inputs.clone())).or(Some(found))
 }
