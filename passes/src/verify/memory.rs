@@ -9,7 +9,7 @@ use super::words::Word;
 use super::world::{Change, World};
 use bittracker::mir::Inst;
 use bittracker::semantics::{low_mask, sign_extend};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
@@ -82,6 +82,8 @@ pub struct Access {
 pub struct Footprint {
     /// For each byte, the offset and size of the widest access to it.
     bytes: FxHashMap<Form, (u64, u64)>,
+    /// The address and size of each.
+    accesses: FxHashSet<(Form, u64)>,
 }
 
 impl Access {
@@ -95,14 +97,18 @@ impl Footprint {
     pub fn new(accesses: &[Access]) -> Self {
         let mut accesses = accesses.to_vec();
         accesses.sort_by_key(|access| access.bytes);
-        let entries = accesses.into_iter().flat_map(|access| {
+        let entries = accesses.iter().flat_map(|access| {
             access.byte_addresses().map(move |byte| (byte, (access.address.offset, access.bytes)))
         });
-        Self { bytes: entries.collect() }
+        let whole = accesses.iter().map(|access| (access.address, access.bytes));
+        Self { bytes: entries.collect(), accesses: whole.collect() }
     }
 
     /// `None` if `access` shares no byte with these. Otherwise, whether it can be aligned when they are.
     pub fn is_in_step(&self, access: Access) -> Option<bool> {
+        if self.accesses.contains(&(access.address, access.bytes)) {
+            return Some(true);
+        }
         let shared = access.byte_addresses().filter_map(|byte| self.bytes.get(&byte));
         let agrees = |&(offset, bytes): &(u64, u64)| {
             access.address.offset.wrapping_sub(offset).is_multiple_of(bytes.min(access.bytes))
