@@ -34,13 +34,13 @@ impl Llvm {
                 Err(fault) => faults.push(format!("{} {fault}", candidate.display())),
             }
         }
-        Err(missing(&format!("bitopt needs LLVM {RELEASE}, but {}", faults.join(", and "))))
+        Err(missing(&format!("bitopt needs LLVM {RELEASE}, but {}", faults.join("; and "))))
     }
 
     fn ask(config: &OsString) -> Result<Self, String> {
         let questions = ["--version", "--bindir", "--includedir", "--cxxflags"];
         let output = Command::new(config).args(questions).output();
-        let output = output.map_err(|error| format!("cannot be run ({})", error.kind()))?;
+        let output = output.map_err(|error| format!("cannot be run: {error}"))?;
         let answers = String::from_utf8_lossy(&output.stdout);
         let [version, programs, headers, cxx_flags] = answers.lines().collect::<Vec<_>>()[..] else {
             return Err("does not answer as llvm-config does".into());

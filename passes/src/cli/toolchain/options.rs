@@ -21,6 +21,29 @@ const RESCHEDULING: &str = "hexagon-loop-resched-pass";
 /// The passes of the late stage when the options name no passes at all.
 const DEFAULT_LATE_PASSES: &str = "none";
 
+/// The passes of LLVM's that the late stage may follow, in their order. Later ones keep analyses that the
+/// stage would destroy, or have left SSA form.
+const LATE_ANCHORS: [&str; 18] = [
+    "hexagon-peephole",
+    "hexagon-constp",
+    "hexinsert",
+    "hexagon-early-if",
+    "hexagon-qfp-optimizer",
+    "finalize-isel",
+    "early-tailduplication",
+    "opt-phis",
+    "dead-mi-elimination",
+    "early-machinelicm",
+    "machine-cse",
+    "machine-sink",
+    "peephole-opt",
+    "hexagon-cext-opt",
+    "hexagon-widen-stores",
+    "hexagon-widen-loads",
+    "hexagon-gen-load-absolute",
+    "hwloops",
+];
+
 /// Options for the passes inside clang and llc. Write --NAME=VALUE as --bitopt-NAME=VALUE among the
 /// compiler's arguments, or as it stands in the environment variable BITOPT_FLAGS.
 #[derive(Parser)]
@@ -30,7 +53,7 @@ pub struct Options {
     #[arg(long, value_name = "A,B,C", value_parser = pass_list)]
     late_passes: Option<String>,
     /// The pass of LLVM's that the late passes follow [default: hexagon-early-if]
-    #[arg(long, value_name = "PASS")]
+    #[arg(long, value_name = "PASS", value_parser = LATE_ANCHORS)]
     late_after: Option<String>,
     /// Check each changed function against its input; on a difference, warn and keep the input
     #[arg(long)]

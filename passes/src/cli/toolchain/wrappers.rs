@@ -32,6 +32,7 @@ pub fn clang(program: &str, Args { args }: Args) -> Result<ExitCode, Failure> {
     // -cc1 and -cc1as must come first, and bypass the driver that our flags are for.
     if !args.first().is_some_and(|first| first.as_encoded_bytes().starts_with(b"-cc1")) {
         let plugin = cache::plugin(&llvm)?;
+        warn_of_embedding(llvm.command(program)?, &args);
         command.args(clang_flags(&plugin, link_flags(llvm.command(program)?, &args, &plugin)));
     }
     command.args(args);
@@ -80,23 +81,43 @@ fn replace_process(mut command: Command) -> Result<ExitCode, Failure> {
     Err(cannot_run(&command, error))
 }
 
+/// The commands that the driver would run, or none if the target is not Hexagon. Only it knows the target
+/// and the linker. If it fails now it will fail again, and say why.
+fn hexagon_jobs(mut driver: Command, args: &[OsString]) -> Vec<Vec<String>> {
+    let Ok(plan) = driver.arg("-###").args(args).stdin(Stdio::null()).output() else { return Vec::new() };
+    let plan = String::from_utf8_lossy(&plan.stderr);
+    let from_target = plan.lines().skip_while(|line| !line.starts_with("Target: hexagon"));
+    from_target.filter(|line| line.starts_with(" \"")).filter_map(shlex::split).collect()
+}
+
+/// With `-fembed-bitcode`, clang generates the code in a job of its own, to which it hands no plugin.
+fn warn_of_embedding(driver: Command, args: &[OsString]) {
+    let embeds = |job: &Vec<String>| {
+        job.iter().any(|word| matches!(word.as_str(), "-fembed-bitcode=all" | "-fembed-bitcode=bitcode"))
+    };
+    if has_flag(args, "-fembed-bitcode") && hexagon_jobs(driver, args).iter().any(embeds) {
+        output::note(
+            "bitopt: warning: -fembed-bitcode keeps the plugin out, so the code gets LLVM's own passes",
+        );
+    }
+}
+
+fn has_flag(args: &[OsString], start: &str) -> bool {
+    args.iter().any(|arg| arg.as_encoded_bytes().starts_with(start.as_bytes()))
+}
+
 /// What loads the plugin into the linker, which generates the code for objects compiled with `-flto`.
-/// Only the driver knows the target and the linker, so it is asked what it would run.
-fn link_flags(mut driver: Command, args: &[OsString], plugin: &Path) -> Vec<OsString> {
+fn link_flags(driver: Command, args: &[OsString], plugin: &Path) -> Vec<OsString> {
     const STOPS_EARLY: [&str; 6] = ["-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"];
     if args.iter().any(|arg| STOPS_EARLY.iter().any(|flag| arg == flag)) {
         return Vec::new();
     }
-    // If the driver fails now it will fail again, and say why.
-    let Ok(plan) = driver.arg("-###").args(args).stdin(Stdio::null()).output() else { return Vec::new() };
-    let plan = String::from_utf8_lossy(&plan.stderr);
-    let last_job = plan.lines().rfind(|line| line.starts_with(" \"")).and_then(shlex::split);
-    let is_hexagon = plan.lines().any(|line| line.starts_with("Target: hexagon"));
-    let Some([linker, first, ..]) = last_job.as_deref().filter(|_| is_hexagon) else { return Vec::new() };
+    let last_job = hexagon_jobs(driver, args).pop();
+    let Some([linker, first, ..]) = last_job.as_deref() else { return Vec::new() };
     if Path::new(linker).file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"ld.lld")) {
         return vec!["-Xlinker".into(), lld_flag(plugin)];
     }
-    if !first.starts_with("-cc1") && args.iter().any(|arg| arg.as_encoded_bytes().starts_with(b"-flto")) {
+    if !first.starts_with("-cc1") && has_flag(args, "-flto") {
         output::note(format_args!(
             "bitopt: warning: {linker} cannot load the plugin, so code compiled with -flto gets LLVM's own \
              passes; link with -fuse-ld=lld"

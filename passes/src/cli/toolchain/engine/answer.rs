@@ -3,7 +3,7 @@
 use super::names::Names;
 use super::request::Input;
 use super::wire::{DETAIL_SHIFT, Fault, NONE, Writer, operand};
-use bitopt::{Outcome, Remark};
+use bittracker::dump::Rewrite;
 use bittracker::mir::{Function, Inst, InstFlags, Operand, RegFlags, Text};
 use bittracker::target::SubReg;
 use rustc_hash::FxHashMap;
@@ -21,13 +21,13 @@ impl<'a> Answer<'a> {
         Self { function, input, names, texts: input.texts.iter().copied().zip(0..).collect() }
     }
 
-    pub fn write(&self, out: &mut Writer, remarks: &[Remark]) -> Result<(), Fault> {
+    pub fn write(&self, out: &mut Writer, remarks: &[Rewrite]) -> Result<(), Fault> {
         self.registers(out)?;
         self.old_insts(out)?;
         self.new_insts(out)?;
         out.list(remarks, |out, remark| {
             out.index(self.function.provenance(remark.inst).location.index());
-            out.word((remark.outcome == Outcome::Made).into());
+            out.word(remark.obstacle.is_none().into());
             out.string(remark.rule);
             out.string(&describe(remark));
             Ok(())
@@ -134,11 +134,12 @@ impl<'a> Answer<'a> {
     }
 }
 
-fn describe(remark: &Remark) -> String {
-    let Remark { rule, reason, before, .. } = remark;
-    let after = if remark.after.is_empty() { "nothing".into() } else { remark.after.join("; ") };
-    match remark.outcome {
-        Outcome::Made => format!("{rule}: {before} becomes {after}: {reason}"),
-        why => format!("{rule}: {before} does not become {after}: declined for {why:?}"),
+fn describe(rewrite: &Rewrite) -> String {
+    let Rewrite { rule, reason, before, .. } = rewrite;
+    let insts = if rewrite.after.is_empty() { "nothing".into() } else { rewrite.after.join("; ") };
+    let after = rewrite.replacement.as_ref().unwrap_or(&insts);
+    match rewrite.obstacle {
+        None => format!("{rule}: {before} becomes {after}: {reason}"),
+        Some((_, why)) => format!("{rule}: {before} does not become {after}: {why}"),
     }
 }

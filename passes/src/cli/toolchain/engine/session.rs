@@ -4,7 +4,7 @@ use super::answer::Answer;
 use super::names::Names;
 use super::wire::{self, Fault, Reader, Writer};
 use super::{request, shuffles};
-use crate::cli::report::{Host, Report, Reporter};
+use crate::cli::report::{Host, Journal, Report, Reporter};
 use crate::cli::toolchain::options::{self, Options, Stage};
 use crate::cli::{Failure, output, verify};
 use bitopt::Remark;
@@ -61,7 +61,7 @@ impl Session {
     fn optimize(&mut self, message: &mut Reader, answer: &mut Writer) -> Result<(), Fault> {
         let stage = wire::entry(&self.stages, message.word()?)?;
         let pipeline = stage.pipeline.as_ref().ok_or("the stage has no passes")?;
-        let mut compiler = Compiler { wants_remarks: message.word()? != 0, remarks: Vec::new() };
+        let mut compiler = Compiler { wants_remarks: message.word()? != 0, remarks: Journal::default() };
         let (mut function, input) = request::read(message, &self.names)?;
         if stage.is_dumped && self.options.dumps(function.name()) {
             output::note(dump::Report::new(&function).text(&TextOptions::default()));
@@ -71,7 +71,7 @@ impl Session {
         if let Some(before) = before.filter(|_| changed) {
             verify::check(&before, &function).map_err(|failure| failure.message)?;
         }
-        Answer::new(&function, &input, &self.names).write(answer, &compiler.remarks)
+        Answer::new(&function, &input, &self.names).write(answer, &compiler.remarks.take(&function))
     }
 
     /// Reports on all the functions.
@@ -83,7 +83,7 @@ impl Session {
 /// Collects remarks for the compiler, which adds their source lines and shows them with its own.
 struct Compiler {
     wants_remarks: bool,
-    remarks: Vec<Remark>,
+    remarks: Journal,
 }
 
 impl Host for Compiler {
@@ -91,7 +91,7 @@ impl Host for Compiler {
         self.wants_remarks
     }
 
-    fn remark(&mut self, _: &Function, remark: Remark) {
-        self.remarks.push(remark);
+    fn remark(&mut self, function: &Function, remark: Remark) {
+        self.remarks.add(function, &remark);
     }
 }
