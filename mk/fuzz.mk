@@ -26,7 +26,7 @@ fuzz-transfers: ## Check every opcode's known and demanded bits against its valu
 	$(call campaign,transfers,5000)
 
 precision: ## Print the table of docs/precision.md
-	$(call campaign,precision,100)
+	$(call campaign,precision,40)
 
 planted-faults: ## Plant faults in a copy of the source, and see each caught; ONLY=text picks some by name
 	python3 -B $(PLANT_TOOL)/plant.py $(TARGET_DIR)/planted $(ONLY)
