@@ -44,12 +44,17 @@ impl Cell {
         result
     }
 
+    /// This cell in `width` bits, with `filler` in the new positions.
+    pub fn extended(&self, filler: Bit, width: u32) -> Self {
+        self.moved_and_filled(0, width, filler)
+    }
+
     pub(crate) fn zero_extend(&self, width: u32) -> Self {
-        self.moved_and_filled(0, width, Bit::Zero)
+        self.extended(Bit::Zero, width)
     }
 
     pub(crate) fn sign_extend(&self, width: u32) -> Self {
-        self.moved_and_filled(0, width, self.top())
+        self.extended(self.top(), width)
     }
 
     pub(crate) fn shift_left(&self, amount: &Self) -> Self {

@@ -23,6 +23,14 @@ impl Transfer {
         cell
     }
 
+    /// After [`Transfer::forward`], the cell of a node that a result depends on. Bits that no register holds
+    /// are unvisited.
+    pub fn node(&self, id: NodeId) -> Cell {
+        let mut cell = self.cells[id.index()].clone();
+        cell.retain_names(|name| !is_temporary(name));
+        cell
+    }
+
     /// After [`Transfer::forward`], whether the branch is taken, if that is certain.
     pub fn branch_taken(&self, definition: &Definition) -> Option<bool> {
         self.cells[definition.branch?.index()].as_constant().map(|taken| taken != 0)

@@ -1,14 +1,14 @@
 //! What the calling convention says about the registers in which a function starts.
 
 use crate::lattice::{Bit, Cell};
-use crate::mir::{Block, Extension, Function, Inst, Operand, RegFlags};
+use crate::mir::{Extension, Function, Inst, Operand, RegFlags};
 use crate::target::Role;
 use rustc_hash::FxHashMap;
 
 /// The cell of each copy that reads an extended argument before anything can have overwritten it.
 pub(super) fn extended_arguments(function: &Function) -> FxHashMap<Inst, Cell> {
     let mut cells = FxHashMap::default();
-    let entry = Block::new(0);
+    let Some(entry) = function.blocks().next() else { return cells };
     let mut arguments = function.target().arguments(&function.attributes().params);
     arguments.retain(|argument| argument.extension.is_some() && argument.bits > 0);
     if arguments.is_empty() || !function.predecessors(entry).is_empty() {

@@ -1,12 +1,14 @@
 //! The passes that know no instruction set.
 
 mod available;
+mod comparison;
 mod constants;
 mod copy_generation;
 pub(crate) mod copy_propagation;
 mod dead_code;
 mod redundant;
 
+pub(crate) use comparison::Comparison;
 pub(crate) use constants::CONSTANTS;
 pub(crate) use copy_generation::COPY_GENERATION;
 pub(crate) use copy_propagation::COPY_PROPAGATION;
@@ -14,8 +16,9 @@ pub(crate) use dead_code::DEAD_CODE;
 pub(crate) use redundant::REDUNDANT;
 
 use crate::Editor;
-use bittracker::mir::{Inst, VReg, Value};
+use bittracker::mir::{Inst, Operand, VReg, Value};
 use bittracker::semantics::Op;
+use bittracker::target::Role;
 use smallvec::SmallVec;
 
 impl Editor<'_> {
@@ -36,6 +39,34 @@ impl Editor<'_> {
         let borrowed = cell.layers().iter().filter(|layer| layer.reg != reg);
         let explained = borrowed.fold(cell.constants(), |mask, layer| mask | layer.mask);
         (explained != 0 && self.wanted(reg) & !explained == 0 && self.is_removable(inst)).then_some(reg)
+    }
+
+    /// The definition of `value`, if it has one reader, and so dies when that stops reading it.
+    pub(crate) fn private_def(&self, value: Value) -> Option<Inst> {
+        let function = self.function();
+        function
+            .def(value.reg)
+            .filter(|&def| function.use_count(value.reg) == 1 && function.role(def) != Role::Phi)
+    }
+
+    /// The same, if that definition only moves bits.
+    pub(crate) fn private_move(&self, value: Value) -> Option<Inst> {
+        self.private_def(value).filter(|&def| self.moved_result(def).is_some())
+    }
+
+    /// The registers from which the bits of `value` were moved, and that `inst` may read: their origin, then
+    /// the inputs of its definition.
+    pub(crate) fn behind(&self, value: Value, inst: Inst) -> SmallVec<[Value; 4]> {
+        let function = self.function();
+        let origin = self.facts().value(function, value).layers().first().map(|layer| layer.reg.into());
+        let operands = function.def(value.reg).map_or(&[][..], |def| function.operands(def));
+        let mut found = SmallVec::new();
+        for other in origin.into_iter().chain(operands.iter().take(5).filter_map(Operand::input)) {
+            if other.reg != value.reg && !found.contains(&other) && self.is_available(other.reg, inst) {
+                found.push(other);
+            }
+        }
+        found
     }
 
     /// Whether the definition of `inst` has no arithmetic, so that it is likely only to move bits.

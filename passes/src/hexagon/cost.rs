@@ -7,7 +7,7 @@
 use super::opcodes::{self, *};
 use crate::machine::Cost;
 use bittracker::mir::{Function, Operand};
-use bittracker::target::hexagon::HEXAGON;
+use bittracker::target::hexagon::{DOUBLE_REGS, HEXAGON};
 use bittracker::target::{Opcode, OperandInfo, Role};
 
 pub(super) const WORD: Cost = 100;
@@ -15,6 +15,8 @@ pub(super) const WORD: Cost = 100;
 pub(super) const COPY: Cost = 60;
 /// The least that any real instruction costs.
 pub(super) const LEAST: Cost = WORD - SHARED_WORD;
+/// A smaller gain is not worth disturbing arithmetic that LLVM has selected.
+pub(super) const NOTICEABLE: Cost = 10;
 
 /// Half a word, times the chance that a partner and suitable registers are found.
 const SHARED_WORD: Cost = 20;
@@ -46,6 +48,10 @@ pub(super) fn of(function: &Function, opcode: Opcode, operands: &[Operand]) -> C
             (Operand::Symbol(_), _) => WORD,
             _ => 0,
         };
+    }
+    if matches!(info.operands.first(), Some(&OperandInfo::Reg { class: DOUBLE_REGS, .. })) && info.results > 0
+    {
+        cost += INPUT;
     }
     if info.slots.count_ones() < 4 && !function.attributes().optimize_size {
         cost += FEW_SLOTS;

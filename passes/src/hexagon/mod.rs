@@ -1,12 +1,16 @@
 //! The Hexagon passes, their order and their prices.
 
+mod addresses;
+mod compares;
 mod constants;
 mod cost;
+mod fusion;
 mod immediates;
 mod loads;
 mod opcodes;
 mod predicates;
 mod reschedule;
+mod saturation;
 mod simplify;
 mod split;
 mod stores;

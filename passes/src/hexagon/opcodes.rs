@@ -28,15 +28,16 @@ opcodes! {
     ASL_OR = "S2_asl_i_r_or", LSR_OR = "S2_lsr_i_r_or",
     ANDI_ASL = "S4_andi_asl_ri", ANDI_LSR = "S4_andi_lsr_ri", ORI_ASL = "S4_ori_asl_ri", ORI_LSR = "S4_ori_lsr_ri",
 
-    ADD = "A2_add", ADDI = "A2_addi", SUBRI = "A2_subri", OR = "A2_or", ANDIR = "A2_andir", ORIR = "A2_orir",
+    ADD = "A2_add", SUB = "A2_sub", ADDASL = "S2_addasl_rrri",
+    ADDI = "A2_addi", SUBRI = "A2_subri", OR = "A2_or", ANDIR = "A2_andir", ORIR = "A2_orir",
     OR_ANDI = "S4_or_andi", SETBIT = "S2_setbit_i", CLRBIT = "S2_clrbit_i", TOGGLEBIT = "S2_togglebit_i",
 
     CMPEQ = "C2_cmpeq", CMPGT = "C2_cmpgt", CMPGTU = "C2_cmpgtu",
     CMPEQI = "C2_cmpeqi", CMPGTI = "C2_cmpgti", CMPGTUI = "C2_cmpgtui",
-    TSTBIT = "S2_tstbit_i", NTSTBIT = "S4_ntstbit_i", NOT_P = "C2_not", MUXII = "C2_muxii",
+    BITSCLRI = "C2_bitsclri", TSTBIT = "S2_tstbit_i", NTSTBIT = "S4_ntstbit_i", NOT_P = "C2_not", MUXII = "C2_muxii",
 
     LOADRB = "L2_loadrb_io", LOADRUB = "L2_loadrub_io", LOADRH = "L2_loadrh_io", LOADRUH = "L2_loadruh_io",
-    LOADRI = "L2_loadri_io", LOADALIGNB = "L2_loadalignb_io", LOADALIGNH = "L2_loadalignh_io",
+    LOADRI = "L2_loadri_io",
     STORERB = "S2_storerb_io", STORERH = "S2_storerh_io", STORERI = "S2_storeri_io",
     STOREIRB = "S4_storeirb_io", STOREIRH = "S4_storeirh_io", STOREIRI = "S4_storeiri_io",
 }

@@ -1,6 +1,8 @@
 //! Bit simplification: finds cheaper instructions for the demanded bits of each result and each store.
 
-use super::{immediates, loads, predicates, split, stores, synthesis};
+use super::{
+    addresses, compares, fusion, immediates, loads, predicates, saturation, split, stores, synthesis,
+};
 use crate::Editor;
 use crate::pipeline::BuiltIn;
 use bittracker::mir::Inst;
@@ -15,8 +17,12 @@ pub(crate) const SIMPLIFY: BuiltIn = BuiltIn {
         &stores::UPPER_HALF,
         &stores::SOURCE,
         &loads::UNALIGNED,
-        &loads::EXTENSION,
+        &addresses::SCALE,
         &immediates::SHRINK,
+        &fusion::FUSE,
+        &fusion::NARROW,
+        &saturation::HALFWORDS,
+        &compares::NARROW,
         &predicates::TEST_BIT,
         &predicates::SELECT,
         &split::SPLIT,
@@ -27,7 +33,7 @@ pub(crate) const SIMPLIFY: BuiltIn = BuiltIn {
 };
 
 fn run(editor: &mut Editor) {
-    // Whole unaligned loads go first, before their inner shifts are improved one by one.
+    loads::gather(editor);
     editor.walk_relaxed(|editor, inst| _ = simplify(editor, inst));
 }
 
@@ -38,20 +44,24 @@ fn simplify(editor: &mut Editor, inst: Inst) -> bool {
         return false;
     }
     if function.info(inst).flags.has(OpcodeFlags::STORE) {
-        return stores::simplify(editor, inst);
+        return stores::simplify(editor, inst) || addresses::scale(editor, inst) == Some(true);
+    }
+    if function.info(inst).flags.has(OpcodeFlags::LOAD) {
+        return addresses::scale(editor, inst) == Some(true);
     }
     let Some(reg) = editor.moved_result(inst).filter(|_| function.role(inst) != Role::Copy) else {
-        return immediates::shrink(editor, inst);
+        return match editor.sole_result(inst).filter(|&reg| editor.is_in(reg, PRED_REGS)) {
+            Some(reg) => compares::narrow(editor, inst, reg) == Some(true),
+            None => fusion::fuse(editor, inst) || saturation::halfwords(editor, inst) == Some(true),
+        } || immediates::shrink(editor, inst);
     };
     if editor.is_in(reg, INT_REGS) {
-        loads::gather(editor, inst, reg)
-            || loads::extend(editor, inst, reg)
-            || synthesis::word(editor, inst, reg)
+        synthesis::word(editor, inst, reg)
             || predicates::select(editor, inst, reg)
             || split::split(editor, inst, reg)
             || immediates::shrink(editor, inst)
     } else if editor.is_in(reg, DOUBLE_REGS) {
-        loads::gather(editor, inst, reg) || synthesis::pair(editor, inst, reg)
+        synthesis::pair(editor, inst, reg)
     } else {
         editor.is_in(reg, PRED_REGS) && predicates::test_bit(editor, inst, reg)
     }

@@ -94,15 +94,8 @@ impl Store {
     fn holder(&self, editor: &Editor, low: u32) -> Option<Value> {
         let function = editor.function();
         let stored = function.operands(self.at.inst)[self.at.operand].input()?;
-        let origin = self.bits.layers().first()?.reg;
-        let inputs = function.operands(function.def(stored.reg)?).iter().take(5).filter_map(Operand::input);
-        let mut words =
-            std::iter::once(origin.into()).chain(inputs).flat_map(|value| editor.pieces(value, 32));
-        words.find(|&word| {
-            word != stored
-                && editor.trusted(word).slice(low, self.bits.width()).agreement(&self.bits)
-                    == self.bits.mask()
-                && editor.is_available(word.reg, self.at.inst)
-        })
+        let mut words = editor.behind(stored, self.at.inst).into_iter().flat_map(|it| editor.pieces(it, 32));
+        let holds = |word| editor.trusted(word).slice(low, self.bits.width()).agreement(&self.bits);
+        words.find(|&word| holds(word) == self.bits.mask())
     }
 }

@@ -1,7 +1,7 @@
 //! Whether an instruction may read a register, and whether a new instruction is valid.
 
 use super::sequence::Step;
-use super::{Editor, Sequence};
+use super::{Editor, Sequence, reads};
 use crate::Outcome;
 use bittracker::mir::{Block, Function, Inst, InstFlags, Operand, RegFlags, Use, VReg, Value};
 use bittracker::target::{OpcodeFlags, OpcodeInfo, OperandInfo, RegClass, Role, Target};
@@ -113,6 +113,11 @@ impl Editor<'_> {
 
     /// Whether `sequence` is valid code at `place`.
     pub(super) fn check_sequence(&self, sequence: &Sequence, place: Place) -> Result<(), Outcome> {
+        // The result of a PHI that is being replaced reaches `place`, but only until it is written anew.
+        let is_early = |(at, step): (usize, &Step)| {
+            reads(&step.operands).any(|reg| sequence.steps[at..].iter().any(|later| later.writes(reg)))
+        };
+        require(!sequence.steps.iter().enumerate().any(is_early), Outcome::Dominance)?;
         sequence.steps.iter().try_for_each(|step| self.check_step(sequence, step, place))
     }
 
@@ -144,9 +149,7 @@ impl Editor<'_> {
                     }
                 }
                 (Operand::Imm(number), Some(OperandInfo::Imm(range))) => {
-                    let extends =
-                        range.extendable && (i64::from(i32::MIN)..=u32::MAX.into()).contains(&number);
-                    require(range.holds(number) || extends, Outcome::Encoding)?;
+                    require(range.encodes(number), Outcome::Encoding)?;
                 }
                 (Operand::Symbol(_), Some(OperandInfo::Imm(range))) => {
                     require(range.extendable, Outcome::Encoding)?

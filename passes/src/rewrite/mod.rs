@@ -21,11 +21,12 @@ pub use sequence::Sequence;
 use crate::machine::Machine;
 use crate::{Observer, Outcome, Remark};
 use bittracker::lattice::Cell;
-use bittracker::mir::{Block, Cfg, Function, Inst, InstFlags, Operand, VReg, Value};
+use bittracker::mir::{Cfg, Function, Inst, InstFlags, Operand, VReg, Value};
 use bittracker::semantics::{Transfer, low_mask};
 use bittracker::solver::{Demand, Facts};
 use bittracker::target::Role;
 use fixedbitset::FixedBitSet;
+use std::cell::RefCell;
 
 /// A kind of rewrite, for statistics, bisection and remarks.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +63,8 @@ pub struct Editor<'a> {
     relaxed: Option<Relaxed>,
     /// Registers whose reads carry no `killed` flag.
     unkilled: FixedBitSet,
-    transfer: Transfer,
+    /// Scratch space. It holds the last reading of a definition.
+    pub(crate) transfer: RefCell<Transfer>,
     pass: &'static str,
     rewrites: usize,
 }
@@ -85,7 +87,7 @@ impl<'a> Editor<'a> {
             edited: Vec::new(),
             relaxed: None,
             unkilled: FixedBitSet::new(),
-            transfer: Transfer::default(),
+            transfer: RefCell::default(),
             pass: "",
             rewrites: 0,
         }
@@ -129,31 +131,38 @@ impl<'a> Editor<'a> {
         self.renew_facts();
         for position in 0..self.cfg.dominator_order().len() {
             let block = self.cfg.dominator_order()[position];
-            if self.facts.is_reached(block) {
-                self.walk_block(block, &mut visit);
+            let mut cursor = self.function.first_inst(block).filter(|_| self.facts.is_reached(block));
+            while let Some(inst) = cursor {
+                if self.is_visited(inst) {
+                    visit(self, inst);
+                }
+                cursor = self.function.next_inst(inst);
             }
         }
     }
 
     /// A relaxed phase: like [`Editor::walk`], but a rewrite need only keep the [wanted](Editor::wanted) bits.
-    pub fn walk_relaxed(&mut self, visit: impl FnMut(&mut Self, Inst)) {
+    /// The order is the reverse, so that a result is rewritten before the steps that lead to it.
+    pub fn walk_relaxed(&mut self, mut visit: impl FnMut(&mut Self, Inst)) {
         self.renew_facts();
         let demand = Demand::new(self.function, &self.cfg, &self.facts);
         self.relaxed = Some(Relaxed { demand, altered: FixedBitSet::new() });
-        self.walk(visit);
+        for position in (0..self.cfg.dominator_order().len()).rev() {
+            let block = self.cfg.dominator_order()[position];
+            let mut cursor = self.function.last_inst(block).filter(|_| self.facts.is_reached(block));
+            while let Some(inst) = cursor {
+                cursor = self.function.previous_inst(inst);
+                if self.is_visited(inst) {
+                    visit(self, inst);
+                }
+            }
+        }
         self.end_relaxed_phase();
     }
 
-    /// Calls `visit` on the instructions of `block`, without renewing the facts.
-    pub(crate) fn walk_block(&mut self, block: Block, mut visit: impl FnMut(&mut Self, Inst)) {
-        let mut cursor = self.function.first_inst(block);
-        while let Some(inst) = cursor {
-            let is_skipped = self.function.flags(inst).has(InstFlags::ERASED.with(InstFlags::FROZEN));
-            if !is_skipped && self.function.role(inst) != Role::Debug {
-                visit(self, inst);
-            }
-            cursor = self.function.next_inst(inst);
-        }
+    fn is_visited(&self, inst: Inst) -> bool {
+        !self.function.flags(inst).has(InstFlags::ERASED.with(InstFlags::FROZEN))
+            && self.function.role(inst) != Role::Debug
     }
 
     pub(crate) fn renew_facts(&mut self) {
@@ -187,12 +196,12 @@ impl<'a> Editor<'a> {
 
     /// Passes `demand` the position of each input of `inst`, and the bits of it that the wanted bits of the
     /// results depend on.
-    pub fn input_demands(&mut self, inst: Inst, demand: impl FnMut(usize, u64)) {
+    pub fn input_demands(&self, inst: Inst, demand: impl FnMut(usize, u64)) {
         let wanted = |reg| self.relaxed.as_ref().map_or(u64::MAX, |relaxed| relaxed.demand.mask(reg));
-        Demand::of_inputs(self.function, &self.facts, &mut self.transfer, inst, wanted, demand);
+        Demand::of_inputs(self.function, &self.facts, &mut self.transfer.borrow_mut(), inst, wanted, demand);
     }
 
-    /// Whether no change to other registers can reach `reg`: it is loaded, opaque, or has no virtual input.
+    /// Whether no change to other registers can reach `reg`: it is loaded, opaque, or a physical register.
     fn is_anchored(&self, reg: VReg) -> bool {
         let Some(def) = self.function.def(reg) else { return false };
         let operands = self.function.operands(def);
@@ -202,7 +211,7 @@ impl<'a> Editor<'a> {
             Some(_) if erase::loads(self.function, def) => {
                 operands[0].defined() == Some(reg) && !(0..operands.len()).any(is_tied)
             }
-            Some(_) => operands.iter().all(|operand| operand.used().is_none()),
+            Some(_) => self.function.role(def) == Role::Copy && operands[1].used().is_none(),
         }
     }
 

@@ -3,12 +3,14 @@
 use super::{Editor, Rule, Sequence, legality, reads};
 use crate::Outcome;
 use crate::machine::Cost;
-use bittracker::mir::{Inst, Operand, VReg};
+use bittracker::mir::{Inst, Operand, Use, VReg};
 use bittracker::target::{Opcode, Role};
 use smallvec::SmallVec;
 
 /// How many registers a look for dying instructions may touch.
 const REACH: usize = 48;
+/// How many readers a price may look at.
+const FEW: u32 = 4;
 
 /// Changes to use counts that a rewrite would make.
 #[derive(Default)]
@@ -37,11 +39,26 @@ impl Editor<'_> {
     /// The cost of an instruction. A tied input that `lives_on` has to be copied first.
     fn price(&self, opcode: Opcode, operands: &[Operand], lives_on: impl Fn(VReg) -> bool) -> Cost {
         let info = self.function.target().info(opcode);
+        if info.role == Role::RegSequence
+            && operands[0].defined().is_some_and(|reg| self.is_read_in_parts(reg))
+        {
+            return 0;
+        }
         let is_copied = |(position, operand): (usize, &Operand)| {
             legality::is_tied(info, position) && operand.input().is_some_and(|value| lives_on(value.reg))
         };
         let copy = if operands.iter().enumerate().any(is_copied) { self.machine.copy_cost() } else { 0 };
         self.machine.cost(self.function, opcode, operands) + copy
+    }
+
+    /// Whether the few readers of `reg` read only its parts, so that it need never be assembled.
+    fn is_read_in_parts(&self, reg: VReg) -> bool {
+        let function = &*self.function;
+        let reads_part =
+            |at: Use| function.operands(at.inst)[at.operand].used().is_some_and(|it| it.sub.is_some());
+        reg.index() < function.regs().len()
+            && function.use_count(reg) <= FEW
+            && function.real_uses(reg).all(reads_part)
     }
 
     /// The cost of the instructions that die when each of `dropped` loses a reader, on top of `tally`.

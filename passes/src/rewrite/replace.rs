@@ -26,8 +26,7 @@ impl Editor<'_> {
     ) -> bool {
         let function = &*self.function;
         let place = Place::of(function, anchor);
-        let is_written =
-            |reg| sequence.steps.iter().any(|step| step.operands.iter().any(|it| it.defined() == Some(reg)));
+        let is_written = |reg| sequence.steps.iter().any(|step| step.writes(reg));
         let can_go = |&inst: &Inst| {
             !function.flags(inst).has(InstFlags::FROZEN) && function.results(inst).all(is_written)
         };
@@ -102,10 +101,10 @@ impl Editor<'_> {
 
     /// What the last instruction of `sequence` would leave in its first result, going by the definitions
     /// and the trusted bits of the inputs. Bits that it computes itself are unvisited.
-    pub fn outcome(&mut self, sequence: &Sequence) -> Option<Cell> {
+    pub fn outcome(&self, sequence: &Sequence) -> Option<Cell> {
         let target = self.function.target();
         let mut cells = SmallVec::<[Cell; 4]>::from_elem(Cell::default(), sequence.new_regs.len());
-        let mut transfer = std::mem::take(&mut self.transfer);
+        let mut transfer = self.transfer.borrow_mut();
         let mut last = None;
         for step in &sequence.steps {
             let read = |operand: &Operand, width| match operand.input() {
@@ -138,7 +137,6 @@ impl Editor<'_> {
             sequence.position(reg).inspect(|&new| cells[new] = cell.clone());
             last = Some(cell);
         }
-        self.transfer = transfer;
         last
     }
 
@@ -180,7 +178,7 @@ impl Editor<'_> {
         else {
             return;
         };
-        let mut transfer = std::mem::take(&mut self.transfer);
+        let mut transfer = self.transfer.borrow_mut();
         let cell = self.function.definition(inst).filter(|_| self.is_solved).map(|definition| {
             transfer.forward(definition, |position, width| match operands[position].input() {
                 Some(value) => self.trusted(value).slice(0, width),
@@ -189,6 +187,5 @@ impl Editor<'_> {
             transfer.result(definition, 0, reg)
         });
         self.facts.set_cell(reg, cell.unwrap_or_else(|| Cell::unvisited(self.function.width(reg))));
-        self.transfer = transfer;
     }
 }

@@ -12,6 +12,12 @@ pub(super) struct Step {
     pub memory: Option<Inst>,
 }
 
+impl Step {
+    pub fn writes(&self, reg: VReg) -> bool {
+        self.operands.iter().any(|operand| operand.defined() == Some(reg))
+    }
+}
+
 /// A few instructions that are not yet part of a function. Any edit to the function outdates it.
 #[derive(Clone)]
 pub struct Sequence {
@@ -53,9 +59,18 @@ impl Sequence {
     /// Adds an instruction whose one result is a new register of `class`.
     pub fn compute(&mut self, opcode: Opcode, class: RegClass, inputs: &[Operand]) -> VReg {
         let reg = self.new_reg(class);
+        self.assign(opcode, reg, inputs);
+        reg
+    }
+
+    /// Adds an instruction whose one result is `reg`.
+    pub fn assign(&mut self, opcode: Opcode, reg: VReg, inputs: &[Operand]) {
         let operands = std::iter::once(Operand::write(reg)).chain(inputs.iter().copied()).collect();
         self.steps.push(Step { opcode, operands, memory: None });
-        reg
+    }
+
+    pub(crate) fn last_opcode(&self) -> Option<Opcode> {
+        self.steps.last().map(|step| step.opcode)
     }
 
     /// The position of `reg` among the new registers.

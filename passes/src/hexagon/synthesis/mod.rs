@@ -13,12 +13,32 @@ pub(super) use pair::{PAIR, pair};
 
 use super::opcodes::COPY;
 use crate::{Editor, Rule, Sequence};
-use bittracker::mir::{Inst, Operand, VReg};
+use bittracker::lattice::Cell;
+use bittracker::mir::{Inst, Operand, VReg, Value};
 use search::Search;
 use sources::Sources;
 
 pub(super) const WORD: Rule =
     Rule::new("move-bits", "cheaper instructions put the same demanded bits in the word");
+
+/// A word with the `wanted` bits of `target` that could be read in the place of `value`, and the
+/// instructions that make it from the sources of `value`.
+pub(super) fn instead_of(
+    editor: &Editor,
+    value: Value,
+    target: &Cell,
+    wanted: u64,
+) -> Option<(Sequence, Value)> {
+    let function = editor.function();
+    let sources = Sources::gather(editor, editor.private_move(value)?, value.reg);
+    let mut search = Search::new(function, &sources.words);
+    let found = search.run(target, wanted, sources.budget + super::cost::WORD)?;
+    let mut sequence = Sequence::new(function);
+    let word = search.emit(found, None, &mut sequence);
+    let bits =
+        if sequence.last_opcode().is_some() { editor.outcome(&sequence)? } else { editor.trusted(word) };
+    (wanted & !bits.agreement(target) == 0).then_some((sequence, word))
+}
 
 /// Rewrites `inst`, which only moves bits into the 32-bit register `reg`.
 pub(super) fn word(editor: &mut Editor, inst: Inst, reg: VReg) -> bool {

@@ -54,7 +54,7 @@ impl Sources {
         for layer in editor.facts().cell(reg).layers() {
             find_or_add(&mut visited, layer.reg);
         }
-        for entry in visited.iter().filter(|entry| editor.is_available(entry.reg, inst)) {
+        for entry in visited.iter().filter(|entry| entry.reg != reg && editor.is_available(entry.reg, inst)) {
             let is_shared = function.use_count(entry.reg) > entry.dying_readers;
             let source =
                 |value| Source { value, cell: editor.trusted(value), upkeep: entry.upkeep, is_shared };
