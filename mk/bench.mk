@@ -1,0 +1,25 @@
+# Measurements beside LLVM. docs/benchmarks.md gives the method.
+
+.PHONY: bench bench-docs lint-bench
+
+BENCH_TOOL := tools/bench
+BENCH = /usr/bin/python3 -B $(BENCH_TOOL)/bench.py --bitopt "$(BITOPT_RELEASE)" --cache "$(TARGET_DIR)/bench" \
+    $(if $(BITCODE),--bitcode "$(BITCODE)") $(if $(REPEAT),--repeat $(REPEAT))
+
+# A binary that is named on the command line is measured as it is.
+ifneq ($(origin BITOPT_RELEASE),command line)
+bench: release
+endif
+
+bench: ## Measure code and speed beside LLVM; PARTS="code filter passes scaling", BITCODE=folder
+	@$(BENCH) $(PARTS)
+
+bench-docs: ## Put the tables and the plot of the last measurements in docs/
+	@$(BENCH) --publish
+
+lint: lint-bench
+lint-bench:
+	clang-format-22 --style='{BasedOnStyle: LLVM, ColumnLimit: 110}' --dry-run -Werror $(BENCH_TOOL)/workloads/*
+	ruff check --no-cache $(BENCH_TOOL)
+	ruff format --no-cache --line-length 110 --check $(BENCH_TOOL)
+	mypy --strict --cache-dir $(TARGET_DIR)/mypy $(BENCH_TOOL)

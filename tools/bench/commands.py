@@ -1,0 +1,99 @@
+"""The programs that are compared, and how one run of a program is measured."""
+
+import resource
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+Command = Sequence[str | Path]
+
+LLC = "llc-22"
+# With the software pipeliner on, LLVM 22 miscompiles real programs by itself, and lld cannot link small data.
+LLC_FLAGS = [
+    "-O2",
+    "-relocation-model=static",
+    "-hexagon-small-data-threshold=0",
+    "-machine-sink-split=0",
+    "-enable-pipeliner=false",
+]
+LLVM_FILTER = [LLC, "-mtriple=hexagon", "-run-pass=hexagon-bit-simplify"]
+
+
+class Failure(Exception):
+    """A measurement could not be made, or would mislead."""
+
+    def __init__(self, message: str, status: int = 0) -> None:
+        super().__init__(message)
+        # The exit status of the command that failed, if one did.
+        self.status = status
+
+
+@dataclass(frozen=True)
+class Setup:
+    bitopt: Path
+    # Holds what is fetched and built, between runs.
+    cache: Path
+    # The user's programs, in place of the standard ones.
+    bitcode: Path | None
+    # A timing is the least of this many.
+    repeat: int
+
+    def compilers(self) -> dict[str, Command]:
+        return {
+            "off": [LLC, *LLC_FLAGS, "-hexagon-bit=false", "-hexagon-loop-resched=false"],
+            "llvm": [LLC, *LLC_FLAGS],
+            "bitopt": [self.bitopt, "llc", *LLC_FLAGS],
+        }
+
+    def filters(self) -> dict[str, Command]:
+        return {"llvm": LLVM_FILTER, "bitopt": [self.bitopt, "-j", "1"]}
+
+
+@dataclass(frozen=True)
+class Usage:
+    wall: float
+    cpu: float
+    peak_mib: float
+
+
+def run(
+    command: Command, cwd: Path | None = None, env: dict[str, str] | None = None
+) -> subprocess.CompletedProcess[bytes]:
+    """A function that bitopt gave up on would cost no time, so its warnings are failures too."""
+    try:
+        done = subprocess.run(
+            command, cwd=cwd, env=env, stdin=subprocess.DEVNULL, capture_output=True, check=False
+        )
+    except FileNotFoundError:
+        raise Failure(f"{command[0]} is missing; `make setup release` provides what is needed") from None
+    if done.returncode or b"bitopt: warning" in done.stderr:
+        messages = done.stderr.decode(errors="replace")[:2000]
+        line = shlex.join(map(str, command))
+        raise Failure(f"{line}\nended with status {done.returncode}:\n{messages}", done.returncode)
+    return done
+
+
+def measure(command: Command) -> Usage:
+    """GNU time reads the memory: a direct child's peak would include that of this process."""
+    with tempfile.NamedTemporaryFile("r") as report:
+        cpu, wall = children_cpu(), time.perf_counter()
+        run(["time", "--format=%M", "--output", report.name, *command])
+        return Usage(time.perf_counter() - wall, children_cpu() - cpu, int(report.read()) / 1024)
+
+
+def children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def least(runs: Sequence[Usage]) -> Usage:
+    return Usage(min(r.wall for r in runs), min(r.cpu for r in runs), min(r.peak_mib for r in runs))
+
+
+def progress(text: str) -> None:
+    print(f"bench: {text}", file=sys.stderr)

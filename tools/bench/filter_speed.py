@@ -1,0 +1,46 @@
+"""The time and memory of each filter, as a whole process on one thread, on the MIR that reaches LLVM's pass."""
+
+import tempfile
+from pathlib import Path
+
+import programs
+from commands import LLC, LLC_FLAGS, Setup, Usage, least, measure, progress, run
+from results import RIVALS, Rows, table, total
+
+TO_MIR = [LLC, *LLC_FLAGS, "-hexagon-loop-resched=false", "-stop-before=hexagon-bit-simplify"]
+
+
+def collect(setup: Setup) -> Rows:
+    rows: Rows = {}
+    with tempfile.TemporaryDirectory() as folder:
+        source, output = Path(folder, "in.mir"), Path(folder, "out.mir")
+        for program in programs.find(setup):
+            progress(f"filter: {program.name}")
+            row = rows[program.name] = {who: {"wall": 0.0, "peak_mib": 0.0} for who in RIVALS}
+            for bitcode in program.bitcode:
+                run([*TO_MIR, bitcode, "-o", source])
+                runs: dict[str, list[Usage]] = {who: [] for who in RIVALS}
+                # Taking turns spreads a passing load over both.
+                for _ in range(setup.repeat):
+                    for who, command in setup.filters().items():
+                        runs[who].append(measure([*command, source, "-o", output]))
+                for who, figures in row.items():
+                    usage = least(runs[who])
+                    figures["wall"] += usage.wall
+                    figures["peak_mib"] = max(figures["peak_mib"], usage.peak_mib)
+    return rows
+
+
+def peak(rows: Rows, who: str) -> float:
+    return max(row[who]["peak_mib"] for row in rows.values())
+
+
+def line(name: str, rows: Rows) -> list[str]:
+    theirs, ours = (total(rows, who, "wall") for who in RIVALS)
+    peaks = (f"{peak(rows, who):.0f}" for who in RIVALS)
+    return [name, f"{theirs:.3f}", f"{ours:.3f}", f"{theirs / ours:.1f}×", *peaks]
+
+
+def report(rows: Rows) -> str:
+    header = ["Program", "LLVM, s", "bitopt, s", "Speed", "LLVM, peak MiB", "bitopt, peak MiB"]
+    return table(header, [*(line(name, {name: row}) for name, row in rows.items()), line("**All**", rows)])

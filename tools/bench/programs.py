@@ -1,0 +1,101 @@
+"""Finds the programs to measure, as bitcode. The standard ones are fetched and compiled on first use."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import musl
+from commands import Failure, Setup, progress, run
+from sources import SOURCES, Source
+
+WORKLOADS = Path(__file__).resolve().parent / "workloads"
+CLANG = [
+    "clang-22",
+    "--target=hexagon-unknown-linux-musl",
+    "-mv67",
+    "-O2",
+    "-fno-pic",
+    "-DNDEBUG",
+    "-I.",
+    "-c",
+]
+# llc cannot read MIR back if an alloca has no name.
+BITCODE_FLAGS = ["-emit-llvm", "-fno-discard-value-names"]
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    bitcode: list[Path]
+    # A shell script that runs the linked program.
+    workload: Path | None
+    # Code that is linked in but not measured.
+    objects: list[Path]
+
+
+def find(setup: Setup) -> list[Program]:
+    if setup.bitcode is None:
+        folders = [build(name, source, setup.cache) for name, source in SOURCES.items()]
+    elif setup.bitcode.is_dir():
+        folders = [setup.bitcode, *sorted(path for path in setup.bitcode.iterdir() if path.is_dir())]
+    else:
+        raise Failure(f"{setup.bitcode} is not a folder")
+    programs = [program for program in map(read, folders) if program.bitcode]
+    if not programs:
+        raise Failure(f"there is no .bc file in {setup.bitcode}, nor in the folders directly under it")
+    if len({program.name for program in programs}) < len(programs):
+        raise Failure(f"{setup.bitcode} has bitcode of its own, and a program of the same name under it")
+    return programs
+
+
+def read(folder: Path) -> Program:
+    script = folder / "run"
+    return Program(
+        folder.name,
+        sorted(folder.glob("*.bc")),
+        script if script.is_file() else None,
+        sorted(folder.glob("*.lib.o")),
+    )
+
+
+def fetch(source: Source) -> Path:
+    """`cargo info` leaves the crate's archive in cargo's cache, and fetches none of its dependencies."""
+    cache = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo"), "registry/cache")
+    pattern = f"*/{source.crate}-{source.version}.crate"
+    if not any(cache.glob(pattern)):
+        run(["cargo", "info", f"{source.crate}@{source.version}"])
+    for archive in cache.glob(pattern):
+        if hashlib.sha256(archive.read_bytes()).hexdigest() == source.sha256:
+            return archive
+    raise Failure(f"no {pattern} in {cache} has the expected checksum")
+
+
+def build(name: str, source: Source, cache: Path) -> Path:
+    folder, driver = cache / "bitcode" / name, WORKLOADS / f"{name}.c"
+    recipe = repr((source, CLANG, BITCODE_FLAGS, musl.VERSION, run([CLANG[0], "--version"]).stdout))
+    recipe += driver.read_text() + (WORKLOADS / "workload.h").read_text()
+    stamp = folder / "recipe"
+    if stamp.exists() and stamp.read_text() == recipe:
+        return folder
+    progress(f"compiling {name} from {source.crate} {source.version}")
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    clang = [*CLANG, *musl.include_flags(cache), *source.flags.split()]
+    with tempfile.TemporaryDirectory() as unpacked:
+        run(["tar", "-xf", fetch(source), "--strip-components=1", "-C", unpacked])
+        root = Path(unpacked, source.root)
+        for pattern in source.files.split():
+            files = sorted(path.relative_to(root) for path in root.glob(pattern))
+            if not files:
+                raise Failure(f"{source.crate} has no {pattern}")
+            for file in files:
+                output = folder / "-".join(file.with_suffix(".bc").parts)
+                run([*clang, *BITCODE_FLAGS, file, "-o", output], cwd=root)
+        plain = ["-G0", "-mllvm", "-enable-pipeliner=false", "-mllvm", "-hexagon-bit=false"]
+        run([*clang, *plain, driver, "-o", folder / "driver.lib.o"], cwd=root)
+    (folder / "run").write_text("$RUN\n")
+    stamp.write_text(recipe)
+    return folder

@@ -1,0 +1,75 @@
+"""How the filter's time and memory grow when a function becomes ten times as large."""
+
+import re
+import signal
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+
+from commands import LLVM_FILTER, Failure, Setup, least, measure, progress
+from results import Rows, table
+from shapes import SHAPES
+
+GROWTH = 10
+LLVM_LIMIT_SECONDS = 10
+DEFINITION = re.compile(r"^ +(%\d+):\w+ = (\w+)", re.MULTILINE)
+
+
+def rewritten_share(before: str, after: str) -> float:
+    """The share of definitions that are gone or have another opcode, in the tenth of the function with fewest."""
+    kept = set(DEFINITION.findall(after))
+    gone = [definition not in kept for definition in DEFINITION.findall(before)]
+    tenth = len(gone) // 10
+    return min(sum(gone[part * tenth : (part + 1) * tenth]) for part in range(10)) / tenth
+
+
+def llvm_seconds(source: Path, output: Path) -> float | None:
+    """None if it runs out of time."""
+    try:
+        return measure(["prlimit", f"--cpu={LLVM_LIMIT_SECONDS}", *LLVM_FILTER, source, "-o", output]).cpu
+    except Failure as failure:
+        if failure.status == 128 + signal.SIGKILL:
+            return None
+        raise
+
+
+def collect(setup: Setup) -> Rows:
+    rows: Rows = {}
+    with tempfile.TemporaryDirectory() as folder:
+        source, output = Path(folder, "in.mir"), Path(folder, "out.mir")
+        for name, shape in SHAPES.items():
+            row = rows[shape.unit] = {}
+            for label, size in {"small": shape.size, "large": shape.size * GROWTH}.items():
+                progress(f"scaling: {name} {size}")
+                source.write_text(shape.generate(size))
+                command = [*setup.filters()["bitopt"], source, "-o", output]
+                usage = least([measure(command) for _ in range(setup.repeat)])
+                share = rewritten_share(source.read_text(), output.read_text())
+                if not share:
+                    raise Failure(f"a tenth of shape '{name}' has no rewrite at size {size}")
+                row[label] = {"size": size, "rewritten": share, **asdict(usage)}
+                if label == "small" and (seconds := llvm_seconds(source, output)) is not None:
+                    row["llvm"] = {"cpu": seconds}
+    return rows
+
+
+def report(rows: Rows) -> str:
+    lines = []
+    for unit, row in rows.items():
+        small, large = row["small"], row["large"]
+        lines.append(
+            [
+                unit,
+                f"{small['size']:,} → {large['size']:,}",
+                f"{small['cpu']:.3f} → {large['cpu']:.2f}",
+                f"{large['cpu'] / small['cpu']:.1f}×",
+                f"{small['peak_mib']:.0f} → {large['peak_mib']:.0f}",
+                f"{large['peak_mib'] / small['peak_mib']:.1f}×",
+                f"{min(small['rewritten'], large['rewritten']):.0%}",
+                f"{row['llvm']['cpu']:.2f}" if "llvm" in row else f"over {LLVM_LIMIT_SECONDS}",
+            ]
+        )
+    return table(
+        ["Shape", "Size", "CPU s", "Growth", "Peak MiB", "Growth", "Rewritten", "LLVM, smaller size, s"],
+        lines,
+    )
