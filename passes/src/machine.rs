@@ -32,8 +32,20 @@ pub(crate) trait Machine: Sync {
         function.target().info(opcode).since <= function.attributes().cpu.version
     }
 
-    /// Code that puts `value` in `reg`.
-    fn constant(&self, function: &Function, reg: VReg, value: u64) -> Option<Sequence>;
+    /// Adds to `sequence` code that puts `value` in `reg`.
+    fn load_constant(
+        &self,
+        function: &Function,
+        sequence: &mut Sequence,
+        reg: VReg,
+        value: u64,
+    ) -> Option<()>;
+
+    /// That code alone.
+    fn constant(&self, function: &Function, reg: VReg, value: u64) -> Option<Sequence> {
+        let mut sequence = Sequence::new(function);
+        self.load_constant(function, &mut sequence, reg, value).map(|()| sequence)
+    }
 }
 
 const MACHINES: [&dyn Machine; 1] = [&crate::hexagon::Hexagon];

@@ -2,6 +2,7 @@
 
 mod available;
 mod comparison;
+mod conditions;
 mod constants;
 mod copy_generation;
 pub(crate) mod copy_propagation;

@@ -1,5 +1,6 @@
 //! Removes instructions whose result equals one of their inputs.
 
+use super::conditions;
 use crate::pipeline::BuiltIn;
 use crate::{Editor, Rule};
 use bittracker::mir::Inst;
@@ -8,7 +9,7 @@ use bittracker::target::Role;
 pub(crate) const REDUNDANT: BuiltIn = BuiltIn {
     name: "redundant",
     summary: "remove instructions that change no bit, or no demanded bit",
-    rules: &[&EQUAL_BITS, &EQUAL_USED_BITS],
+    rules: &[&EQUAL_BITS, &conditions::DECIDED, &conditions::REPEATED, &EQUAL_USED_BITS],
     run,
 };
 
@@ -17,7 +18,10 @@ const EQUAL_USED_BITS: Rule =
     Rule::new("equal-used-bits", "the result equals an input in every demanded bit");
 
 fn run(editor: &mut Editor) {
-    editor.walk(|editor, inst| _ = bypass(editor, &EQUAL_BITS, inst));
+    editor.walk(|editor, inst| match editor.sole_result(inst) {
+        Some(_) => _ = bypass(editor, &EQUAL_BITS, inst),
+        None => _ = conditions::follow(editor, inst),
+    });
     editor.walk_relaxed(|editor, inst| _ = bypass(editor, &EQUAL_USED_BITS, inst));
 }
 

@@ -67,7 +67,13 @@ impl Machine for Hexagon {
         opcodes::REG_SEQUENCE
     }
 
-    fn constant(&self, function: &Function, reg: VReg, value: u64) -> Option<Sequence> {
-        constants::load(function, reg, value)
+    fn load_constant(
+        &self,
+        function: &Function,
+        sequence: &mut Sequence,
+        reg: VReg,
+        value: u64,
+    ) -> Option<()> {
+        constants::load(function, sequence, reg, value)
     }
 }

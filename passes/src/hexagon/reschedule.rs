@@ -174,7 +174,7 @@ impl Shuffle {
             let place = function.def(self.carried.entry.0.reg).filter(|def| !is_branch(def))?;
             let mut zero = Sequence::new(function);
             let reg = zero.new_reg(class);
-            constants::push_zero(&mut zero, reg, class)?;
+            constants::load(function, &mut zero, reg, 0)?;
             editor.insert(&ZERO_START, place, &zero).then_some(reg)
         })?;
         let function = editor.function();

@@ -78,7 +78,7 @@ impl Sequence {
         reg.index().checked_sub(self.first_new)
     }
 
-    pub(super) fn class(&self, function: &Function, reg: VReg) -> RegClass {
+    pub(crate) fn class(&self, function: &Function, reg: VReg) -> RegClass {
         self.position(reg).map_or_else(|| function.class(reg), |new| self.new_regs[new])
     }
 

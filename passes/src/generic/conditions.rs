@@ -1,0 +1,126 @@
+//! Uses what a branch has tested, in the blocks that only one of its edges leads to.
+//!
+//! Cells hold everywhere, so they never learn from a branch. Instead each branch looks at the few other
+//! readers of the bit that it tests. A result that is simpler where it is defined is simpler wherever it is
+//! read.
+
+use crate::{Editor, Rule, Sequence};
+use bittracker::lattice::{Bit, Cell};
+use bittracker::mir::{Block, Function, Inst, InstFlags, Operand, Value};
+use bittracker::semantics::Definition;
+use bittracker::target::{OpcodeFlags, Role};
+use smallvec::SmallVec;
+
+pub(super) const DECIDED: Rule =
+    Rule::new("decided-by-branch", "a branch on every path here has tested the bit that it depends on");
+/// LLVM's constant propagation then removes the branch.
+pub(super) const REPEATED: Rule =
+    Rule::new("repeated-branch", "a branch on every path here has tested the same bit").enabling();
+
+/// How many readers a register may have for them to be looked at.
+const FEW: u32 = 8;
+
+/// Simplifies the instructions that `branch` decides.
+pub(super) fn follow(editor: &mut Editor, branch: Inst) -> Option<()> {
+    let function = editor.function();
+    function.definition(branch)?.branch()?;
+    let predicate = function.operands(branch).iter().find_map(Operand::input)?;
+    let bit @ Bit::Of { reg: origin, .. } = editor.facts().value(function, predicate).bit(0) else {
+        return None;
+    };
+    let holders = [Some(predicate.reg), (origin != predicate.reg).then_some(origin)];
+    let mut readers: SmallVec<[Inst; 8]> = (holders.into_iter().flatten())
+        .filter(|&reg| (2..=FEW).contains(&function.use_count(reg)))
+        .flat_map(|reg| function.real_uses(reg).map(|at| at.inst))
+        .filter(|&reader| function.block_of(reader) != function.block_of(branch))
+        .collect();
+    readers.sort_unstable();
+    readers.dedup();
+    for reader in readers {
+        let (function, block) = (editor.function(), editor.function().block_of(reader));
+        let leads_there = |exit: &Block| {
+            function.predecessors(*exit).len() == 1
+                && editor.cfg().immediate_dominator(*exit) == Some(function.block_of(branch))
+                && !function.is_entered_indirectly(*exit)
+                && editor.cfg().dominates(*exit, block)
+        };
+        let Some(side) = exits(function, branch)?.iter().position(leads_there) else { continue };
+        let holds = [bit, !bit].into_iter().find(|&it| is_taken(editor, branch, it) == Some(side == 0))?;
+        if editor.facts().is_reached(block) && !function.flags(reader).has(InstFlags::ERASED) {
+            let _ = decide_result(editor, reader, holds).or_else(|| decide_branch(editor, reader, holds));
+        }
+    }
+    Some(())
+}
+
+/// Where control goes if `branch` is taken and if it is not, when nothing else in its block has a say.
+fn exits(function: &Function, branch: Inst) -> Option<[Block; 2]> {
+    let target = |inst| function.operands(inst).iter().find_map(Operand::block);
+    let block = function.block_of(branch);
+    let ending = function.insts_backward(block).filter(|&inst| function.role(inst) != Role::Debug);
+    let ending = ending.take_while(|&inst| function.info(inst).flags.has(OpcodeFlags::TERMINATOR));
+    let is_jump = |inst| {
+        function.definition(inst).is_some_and(|it| it.branch().is_some())
+            && function.info(inst).flags.has(OpcodeFlags::BARRIER)
+    };
+    let otherwise = match ending.take(3).collect::<SmallVec<[Inst; 3]>>()[..] {
+        [only] if only == branch => Block::new(block.index() + 1),
+        [jump, first] if first == branch && is_jump(jump) => target(jump)?,
+        _ => return None,
+    };
+    let exits = [target(branch)?, otherwise];
+    (exits[0] != exits[1] && function.successors(block).contains(&otherwise)).then_some(exits)
+}
+
+/// `cell` where `holds` is 1.
+fn assuming(cell: &Cell, holds: Bit) -> Cell {
+    Cell::from_bits((0..cell.width()).map(|position| match cell.bit(position) {
+        bit if bit == holds => Bit::One,
+        bit if bit == !holds => Bit::Zero,
+        bit => bit,
+    }))
+}
+
+/// Reads the definition of `inst` into the editor's transfer, where `holds` is 1.
+fn evaluate(editor: &Editor, inst: Inst, holds: Bit) -> Option<&'static Definition> {
+    let (function, definition) = (editor.function(), editor.function().definition(inst)?);
+    editor.transfer.borrow_mut().forward(definition, |at, width| {
+        assuming(&editor.facts().operand(function, &function.operands(inst)[at], width), holds)
+    });
+    Some(definition)
+}
+
+fn is_taken(editor: &Editor, branch: Inst, holds: Bit) -> Option<bool> {
+    let definition = evaluate(editor, branch, holds)?;
+    editor.transfer.borrow().branch_taken(definition)
+}
+
+fn decide_result(editor: &mut Editor, inst: Inst, holds: Bit) -> Option<bool> {
+    let function = editor.function();
+    let reg = editor.sole_result(inst).filter(|_| function.role(inst) == Role::Ordinary)?;
+    let definition = evaluate(editor, inst, holds).filter(|_| editor.is_pure(inst))?;
+    let result = editor.transfer.borrow().result(definition, 0, reg);
+    let is_same = |&input: &Value| {
+        function.width(input) == result.width()
+            && assuming(&editor.facts().value(function, input), holds).agreement(&result) == result.mask()
+    };
+    if let Some(input) = function.operands(inst).iter().filter_map(Operand::input).find(is_same) {
+        return Some(editor.replace_value(&DECIDED, reg.into(), input));
+    }
+    let sequence = editor.machine().constant(function, reg, result.as_constant()?)?;
+    Some(editor.replace(&DECIDED, inst, &sequence))
+}
+
+fn decide_branch(editor: &mut Editor, branch: Inst, holds: Bit) -> Option<bool> {
+    is_taken(editor, branch, holds)?;
+    let function = editor.function();
+    let mut operands = SmallVec::<[Operand; 5]>::from_slice(function.operands(branch));
+    let predicate = operands.first()?.input()?;
+    let value = assuming(&editor.facts().value(function, predicate), holds).as_constant()?;
+    let mut sequence = Sequence::new(function);
+    let constant = sequence.new_reg(editor.class_of(predicate)?);
+    editor.machine().load_constant(function, &mut sequence, constant, value)?;
+    operands[0] = Operand::read(constant);
+    sequence.push(function.opcode(branch), &operands);
+    Some(editor.replace(&REPEATED, branch, &sequence))
+}
