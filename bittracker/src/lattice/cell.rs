@@ -62,13 +62,20 @@ pub struct Run {
 
 /// The entries of a value of up to 64 bits: masks of the constants, and a few [`Layer`]s for the rest.
 /// Equality compares entries, not the way in which they are grouped.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Cell {
     pub(super) zeros: u64,
     pub(super) ones: u64,
     pub(super) width: u32,
     /// Disjoint from each other and from the constants, and never empty.
     pub(super) layers: SmallVec<[Layer; 2]>,
+}
+
+/// A derived one would copy the layers one at a time.
+impl Clone for Cell {
+    fn clone(&self) -> Self {
+        Self { layers: SmallVec::from_slice(&self.layers), ..*self }
+    }
 }
 
 impl PartialEq for Cell {

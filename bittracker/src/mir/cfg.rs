@@ -136,6 +136,12 @@ impl Cfg {
         &self.dominator_order
     }
 
+    /// The stretch of [`Cfg::dominator_order`] that `block` dominates, itself first.
+    pub fn dominated(&self, block: Block) -> &[Block] {
+        let Node { tree_start, tree_size, .. } = self.nodes[block.index()];
+        self.dominator_order.get(tree_start as usize..).map_or(&[], |rest| &rest[..tree_size as usize])
+    }
+
     /// The position of `block` in [`Cfg::reverse_postorder`].
     pub fn rank(&self, block: Block) -> Option<usize> {
         let rank = self.nodes[block.index()].rank;

@@ -5,37 +5,50 @@
 
 use bittracker::lattice::Cell;
 use bittracker::mir::{Block, Cfg, Value};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
 
 /// Never iterated, so its order cannot reach the output.
 type Table = im::HashMap<u64, Value, FxBuildHasher>;
 
-/// The tables of the blocks on the path from the root of the dominator tree to the present one.
 #[derive(Default)]
 pub(super) struct Available {
+    /// The present block, and those of its dominators that have more blocks to come. The present block's
+    /// table is still that of its dominator.
     path: Vec<(Block, Table)>,
+    /// What the present block adds. Most blocks dominate no other, and so never write to a table.
+    local: FxHashMap<u64, Value>,
 }
 
 impl Available {
-    /// Moves to `block`. Blocks must come in a preorder of the dominator tree.
+    /// Moves to `block`. Blocks must come in the order of [`Cfg::dominator_order`].
     pub fn enter(&mut self, cfg: &Cfg, block: Block) {
-        if self.path.last().is_some_and(|top| top.0 == block) {
+        let Some((left, table)) = self.path.last_mut() else {
+            return self.path.push((block, Table::default()));
+        };
+        if *left == block {
             return;
         }
+        let added = std::mem::take(&mut self.local);
+        if cfg.dominates(*left, block) {
+            table.extend(added);
+        }
         while self.path.pop_if(|top| !cfg.dominates(top.0, block)).is_some() {}
-        let inherited = self.path.last().map(|top| top.1.clone());
-        self.path.push((block, inherited.unwrap_or_default()));
+        // A table that nothing shares is changed in place.
+        let inherited =
+            match self.path.pop_if(|top| cfg.dominated(top.0).last() == cfg.dominated(block).last()) {
+                Some((_, table)) => table,
+                None => self.path.last().map(|top| top.1.clone()).unwrap_or_default(),
+            };
+        self.path.push((block, inherited));
     }
 
     pub fn get(&self, key: u64) -> Option<Value> {
-        self.path.last()?.1.get(&key).copied()
+        self.local.get(&key).or_else(|| self.path.last()?.1.get(&key)).copied()
     }
 
     pub fn insert(&mut self, key: u64, value: Value) {
-        if let Some((_, table)) = self.path.last_mut() {
-            table.insert(key, value);
-        }
+        self.local.insert(key, value);
     }
 }
 

@@ -116,10 +116,10 @@ impl Search<'_> {
             let makes = |search: &Self, map: &dyn Fn(u32) -> Bit| {
                 goal.wanted() & !(search.target.agreement(&Cell::from_bits((0..32).map(map))) as u32) == 0
             };
-            let orders: [(_, fn(u32) -> u32); 3] =
-                [(SWIZ, |at| at ^ 24), (BREV, |at| at ^ 31), (SPLATB, |at| at % 8)];
-            for (opcode, order) in orders.into_iter().filter(|_| is_scattered) {
-                if makes(self, &|at| source.cell.bit(order(at))) {
+            // Each opcode takes a bit from the position that has these of its own bits kept and flipped.
+            let orders = [(SWIZ, 31, 24), (BREV, 31, 31), (SPLATB, 7, 0)];
+            for (opcode, keep, flip) in orders.into_iter().filter(|_| is_scattered) {
+                if makes(self, &|at| source.cell.bit(at & keep ^ flip)) {
                     best.offer(self.apply(opcode, &[self.source(index)]));
                 }
             }

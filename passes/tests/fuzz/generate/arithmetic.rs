@@ -179,9 +179,9 @@ impl Body {
         let mixed = [(); 4].map(|()| self.rng.i64(..).rem_euclid(4));
         let order = self.one_of(&[[3, 2, 1, 0], [3, 2, 1, 0], [0, 1, 2, 3], [0; 4], mixed]);
         let mut whole = self.field(word, 8 * order[0], 8);
-        for place in 1..self.one_of(&[2, 4, 4, 4]) {
-            let byte = self.field(word, 8 * order[place], 8);
-            whole = self.join(whole, byte, 8 * place as i64);
+        for (place, from) in (1..).zip(&order[1..self.one_of(&[2, 4, 4, 4])]) {
+            let byte = self.field(word, 8 * from, 8);
+            whole = self.join(whole, byte, 8 * place);
         }
     }
 

@@ -103,6 +103,17 @@ impl Body {
         }
     }
 
+    /// A saturating sum or difference of halves that were moved to the top, as speech codecs write it.
+    pub fn saturating_halves(&mut self) {
+        let [first, second] = [(); 2].map(|()| match self.rng.u8(..10) {
+            0..5 => op!(self, "A2_aslh"),
+            5..8 => op!(self, "S2_asl_i_r", self.word(), self.nearly(16)),
+            _ => op!(self, "A2_andir", self.word(), -1 << self.nearly(16)),
+        });
+        let sum = op!(self, self.one_of(&["A2_addsat", "A2_subsat"]), first, second);
+        op!(self, "S2_asr_i_r", sum, self.nearly(16));
+    }
+
     /// A pair that holds an extended word, a shifted one, or anything.
     fn widened(&mut self) -> Value {
         match self.rng.u8(..10) {

@@ -34,6 +34,7 @@ const IDIOMS: &[(usize, Idiom)] = &[
     (14, Body::compound),
     (2, Body::compound_predicate),
     (5, Body::halfword_arithmetic),
+    (1, Body::saturating_halves),
     (4, Body::narrow_pair_arithmetic),
     (3, Body::partly_read_load),
     (4, Body::computed_address),

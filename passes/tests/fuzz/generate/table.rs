@@ -73,10 +73,12 @@ impl Body {
         let mut line = self.definer(reg)?;
         match line.args[..] {
             [Arg::Text(_)] if line.head == "COPY" => return None,
-            [Arg::Reg(first), Arg::Reg(second)] if self.class_of(first) == self.class_of(second) => {
-                if first.sub.or(second.sub).is_none() && self.percent(30) {
-                    line.args.swap(0, 1);
-                }
+            [Arg::Reg(first), Arg::Reg(second)]
+                if self.class_of(first) == self.class_of(second)
+                    && first.sub.or(second.sub).is_none()
+                    && self.percent(30) =>
+            {
+                line.args.swap(0, 1)
             }
             _ => {}
         }
