@@ -7,12 +7,39 @@
 #include "llvm/Support/Error.h"
 #include "llvm/Support/Path.h"
 #include <dlfcn.h>
+#include <sched.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 namespace bitopt {
+
+/// Keeps this thread and a child on this thread's core, while the two take turns. Waking another core costs
+/// more than optimising a small function does, above all in a virtual machine. A refusal only costs that time.
+class SharedCore {
+public:
+  explicit SharedCore(pid_t Child) {
+    int Core = sched_getcpu();
+    IsPinned = Core >= 0 && !sched_getaffinity(0, sizeof Allowed, &Allowed);
+    if (!IsPinned)
+      return;
+    cpu_set_t Only{};
+    CPU_SET(Core, &Only);
+    sched_setaffinity(0, sizeof Only, &Only);
+    sched_setaffinity(Child, sizeof Only, &Only);
+  }
+  SharedCore(const SharedCore &) = delete;
+
+  ~SharedCore() {
+    if (IsPinned)
+      sched_setaffinity(0, sizeof Allowed, &Allowed);
+  }
+
+private:
+  cpu_set_t Allowed;
+  bool IsPinned;
+};
 
 class Process {
 public:
@@ -54,6 +81,7 @@ public:
 
   /// Sends a message and receives the answer. Returns false if the engine has gone.
   bool exchange(ArrayRef<Word> Message, Words &Answer) {
+    SharedCore Turns(Child);
     Word Length;
     if (!send(Message) || !receive(Length))
       return false;
