@@ -30,8 +30,8 @@ SOURCES = {
         "2.28.15",
         "2fdbd15978db1dec7592cf8864094bcf6f7a101d7f84af15c2423967079982c1",
         root="vendor/library",
-        files="aes.c base64.c bignum.c camellia.c chacha20.c constant_time.c des.c md5.c platform_util.c "
-        "poly1305.c ripemd160.c sha1.c sha256.c sha512.c",
+        files="aes.c base64.c bignum.c camellia.c chacha20.c constant_time.c des.c md.c md5.c "
+        "platform_util.c poly1305.c ripemd160.c sha1.c sha256.c sha512.c",
         flags="-I../include",
     ),
     "monocypher": Source(
