@@ -1,25 +1,29 @@
 //! What Hexagon code costs.
 //!
-//! Size comes first: a word for the instruction and one for a constant extender. An instruction that may
-//! share its word with another, in a duplex or a compound jump, gets a discount. Then come the slots that can
-//! run it and the registers that it waits for, which are too small to outweigh any difference in size.
+//! Size comes first: a word for the instruction and most of one for a constant extender. An instruction that
+//! may share its word with another, in a duplex or a compound jump, gets a discount. Then come the slots that
+//! can run it and the registers that it waits for, which are too small to outweigh any difference in size.
 
 use super::opcodes::{self, *};
 use crate::machine::Cost;
 use bittracker::mir::{Function, Operand};
-use bittracker::target::hexagon::{DOUBLE_REGS, HEXAGON};
+use bittracker::target::hexagon::{DOUBLE_REGS, HEXAGON, PRED_REGS};
 use bittracker::target::{Opcode, OperandInfo, Role};
 
 pub(super) const WORD: Cost = 100;
 /// A move between registers, which can share a word.
 pub(super) const COPY: Cost = 60;
-/// The least that any real instruction costs.
+/// The least that any real instruction costs, but for a compare.
 pub(super) const LEAST: Cost = WORD - SHARED_WORD;
 /// A smaller gain is not worth disturbing arithmetic that LLVM has selected.
 pub(super) const NOTICEABLE: Cost = 10;
 
 /// Half a word, times the chance that a partner and suitable registers are found.
 const SHARED_WORD: Cost = 20;
+/// A compare that joins its jump also saves the packet between its input and the jump.
+const JOINS_JUMP: Cost = 70;
+/// Unlike a second instruction, an extender makes nothing wait, and LLVM often shares it between users.
+const EXTENDER: Cost = 70;
 /// A pair is free if its halves can be allocated in place, and otherwise takes a `combine`.
 const PAIR: Cost = 30;
 const FEW_SLOTS: Cost = 6;
@@ -38,14 +42,15 @@ pub(super) fn of(function: &Function, opcode: Opcode, operands: &[Operand]) -> C
     if opcode == CONST64 {
         return 3 * WORD;
     }
+    let extender = if function.attributes().optimize_size { WORD } else { EXTENDER };
     let mut cost = WORD;
     for (operand, needed) in operands.iter().zip(info.operands).skip(info.results.into()) {
         cost += match (operand, needed) {
             (Operand::Reg { .. }, _) => INPUT,
             (&Operand::Imm(number), OperandInfo::Imm(range)) if range.extendable && !range.holds(number) => {
-                WORD
+                extender
             }
-            (Operand::Symbol(_), _) => WORD,
+            (Operand::Symbol(_), _) => extender,
             _ => 0,
         };
     }
@@ -56,7 +61,25 @@ pub(super) fn of(function: &Function, opcode: Opcode, operands: &[Operand]) -> C
     if info.slots.count_ones() < 4 && !function.attributes().optimize_size {
         cost += FEW_SLOTS;
     }
-    cost - if can_share_word(opcode, operands) { SHARED_WORD } else { 0 }
+    cost - match can_share_word(opcode, operands) {
+        true if only_decides_jump(function, &operands[0]) => JOINS_JUMP,
+        true => SHARED_WORD,
+        false => 0,
+    }
+}
+
+/// Whether `result` is a predicate that only a jump reads, at once or after a negation that LLVM folds.
+fn only_decides_jump(function: &Function, result: &Operand) -> bool {
+    let sole_reader = |result: &Operand| {
+        let reg = result.defined().filter(|reg| reg.index() < function.regs().len())?;
+        let mut uses = (function.class(reg) == PRED_REGS).then(|| function.real_uses(reg))?;
+        uses.next().filter(|_| uses.next().is_none()).map(|at| at.inst)
+    };
+    let reader = sole_reader(result).and_then(|reader| match function.opcode(reader) {
+        NOT_P => sole_reader(&function.operands(reader)[0]),
+        _ => Some(reader),
+    });
+    reader.and_then(|reader| function.definition(reader)?.branch()).is_some()
 }
 
 fn crosses_files(function: &Function, operands: &[Operand]) -> bool {
