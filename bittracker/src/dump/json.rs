@@ -1,8 +1,6 @@
 //! Writes JSON with its members in a chosen order, and with no `<` in it, so that it can also stand inside
 //! an HTML script element.
 
-use std::fmt::Write;
-
 /// The text of one JSON value.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct Json(pub String);
@@ -38,15 +36,7 @@ impl Json {
 
 impl From<&str> for Json {
     fn from(text: &str) -> Self {
-        let mut quoted = String::with_capacity(text.len() + 2) + "\"";
-        for character in text.chars() {
-            match character {
-                '"' | '\\' => quoted.extend(['\\', character]),
-                '\0'..' ' | '<' => _ = write!(quoted, "\\u{:04x}", u32::from(character)),
-                _ => quoted.push(character),
-            }
-        }
-        Self(quoted + "\"")
+        Self(serde_json::Value::from(text).to_string().replace('<', "\\u003c"))
     }
 }
 

@@ -30,7 +30,7 @@ pub(super) fn extended_arguments(function: &Function) -> FxHashMap<Inst, Cell> {
             && function
                 .target()
                 .physical(argument.register)
-                .is_some_and(|it| function.width(reg) == it.width.into())
+                .is_some_and(|it| function.width(reg) == u32::from(it.width))
         {
             let above = match argument.extension {
                 Some(Extension::Sign) => Bit::Of { reg, position: argument.bits - 1, inverted: false },

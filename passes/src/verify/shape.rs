@@ -34,7 +34,7 @@ fn flaw_in_steps(program: &Program, cfg: &Cfg, block: Block) -> Option<String> {
             return Some("jumps to a block that is not among its successors".into());
         }
         let is_partial =
-            |place: &Place| place.reg.is_some_and(|reg| function.width(reg) != place.width.into());
+            |place: &Place| place.reg.is_some_and(|reg| function.width(reg) != u32::from(place.width));
         if step.outputs().iter().any(is_partial) {
             return Some("writes only part of a register".into());
         }

@@ -108,7 +108,7 @@ impl Attempt<'_, '_> {
                 encoded(if flips { number.wrapping_neg() } else { number }, bits.valued(), &range)
             }),
             OperandInfo::Reg { class, tied } if !flips => wish.sources.iter().find_map(|(value, cell)| {
-                let fits = cell.width() == factor.width.into() && (tied.is_none() || value.sub.is_none());
+                let fits = cell.width() == u32::from(factor.width) && (tied.is_none() || value.sub.is_none());
                 let amount = fits.then(|| self.amount(factor.view, cell, bits))??;
                 let same = match factor.view {
                     View::Whole => cell.agreement(bits),
