@@ -13,7 +13,7 @@ use bittracker::target::{Opcode, OperandInfo, Role};
 pub(super) const WORD: Cost = 100;
 /// A move between registers, which can share a word.
 pub(super) const COPY: Cost = 60;
-/// The least that any real instruction costs, but for a compare.
+/// The least that any real instruction costs, but for one that makes a predicate.
 pub(super) const LEAST: Cost = WORD - SHARED_WORD;
 /// A smaller gain is not worth disturbing arithmetic that LLVM has selected.
 pub(super) const NOTICEABLE: Cost = 10;
@@ -39,8 +39,11 @@ pub(super) fn of(function: &Function, opcode: Opcode, operands: &[Operand]) -> C
         Role::Phi => return WORD,
         _ => return 0,
     }
-    if opcode == CONST64 {
-        return 3 * WORD;
+    match opcode {
+        CONST64 => return 3 * WORD,
+        // LLVM's constant propagation removes these, along with the jumps that they decide.
+        TRUE | FALSE => return 0,
+        _ => {}
     }
     let extender = if function.attributes().optimize_size { WORD } else { EXTENDER };
     let mut cost = WORD;
