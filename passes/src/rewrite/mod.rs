@@ -174,11 +174,13 @@ impl<'a> Editor<'a> {
         self.edited.clear();
     }
 
-    /// The bits of `value` that a rewrite of its definition must keep.
+    /// The bits of `value` that a rewrite of its definition must keep. They include all that
+    /// [`Editor::trusted`] may have shown to an earlier rule.
     pub fn wanted(&self, value: impl Into<Value>) -> u64 {
+        let value = value.into();
         match &self.relaxed {
-            Some(relaxed) => relaxed.demand.of_value(self.function, value.into()),
-            None => low_mask(self.function.width(value)),
+            Some(relaxed) if !self.is_anchored(value.reg) => relaxed.demand.of_value(self.function, value),
+            _ => low_mask(self.function.width(value)),
         }
     }
 
