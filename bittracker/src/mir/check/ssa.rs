@@ -3,7 +3,7 @@
 //! nothing where the entry does not lead.
 
 use super::{Check, refuse};
-use crate::mir::{Block, Cfg, Function, Inst, Operand, VReg};
+use crate::mir::{Block, Cfg, Function, Inst, InstFlags, Operand, VReg};
 use crate::target::{OpcodeFlags, Role};
 use fixedbitset::FixedBitSet;
 
@@ -53,10 +53,15 @@ impl Checker<'_> {
         let function = self.function;
         function.successors(block).iter().for_each(|next| self.follows[next.index()] = Some(block));
         function.predecessors(block).iter().for_each(|from| self.precedes[from.index()] = Some(block));
-        let mut phis_are_over = false;
+        let (mut phis_are_over, mut has_left) = (false, false);
         for inst in function.insts(block) {
-            let role = function.role(inst);
+            let (role, flags) = (function.role(inst), function.info(inst).flags);
+            let is_bundled = function.flags(inst).has(InstFlags::FROZEN);
             match role {
+                Role::Debug => {}
+                _ if has_left && !is_bundled && !flags.has(OpcodeFlags::TERMINATOR) => {
+                    return refuse(inst, None, "this follows the jump or return that ends its block".into());
+                }
                 Role::Phi if phis_are_over => {
                     return refuse(
                         inst,
@@ -65,10 +70,10 @@ impl Checker<'_> {
                     );
                 }
                 Role::Phi => self.phi(block, inst)?,
-                Role::Debug => {}
                 _ => self.instruction(block, inst)?,
             }
             phis_are_over |= role != Role::Phi;
+            has_left |= flags.has(OpcodeFlags::TERMINATOR) && flags.has(OpcodeFlags::BARRIER);
         }
         Ok(())
     }
