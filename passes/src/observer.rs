@@ -14,7 +14,7 @@ pub enum Outcome {
     Tie,
     /// A register would be read where its definition does not dominate.
     Dominance,
-    /// A number does not fit its field, or the processor lacks the opcode.
+    /// A number does not fit its field, the processor lacks the opcode, or it cannot stand there.
     Encoding,
     /// It would not lower the cost.
     Cost,

@@ -25,6 +25,13 @@ impl Place {
         let header = rest.take_while(|&inst| matches!(function.role(inst), Role::Phi | Role::Label));
         Self { block, after: header.last() }
     }
+
+    /// Whether a terminator comes before it, so that only another may stand there.
+    fn follows_branch(self, function: &Function) -> bool {
+        std::iter::successors(self.after, |&inst| function.previous_inst(inst))
+            .find(|&inst| function.role(inst) != Role::Debug)
+            .is_some_and(|inst| function.info(inst).flags.has(OpcodeFlags::TERMINATOR))
+    }
 }
 
 pub(super) fn is_tied(info: &OpcodeInfo, position: usize) -> bool {
@@ -132,6 +139,10 @@ impl Editor<'_> {
             }
         };
         require(is_complete && self.machine.has(function, step.opcode), Outcome::Encoding)?;
+        require(
+            info.flags.has(OpcodeFlags::TERMINATOR) || !place.follows_branch(function),
+            Outcome::Encoding,
+        )?;
         for (position, operand) in step.operands.iter().enumerate() {
             match (*operand, info.operands.get(position)) {
                 (Operand::Reg { value, flags, .. }, needed) => {
