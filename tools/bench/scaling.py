@@ -2,11 +2,21 @@
 
 import re
 import signal
+import statistics
 import tempfile
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from pathlib import Path
 
-from commands import LLVM_FILTER, Failure, Setup, least, measure, progress
+from commands import (
+    LLVM_FILTER,
+    Command,
+    Failure,
+    Setup,
+    Usage,
+    least,
+    measure,
+    progress,
+)
 from results import Rows, table
 from shapes import SHAPES
 
@@ -33,6 +43,12 @@ def llvm_seconds(source: Path, output: Path) -> float | None:
         raise
 
 
+def mean_usage(command: Command, runs: int) -> Usage:
+    """Both sizes are timed over the same work, or the short one would more often fall in a quiet moment."""
+    columns = zip(*(astuple(measure(command)) for _ in range(runs)), strict=True)
+    return Usage(*map(statistics.fmean, columns))
+
+
 def collect(setup: Setup) -> Rows:
     rows: Rows = {}
     with tempfile.TemporaryDirectory() as folder:
@@ -43,7 +59,8 @@ def collect(setup: Setup) -> Rows:
                 progress(f"scaling: {name} {size}")
                 source.write_text(shape.generate(size))
                 command = [*setup.filters()["bitopt"], source, "-o", output]
-                usage = least([measure(command) for _ in range(setup.repeat)])
+                runs = GROWTH * shape.size // size
+                usage = least([mean_usage(command, runs) for _ in range(setup.repeat)])
                 share = rewritten_share(source.read_text(), output.read_text())
                 if not share:
                     raise Failure(f"a tenth of shape '{name}' has no rewrite at size {size}")
