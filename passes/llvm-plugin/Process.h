@@ -16,7 +16,7 @@
 namespace bitopt {
 
 /// Keeps this thread and a child on this thread's core, while the two take turns. Waking another core costs
-/// more than optimising a small function does, above all in a virtual machine. A refusal only costs that time.
+/// more than optimising a small function, above all in a virtual machine. A refusal only costs that time.
 class SharedCore {
 public:
   explicit SharedCore(pid_t Child) {
