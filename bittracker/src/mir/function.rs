@@ -5,7 +5,7 @@
 
 use super::{Block, Inst, Operand, Provenance, Text, VReg, Value};
 use crate::semantics::Definition;
-use crate::target::{Cpu, Opcode, OpcodeInfo, RegClass, Role, Target};
+use crate::target::{Cpu, Opcode, OpcodeFlags, OpcodeInfo, RegClass, Role, Target};
 use smallvec::SmallVec;
 use std::fmt;
 use std::ops::Range;
@@ -210,6 +210,13 @@ impl Function {
     /// The instructions of `block`, last to first.
     pub fn insts_backward(&self, block: Block) -> impl Iterator<Item = Inst> {
         std::iter::successors(self.last_inst(block), |&inst| self.previous_inst(inst))
+    }
+
+    /// The terminators that end `block`, last to first.
+    pub fn terminators_backward(&self, block: Block) -> impl Iterator<Item = Inst> {
+        self.insts_backward(block)
+            .filter(|&inst| self.role(inst) != Role::Debug)
+            .take_while(|&inst| self.info(inst).flags.has(OpcodeFlags::TERMINATOR))
     }
 
     /// The PHIs that open `block`.

@@ -3,7 +3,6 @@
 use super::Facts;
 use crate::mir::{Block, Function, Operand};
 use crate::semantics::Transfer;
-use crate::target::{OpcodeFlags, Role};
 use smallvec::SmallVec;
 
 /// Successors that are never entered from a block. A conditional branch and its alternative need two.
@@ -21,9 +20,7 @@ pub(super) fn dead_exits(
     if function.successors(block).len() < 2 {
         return dead;
     }
-    let ending = function.insts_backward(block).filter(|&inst| function.role(inst) != Role::Debug);
-    let ending: SmallVec<[_; 4]> =
-        ending.take_while(|&inst| function.info(inst).flags.has(OpcodeFlags::TERMINATOR)).collect();
+    let ending: SmallVec<[_; 4]> = function.terminators_backward(block).collect();
     let mut exits = SmallVec::<[(Block, bool); 4]>::new();
     let mut arrives = true;
     for &inst in ending.iter().rev() {

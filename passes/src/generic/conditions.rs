@@ -34,6 +34,10 @@ pub(super) fn follow(editor: &mut Editor, branch: Inst) -> Option<()> {
         .flat_map(|reg| function.real_uses(reg).map(|at| at.inst))
         .filter(|&reader| function.block_of(reader) != function.block_of(branch))
         .collect();
+    if readers.is_empty() {
+        return None;
+    }
+    let exits = exits(function, branch)?;
     readers.sort_unstable();
     readers.dedup();
     for reader in readers {
@@ -44,7 +48,7 @@ pub(super) fn follow(editor: &mut Editor, branch: Inst) -> Option<()> {
                 && !function.is_entered_indirectly(*exit)
                 && editor.cfg().dominates(*exit, block)
         };
-        let Some(side) = exits(function, branch)?.iter().position(leads_there) else { continue };
+        let Some(side) = exits.iter().position(leads_there) else { continue };
         let holds = [bit, !bit].into_iter().find(|&it| is_taken(editor, branch, it) == Some(side == 0))?;
         if editor.facts().is_reached(block) && !function.flags(reader).has(InstFlags::ERASED) {
             let _ = decide_result(editor, reader, holds).or_else(|| decide_branch(editor, reader, holds));
@@ -57,13 +61,11 @@ pub(super) fn follow(editor: &mut Editor, branch: Inst) -> Option<()> {
 fn exits(function: &Function, branch: Inst) -> Option<[Block; 2]> {
     let target = |inst| function.operands(inst).iter().find_map(Operand::block);
     let block = function.block_of(branch);
-    let ending = function.insts_backward(block).filter(|&inst| function.role(inst) != Role::Debug);
-    let ending = ending.take_while(|&inst| function.info(inst).flags.has(OpcodeFlags::TERMINATOR));
     let is_jump = |inst| {
         function.definition(inst).is_some_and(|it| it.branch().is_some())
             && function.info(inst).flags.has(OpcodeFlags::BARRIER)
     };
-    let otherwise = match ending.take(3).collect::<SmallVec<[Inst; 3]>>()[..] {
+    let otherwise = match function.terminators_backward(block).take(3).collect::<SmallVec<[Inst; 3]>>()[..] {
         [only] if only == branch => Block::new(block.index() + 1),
         [jump, first] if first == branch && is_jump(jump) => target(jump)?,
         _ => return None,

@@ -1,4 +1,4 @@
-//! Removes instructions whose result equals one of their inputs.
+//! Removes instructions whose result equals one of their inputs, everywhere or [below a branch](conditions).
 
 use super::conditions;
 use crate::pipeline::BuiltIn;
