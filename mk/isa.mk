@@ -15,6 +15,7 @@ opcode-table: $(OPCODE_BUILD)/describe ## Regenerate Hexagon's opcode table from
 	python3 -B $(OPCODE_TOOL)/generate.py < $(OPCODE_BUILD)/hexagon.json > $(OPCODE_BUILD)/table.rs
 	rustfmt --edition 2024 $(OPCODE_BUILD)/table.rs
 	mv $(OPCODE_BUILD)/table.rs bittracker/src/target/hexagon/table.rs
+	python3 -B $(OPCODE_TOOL)/generic.py < $(OPCODE_BUILD)/hexagon.json > bittracker/src/target/generic/table.rs
 
 check-semantics: ## Compare every opcode definition with QEMU at length
 	cargo test -p bitopt --test qemu -- --ignored --nocapture

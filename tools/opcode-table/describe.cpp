@@ -102,6 +102,7 @@ json::Object describeOpcode(const Tables &T, unsigned Opcode) {
     Operands.push_back(json::Object{
         {"register_class", Class ? int(Class->getID()) : -1},
         {"tied", Desc.getOperandConstraint(Position, MCOI::TIED_TO)},
+        {"type_index", Op.isGenericType() ? int(Op.getGenericTypeIndex()) : -1},
         {"immediate", Op.OperandType == MCOI::OPERAND_IMMEDIATE}});
   }
   bool Generic = Opcode <= TargetOpcode::GENERIC_OP_END;

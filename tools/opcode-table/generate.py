@@ -11,6 +11,7 @@ import probe
 class Operand(TypedDict):
     register_class: int
     tied: int
+    type_index: int
     immediate: bool
 
 
@@ -201,7 +202,9 @@ def class_row(this: RegisterClass, classes: list[RegisterClass]) -> str:
         for index, name in enumerate(SUBREGS)
         if name in this["parts"]
     )
-    return f'class("{this["name"]}", {width}, {divisor}, {sum(1 << index for index in outer):#x}, &[{parts}])'
+    return (
+        f'class("{this["name"]}", {width}, {divisor}, &[{sum(1 << index for index in outer):#x}], &[{parts}])'
+    )
 
 
 def print_registers(classes: list[RegisterClass]) -> None:

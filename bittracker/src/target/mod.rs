@@ -1,12 +1,15 @@
 //! Instruction sets: their opcodes, register classes and semantics. One folder holds each.
 
+pub mod generic;
 pub mod hexagon;
 mod opcode;
 mod registers;
 mod rows;
+mod types;
 
 pub use opcode::{ImmRange, Opcode, OpcodeFlags, OpcodeInfo, OperandInfo, Role};
 pub use registers::{ClassInfo, PhysicalReg, RegClass, SubReg, SubRegInfo};
+pub use types::Type;
 
 use crate::mir::{Extension, Param};
 use crate::semantics::Definition;
@@ -21,6 +24,8 @@ pub struct Cpu {
     pub tiny: bool,
     /// The real width of a vector register, in bits.
     pub vector_bits: u32,
+    /// What else it has. Each target names the bits.
+    pub features: u64,
 }
 
 /// A physical register in which a function receives a parameter.
@@ -41,6 +46,9 @@ pub struct Target {
     /// In the order of their names.
     pub(crate) opcodes: &'static [OpcodeInfo],
     pub(crate) classes: &'static [ClassInfo],
+    /// `_` and then the register banks, or nothing if the target has no generic code.
+    pub(crate) banks: &'static [ClassInfo],
+    pub(crate) pointer_bits: fn(address_space: u32) -> u32,
     pub(crate) subregs: &'static [SubRegInfo],
     pub(crate) physical: fn(name: &str) -> Option<PhysicalReg>,
     pub(crate) definition: fn(Opcode) -> Option<&'static Definition>,
@@ -74,28 +82,29 @@ impl Target {
         (self.arguments)(params)
     }
 
-    /// Every opcode.
+    /// Every opcode but the [generic] ones.
     pub fn opcodes(&self) -> impl ExactSizeIterator<Item = Opcode> + use<> {
         (0..self.opcodes.len()).map(Opcode::new)
     }
 
+    /// The [generic] opcodes, if the target has generic code.
+    pub fn generic_opcodes(&self) -> impl ExactSizeIterator<Item = Opcode> + use<> {
+        (0..if self.banks.is_empty() { 0 } else { generic::OPCODES.len() }).map(Opcode::generic)
+    }
+
     /// The opcode that MIR spells `name`.
     pub const fn opcode(&self, name: &str) -> Option<Opcode> {
-        let (mut low, mut high) = (0, self.opcodes.len());
-        while low < high {
-            let middle = (low + high) / 2;
-            match compare(self.opcodes[middle].name.as_bytes(), name.as_bytes()) {
-                0 => return Some(Opcode::new(middle)),
-                ..0 => low = middle + 1,
-                _ => high = middle,
-            }
+        match (position(self.opcodes, name), position(generic::OPCODES, name)) {
+            (_, Some(index)) if !self.banks.is_empty() => Some(Opcode::generic(index)),
+            (Some(index), _) => Some(Opcode::new(index)),
+            (None, _) => None,
         }
-        None
     }
 
     /// What LLVM says of `opcode`.
     pub fn info(&self, opcode: Opcode) -> &'static OpcodeInfo {
-        self.opcodes.get(opcode.index()).unwrap_or(&OpcodeInfo::UNKNOWN)
+        let generic = || generic::OPCODES.get(opcode.index().checked_sub(Opcode::FIRST_GENERIC)?);
+        self.opcodes.get(opcode.index()).or_else(generic).unwrap_or(&OpcodeInfo::UNKNOWN)
     }
 
     /// What `opcode` computes. `COPY` and its like have no definition here, because theirs depends on the
@@ -104,19 +113,38 @@ impl Target {
         (self.definition)(opcode)
     }
 
-    /// The register class that MIR spells `name`.
+    /// The register class or bank that MIR spells `name`.
     pub fn class(&self, name: &str) -> Option<RegClass> {
-        self.classes.iter().position(|class| class.name == name).map(RegClass::new)
+        let among = |classes: &[ClassInfo]| classes.iter().position(|class| class.name == name);
+        among(self.banks).map(RegClass::bank).or_else(|| among(self.classes).map(RegClass::new))
     }
 
-    /// The facts about `class`.
+    /// `pN`.
+    pub fn pointer(&self, address_space: u32) -> Type {
+        Type::pointer(address_space, (self.pointer_bits)(address_space))
+    }
+
+    /// The facts about `class`, whatever its type.
     pub fn class_info(&self, class: RegClass) -> &'static ClassInfo {
-        &self.classes[class.index()]
+        self.classes.get(class.index()).unwrap_or_else(|| &self.banks[class.bank_index().unwrap_or(0)])
+    }
+
+    /// The width in tracked bits of the registers in `class`.
+    pub fn width(&self, class: RegClass) -> u32 {
+        class.ty().map_or_else(|| self.class_info(class).width.into(), |ty| ty.bits().min(64))
+    }
+
+    /// Whether the registers in `class` have more than 64 bits, of which only the low word is tracked. Only
+    /// a copy or a PHI is understood to write one, so equal words mean equal registers.
+    pub fn is_wide(&self, class: RegClass) -> bool {
+        class.ty().map_or_else(|| self.class_info(class).is_wide, |ty| ty.bits() > 64)
     }
 
     /// Whether every register of `inner` is in `outer`.
     pub fn is_subclass(&self, inner: RegClass, outer: RegClass) -> bool {
-        self.class_info(inner).superclasses >> outer.index() & 1 != 0
+        let is_listed = |word: &u64| word >> (outer.index() % 64) & 1 != 0;
+        let is_within = || self.class_info(inner).superclasses.get(outer.index() / 64).is_some_and(is_listed);
+        inner == outer || outer.ty().is_none_or(|ty| inner.ty() == Some(ty)) && is_within()
     }
 
     /// The class of the part `sub` of the registers in `class`, if they have that part.
@@ -146,6 +174,20 @@ impl Target {
             divisor => (cpu.vector_bits / u32::from(divisor)).max(1),
         }
     }
+}
+
+/// Where `name` is among `opcodes`, which are in the order of their names.
+const fn position(opcodes: &[OpcodeInfo], name: &str) -> Option<usize> {
+    let (mut low, mut high) = (0, opcodes.len());
+    while low < high {
+        let middle = (low + high) / 2;
+        match compare(opcodes[middle].name.as_bytes(), name.as_bytes()) {
+            0 => return Some(middle),
+            ..0 => low = middle + 1,
+            _ => high = middle,
+        }
+    }
+    None
 }
 
 /// The sign of the difference of two names, for use in constants.

@@ -10,11 +10,22 @@ impl Opcode {
     /// Stands for every opcode that the target's table lacks.
     pub const UNKNOWN: Self = Self(u16::MAX);
 
+    pub(super) const FIRST_GENERIC: usize = 0xf000;
+
     pub(crate) const fn new(index: usize) -> Self {
         Self(index as u16)
     }
 
-    /// The position in [`Target::opcodes`](super::Target::opcodes).
+    pub(super) const fn generic(index: usize) -> Self {
+        Self::new(Self::FIRST_GENERIC + index)
+    }
+
+    /// Whether it is one of the [generic opcodes](super::generic).
+    pub const fn is_generic(self) -> bool {
+        self.index() >= Self::FIRST_GENERIC && self.0 != Self::UNKNOWN.0
+    }
+
+    /// The position in [`Target::opcodes`](super::Target::opcodes). Generic opcodes lie past its end.
     pub const fn index(self) -> usize {
         self.0 as usize
     }
@@ -26,7 +37,7 @@ impl Opcode {
 pub enum Role {
     /// None of the others.
     Ordinary,
-    /// `PHI`.
+    /// `PHI` and `G_PHI`.
     Phi,
     /// `COPY`.
     Copy,
@@ -36,7 +47,7 @@ pub enum Role {
     InsertSubreg,
     /// `EXTRACT_SUBREG`.
     ExtractSubreg,
-    /// `IMPLICIT_DEF`.
+    /// `IMPLICIT_DEF` and `G_IMPLICIT_DEF`.
     Undefined,
     /// `DBG_VALUE` and the other `DBG_` instructions.
     Debug,
@@ -118,6 +129,8 @@ pub enum OperandInfo {
     },
     /// A number.
     Imm(ImmRange),
+    /// A generic register. The operands with one number have one type.
+    Typed(u8),
     /// Something else, or anything.
     Other,
 }

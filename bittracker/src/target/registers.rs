@@ -1,16 +1,53 @@
 //! Register classes and subregister indices.
 
-/// A register class of one target.
+use super::Type;
+
+/// A register class of one target. That of a generic register is a bank or a class, with a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct RegClass(u8);
+pub struct RegClass {
+    index: u16,
+    ty: Type,
+}
+
+/// The banks are numbered from here on.
+const FIRST_BANK: usize = 0xff00;
 
 impl RegClass {
     pub(crate) const fn new(index: usize) -> Self {
-        Self(index as u8)
+        Self { index: index as u16, ty: Type::NONE }
+    }
+
+    pub(super) const fn bank(index: usize) -> Self {
+        Self::new(FIRST_BANK + index)
+    }
+
+    /// `_(ty)`: a generic register that has no bank yet.
+    pub const fn generic(ty: Type) -> Self {
+        Self::bank(0).with_type(ty)
+    }
+
+    /// The same bank or class with this type.
+    #[must_use]
+    pub const fn with_type(self, ty: Type) -> Self {
+        Self { ty, ..self }
+    }
+
+    /// The type, if the register is generic.
+    pub const fn ty(self) -> Option<Type> {
+        if self.ty.lane_bits() == 0 { None } else { Some(self.ty) }
+    }
+
+    /// Whether it names a bank or `_`, and so no class.
+    pub const fn is_bank(self) -> bool {
+        self.bank_index().is_some()
+    }
+
+    pub(super) const fn bank_index(self) -> Option<usize> {
+        self.index().checked_sub(FIRST_BANK)
     }
 
     pub(crate) const fn index(self) -> usize {
-        self.0 as usize
+        self.index as usize
     }
 }
 
@@ -38,10 +75,12 @@ pub struct ClassInfo {
     /// moves whole, so it is tracked as 16 bits that each stand for a
     /// [granule](crate::mir::Function::granule) of real ones.
     pub width: u8,
+    /// Whether its registers have untracked bits above those: see [`Target::is_wide`](super::Target::is_wide).
+    pub(crate) is_wide: bool,
     /// The width of a vector register divided by the granule, or 0 for a scalar.
     pub(crate) vector_divisor: u16,
     /// One bit for each class that contains this one, itself included.
-    pub(crate) superclasses: u128,
+    pub(crate) superclasses: &'static [u64],
     /// Its subregister indices, each with the class of that part.
     pub parts: &'static [(SubReg, RegClass)],
 }

@@ -35,8 +35,14 @@ pub(super) const fn class(
     name: &'static str,
     width: u8,
     vector_divisor: u16,
-    superclasses: u128,
+    superclasses: &'static [u64],
     parts: &'static [(SubReg, RegClass)],
 ) -> ClassInfo {
-    ClassInfo { name, width, vector_divisor, superclasses, parts }
+    ClassInfo { name, width, is_wide: false, vector_divisor, superclasses, parts }
+}
+
+/// A register bank. Its registers take their widths from their types.
+#[allow(dead_code)]
+pub(super) const fn bank(name: &'static str) -> ClassInfo {
+    class(name, 64, 0, &[], &[])
 }

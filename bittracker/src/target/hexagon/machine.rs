@@ -83,7 +83,7 @@ pub(super) fn cpu(name: &str, features: &str) -> Option<Cpu> {
         "hexagonv71t" => (71, true),
         _ => (version(name.strip_prefix("hexagonv")?)?, false),
     };
-    let mut cpu = Cpu { version, tiny, vector_bits: 1024 };
+    let mut cpu = Cpu { version, tiny, vector_bits: 1024, features: 0 };
     for feature in features.split(',') {
         match feature {
             "+hvx-length64b" => cpu.vector_bits = 512,
@@ -134,7 +134,7 @@ mod tests {
 
     #[test]
     fn processors_are_known_by_name_and_features() {
-        let expected = Cpu { version: 67, tiny: true, vector_bits: 512 };
+        let expected = Cpu { version: 67, tiny: true, vector_bits: 512, features: 0 };
         assert_eq!(cpu("hexagonv67t", "+hvxv67,+hvx-length64b"), Some(expected));
         assert_eq!(cpu("hexagonv61", ""), None);
     }

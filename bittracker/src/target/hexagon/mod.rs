@@ -13,6 +13,8 @@ pub static HEXAGON: Target = Target {
     name: "hexagon",
     opcodes: table::OPCODES,
     classes: table::CLASSES,
+    banks: &[],
+    pointer_bits: |_| 32,
     subregs: table::SUBREGS,
     physical: machine::physical,
     definition: semantics::definition,
