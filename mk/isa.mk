@@ -1,4 +1,4 @@
-# The generated opcode table, and the comparison of opcode definitions with QEMU.
+# The generated opcode tables, and the comparison of opcode definitions with QEMU.
 
 .PHONY: opcode-table check-semantics lint-isa
 
@@ -10,12 +10,12 @@ $(OPCODE_BUILD)/describe: $(OPCODE_TOOL)/describe.cpp
 	$(CXX) $$(llvm-config-22 --cxxflags | sed 's/-I/-isystem /') -Wall -Wextra -Werror $< -o $@ \
 	    $$(llvm-config-22 --ldflags --libs)
 
-opcode-table: $(OPCODE_BUILD)/describe ## Regenerate Hexagon's opcode table from LLVM 22
-	$< hexagon hexagonv81 > $(OPCODE_BUILD)/hexagon.json
-	python3 -B $(OPCODE_TOOL)/generate.py < $(OPCODE_BUILD)/hexagon.json > $(OPCODE_BUILD)/table.rs
-	rustfmt --edition 2024 $(OPCODE_BUILD)/table.rs
-	mv $(OPCODE_BUILD)/table.rs bittracker/src/target/hexagon/table.rs
-	python3 -B $(OPCODE_TOOL)/generic.py < $(OPCODE_BUILD)/hexagon.json > bittracker/src/target/generic/table.rs
+opcode-table: $(addprefix opcode-table-,hexagon aarch64 amdgpu generic) ## Regenerate the opcode tables from LLVM 22
+
+opcode-table-%: $(OPCODE_BUILD)/describe
+	python3 -B $(OPCODE_TOOL)/generate.py $< $* > $(OPCODE_BUILD)/$*.rs
+	rustfmt --edition 2024 $(OPCODE_BUILD)/$*.rs
+	mv $(OPCODE_BUILD)/$*.rs bittracker/src/target/$*/table.rs
 
 check-semantics: ## Compare every opcode definition with QEMU at length
 	cargo test -p bitopt --test qemu -- --ignored --nocapture

@@ -1,7 +1,10 @@
 // Prints, as JSON, what LLVM's tables say of a target's opcodes and register
 // classes. It interprets nothing: that is left to the program that reads it.
 //
-// usage: describe TRIPLE CPU
+// usage: describe TRIPLE CPU CLASSES [--text]
+//
+// CLASSES is a regular expression for the register classes that are wanted in
+// full. --text asks for a sample of each opcode in assembly.
 
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
@@ -14,6 +17,7 @@
 #include "llvm/MC/MCInstrItineraries.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -28,6 +32,7 @@ struct Tables {
   InstrItineraryData Itineraries;
   const TargetMachine &Machine;
   MCContext &Context;
+  bool WantsText;
 };
 
 const TargetRegisterClass *classOf(const Tables &T, const MCOperandInfo &Op) {
@@ -67,6 +72,10 @@ std::string sampleText(const Tables &T, const MCInstrDesc &Desc) {
   return StringRef(Text).trim().str();
 }
 
+std::string className(const Tables &T, const TargetRegisterClass &Class) {
+  return StringRef(T.Registers.getRegClassName(&Class)).lower();
+}
+
 json::Array registerNames(const Tables &T, ArrayRef<MCPhysReg> Registers) {
   json::Array Names;
   for (MCPhysReg Register : Registers)
@@ -94,20 +103,27 @@ json::Array properties(const MCInstrDesc &Desc) {
   return Names;
 }
 
+uint64_t units(const Tables &T, const MCInstrDesc &Desc) {
+  if (T.Itineraries.isEmpty())
+    return 0;
+  const InstrStage *Stage = T.Itineraries.beginStage(Desc.getSchedClass());
+  bool Scheduled = Stage != T.Itineraries.endStage(Desc.getSchedClass());
+  return Scheduled ? Stage->getUnits() : 0;
+}
+
 json::Object describeOpcode(const Tables &T, unsigned Opcode) {
   const MCInstrDesc &Desc = T.Opcodes.get(Opcode);
   json::Array Operands;
   for (auto [Position, Op] : enumerate(Desc.operands())) {
     const TargetRegisterClass *Class = classOf(T, Op);
     Operands.push_back(json::Object{
-        {"register_class", Class ? int(Class->getID()) : -1},
+        {"register_class", Class ? className(T, *Class) : ""},
         {"tied", Desc.getOperandConstraint(Position, MCOI::TIED_TO)},
         {"type_index", Op.isGenericType() ? int(Op.getGenericTypeIndex()) : -1},
         {"immediate", Op.OperandType == MCOI::OPERAND_IMMEDIATE}});
   }
   bool Generic = Opcode <= TargetOpcode::GENERIC_OP_END;
-  const InstrStage *Stage = T.Itineraries.beginStage(Desc.getSchedClass());
-  bool Scheduled = Stage != T.Itineraries.endStage(Desc.getSchedClass());
+  bool HasText = T.WantsText && !Generic;
   return json::Object{{"name", T.Opcodes.getName(Opcode)},
                       {"generic", Generic},
                       {"results", Desc.getNumDefs()},
@@ -116,8 +132,8 @@ json::Object describeOpcode(const Tables &T, unsigned Opcode) {
                       {"implicit_uses", registerNames(T, Desc.implicit_uses())},
                       {"flags", properties(Desc)},
                       {"target_flags", Desc.TSFlags},
-                      {"units", Scheduled ? Stage->getUnits() : 0},
-                      {"text", Generic ? "" : sampleText(T, Desc)}};
+                      {"units", units(T, Desc)},
+                      {"text", HasText ? sampleText(T, Desc) : ""}};
 }
 
 json::Object describeClass(const Tables &T, const TargetRegisterClass &Class) {
@@ -130,8 +146,8 @@ json::Object describeClass(const Tables &T, const TargetRegisterClass &Class) {
       Parts[T.Registers.getSubRegIndexName(Index)] = registerNames(T, Members);
   }
   return json::Object{
-      {"name", StringRef(T.Registers.getRegClassName(&Class)).lower()},
-      {"bits", T.Registers.getRegSizeInBits(Class).getFixedValue()},
+      {"name", className(T, Class)},
+      {"bits", T.Registers.getRegSizeInBits(Class).getKnownMinValue()},
       {"members", registerNames(T, Class.getRegisters())},
       {"parts", std::move(Parts)}};
 }
@@ -139,8 +155,8 @@ json::Object describeClass(const Tables &T, const TargetRegisterClass &Class) {
 } // namespace
 
 int main(int Count, char **Arguments) {
-  if (Count != 3) {
-    errs() << "usage: describe TRIPLE CPU\n";
+  if (Count != 4 && (Count != 5 || Arguments[4] != StringRef("--text"))) {
+    errs() << "usage: describe TRIPLE CPU CLASSES [--text]\n";
     return 2;
   }
   InitializeAllTargetInfos();
@@ -170,13 +186,22 @@ int main(int Count, char **Arguments) {
            Subtarget,
            Subtarget.getInstrItineraryForCPU(Arguments[2]),
            *Machine,
-           Context};
+           Context,
+           Count == 5};
 
-  json::Array Opcodes, Classes;
+  json::Array Opcodes, Classes, Subregs;
+  for (unsigned Index = 1; Index < T.Registers.getNumSubRegIndices(); ++Index)
+    Subregs.push_back(
+        json::Object{{"name", T.Registers.getSubRegIndexName(Index)},
+                     {"low", T.Registers.getSubRegIdxOffset(Index)},
+                     {"bits", T.Registers.getSubRegIdxSize(Index)}});
   for (unsigned Opcode = 0; Opcode < T.Opcodes.getNumOpcodes(); ++Opcode)
     Opcodes.push_back(describeOpcode(T, Opcode));
+  Regex Wanted(Arguments[3]);
   for (const TargetRegisterClass *Class : T.Registers.regclasses())
-    Classes.push_back(describeClass(T, *Class));
+    if (Wanted.match(className(T, *Class)))
+      Classes.push_back(describeClass(T, *Class));
   outs() << json::Object{{"opcodes", std::move(Opcodes)},
-                         {"classes", std::move(Classes)}};
+                         {"classes", std::move(Classes)},
+                         {"subregs", std::move(Subregs)}};
 }

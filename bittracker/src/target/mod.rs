@@ -1,5 +1,7 @@
 //! Instruction sets: their opcodes, register classes and semantics. One folder holds each.
 
+pub mod aarch64;
+pub mod amdgpu;
 pub mod generic;
 pub mod hexagon;
 mod opcode;
@@ -43,6 +45,8 @@ pub struct Argument {
 /// An instruction set.
 pub struct Target {
     pub(crate) name: &'static str,
+    /// Its other names in a triple.
+    pub(crate) aliases: &'static [&'static str],
     /// In the order of their names.
     pub(crate) opcodes: &'static [OpcodeInfo],
     pub(crate) classes: &'static [ClassInfo],
@@ -59,12 +63,13 @@ pub struct Target {
 impl Target {
     /// Every supported instruction set.
     pub fn all() -> impl Iterator<Item = &'static Target> {
-        [&hexagon::HEXAGON].into_iter()
+        [&hexagon::HEXAGON, &aarch64::AARCH64, &amdgpu::AMDGPU].into_iter()
     }
 
     /// The target of an LLVM triple or `-march` name.
     pub fn from_triple(triple: &str) -> Option<&'static Target> {
-        Self::all().find(|target| triple.split('-').next() == Some(target.name))
+        let name = triple.split('-').next()?;
+        Self::all().find(|target| name == target.name || target.aliases.contains(&name))
     }
 
     /// The architecture's name in a triple.

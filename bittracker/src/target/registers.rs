@@ -95,6 +95,9 @@ pub struct SubRegInfo {
     pub low: u8,
     /// Its width in tracked bits.
     pub width: u8,
+    /// Whether it lies within the tracked bits. If not, `low` is 0 and means nothing, and an instruction
+    /// that reads it has no definition.
+    pub is_tracked: bool,
 }
 
 /// Where a physical register lies. Two registers alias if they share bits of one word.
@@ -107,4 +110,18 @@ pub struct PhysicalReg {
     pub low: u8,
     /// Its width in tracked bits.
     pub width: u8,
+}
+
+impl PhysicalReg {
+    /// Register `number` of a file that starts at word `first` and packs registers of `width` tracked bits.
+    pub(super) fn packed(first: u16, number: u16, width: u8) -> Self {
+        let low = number * u16::from(width);
+        Self { word: first + low / 64, low: (low % 64) as u8, width }
+    }
+}
+
+/// Splits a name such as `r12` into its file and its number, which has no leading zero.
+pub(super) fn numbered(name: &str) -> (&str, Option<u16>) {
+    let (file, digits) = name.split_at(name.bytes().position(|b| b.is_ascii_digit()).unwrap_or(name.len()));
+    (file, digits.parse().ok().filter(|_| digits == "0" || !digits.starts_with('0')))
 }

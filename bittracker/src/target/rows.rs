@@ -1,6 +1,6 @@
 //! Short constructors for the rows of generated tables.
 
-use super::{ClassInfo, ImmRange, OpcodeFlags, OpcodeInfo, OperandInfo, RegClass, Role, SubReg};
+use super::{ClassInfo, ImmRange, OpcodeFlags, OpcodeInfo, OperandInfo, RegClass, Role, SubReg, SubRegInfo};
 
 pub(super) const fn opcode(
     name: &'static str,
@@ -41,8 +41,19 @@ pub(super) const fn class(
     ClassInfo { name, width, is_wide: false, vector_divisor, superclasses, parts }
 }
 
+pub(super) const fn wide(class: ClassInfo) -> ClassInfo {
+    ClassInfo { is_wide: true, ..class }
+}
+
+pub(super) const fn part(name: &'static str, low: u8, width: u8) -> SubRegInfo {
+    SubRegInfo { name, low, width, is_tracked: true }
+}
+
+pub(super) const fn untracked(name: &'static str, width: u8) -> SubRegInfo {
+    SubRegInfo { name, low: 0, width, is_tracked: false }
+}
+
 /// A register bank. Its registers take their widths from their types.
-#[allow(dead_code)]
 pub(super) const fn bank(name: &'static str) -> ClassInfo {
     class(name, 64, 0, &[], &[])
 }

@@ -37,13 +37,10 @@ impl TargetArgs {
         options.triple = self.march.clone().or_else(|| self.mtriple.clone()).unwrap_or_default();
         options.cpu = self.mcpu.clone().unwrap_or_default();
         options.features = self.mattr.join(",");
-        let Options { triple, cpu, .. } = &options;
+        let triple = &options.triple;
         if !triple.is_empty() && Target::from_triple(triple).is_none() {
             let known = Target::all().map(Target::name).collect::<Vec<_>>().join(", ");
             return Err(Failure::input(format!("the target '{triple}' is not supported (only: {known})")));
-        }
-        if Target::all().all(|target| target.cpu(cpu, "").is_none()) {
-            return Err(Failure::usage(format!("'{cpu}' is not a known processor")));
         }
         Ok(options)
     }
@@ -81,7 +78,12 @@ impl Input {
 
     /// Splits the text into functions.
     pub fn module(&self, target: &TargetArgs) -> Result<Module<'_>, Failure> {
-        Module::read(&self.text, &target.options()?).map_err(|error| self.failure(error))
+        let options = target.options()?;
+        let module = Module::read(&self.text, &options).map_err(|error| self.failure(error))?;
+        match module.target().cpu(&options.cpu, "") {
+            Some(_) => Ok(module),
+            None => Err(Failure::usage(format!("'{}' is not a known processor", options.cpu))),
+        }
     }
 
     /// Parses one function of `module`, which must come from this input.

@@ -1,6 +1,7 @@
 //! Hexagon's physical registers, processors and calling convention.
 
 use crate::mir::Param;
+use crate::target::registers::numbered;
 use crate::target::{Argument, Cpu, PhysicalReg};
 
 // The first `PhysicalReg::word` of each register file.
@@ -37,17 +38,10 @@ const CONTROL_NAMES: [&str; 20] = [
 const CONTROL_PAIR_NAMES: [&str; 10] =
     ["c1_0", "c3_2", "c5_4", "c7_6", "c9_8", "c11_10", "cs", "upcycle", "c17_16", "pktcount"];
 
-/// Register `number` of a file that starts at word `first` and packs registers of `width` tracked bits.
-fn packed(first: u16, number: u16, width: u8) -> PhysicalReg {
-    let low = number * u16::from(width);
-    PhysicalReg { word: first + low / 64, low: (low % 64) as u8, width }
-}
-
 /// Reversed vector pairs, and guest and system registers, have no place: their bits are not tracked.
 pub(super) fn physical(name: &str) -> Option<PhysicalReg> {
-    let (file, digits) = name.split_at(name.bytes().position(|b| b.is_ascii_digit()).unwrap_or(name.len()));
-    let is_canonical = digits == "0" || !digits.starts_with('0');
-    Some(match (file, digits.parse().ok().filter(|_| is_canonical)) {
+    let packed = PhysicalReg::packed;
+    Some(match numbered(name) {
         ("r", Some(number @ 0..32)) => packed(GENERAL, number, 32),
         ("d", Some(number @ 0..16)) => packed(GENERAL, number, 64),
         // The four predicates are the bytes of c4.
@@ -61,6 +55,7 @@ pub(super) fn physical(name: &str) -> Option<PhysicalReg> {
 }
 
 fn named(name: &str) -> Option<PhysicalReg> {
+    let packed = PhysicalReg::packed;
     let among = |names: &[&str], width| {
         names.iter().position(|&other| other == name).map(|number| packed(CONTROL, number as u16, width))
     };

@@ -11,6 +11,7 @@ use super::Target;
 /// The Hexagon instruction set.
 pub static HEXAGON: Target = Target {
     name: "hexagon",
+    aliases: &[],
     opcodes: table::OPCODES,
     classes: table::CLASSES,
     banks: &[],

@@ -1,6 +1,6 @@
 //! LLVM 22's facts about Hexagon. `make opcode-table` writes this file: do not edit it.
 
-use crate::target::rows::{class, extendable, imm, opcode, reg, tied};
+use crate::target::rows::{class, extendable, imm, opcode, part, reg, tied};
 use crate::target::{ClassInfo, OpcodeFlags, OpcodeInfo, OperandInfo, RegClass, Role, SubReg, SubRegInfo};
 
 /// The 32-bit general registers.
@@ -57,15 +57,15 @@ pub(super) static CLASSES: &[ClassInfo] = &[
 
 #[rustfmt::skip]
 pub(super) static SUBREGS: &[SubRegInfo] = &[
-    SubRegInfo { name: "isub_lo", low: 0, width: 32 },
-    SubRegInfo { name: "isub_hi", low: 32, width: 32 },
-    SubRegInfo { name: "vsub_lo", low: 0, width: 16 },
-    SubRegInfo { name: "vsub_hi", low: 16, width: 16 },
-    SubRegInfo { name: "wsub_lo", low: 0, width: 32 },
-    SubRegInfo { name: "wsub_hi", low: 32, width: 32 },
-    SubRegInfo { name: "wsub_hi_then_vsub_lo", low: 32, width: 16 },
-    SubRegInfo { name: "wsub_hi_then_vsub_hi", low: 48, width: 16 },
-    SubRegInfo { name: "subreg_overflow", low: 0, width: 1 },
+    part("isub_lo", 0, 32),
+    part("isub_hi", 32, 32),
+    part("vsub_lo", 0, 16),
+    part("vsub_hi", 16, 16),
+    part("wsub_lo", 0, 32),
+    part("wsub_hi", 32, 32),
+    part("wsub_hi_then_vsub_lo", 32, 16),
+    part("wsub_hi_then_vsub_hi", 48, 16),
+    part("subreg_overflow", 0, 1),
 ];
 
 pub(super) const OPCODE_COUNT: usize = 3422;

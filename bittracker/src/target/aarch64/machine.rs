@@ -1,0 +1,87 @@
+//! AArch64's physical registers, processors and calling convention.
+
+use crate::mir::Param;
+use crate::target::registers::numbered;
+use crate::target::{Argument, Cpu, PhysicalReg};
+
+/// In [`Cpu::features`]: arithmetic on half-precision numbers.
+pub const FULL_FP16: u64 = 1 << 0;
+/// In [`Cpu::features`]: scalar minimum, maximum, absolute value and bit counts.
+pub const CSSC: u64 = 1 << 1;
+/// In [`Cpu::features`]: every access must be aligned.
+pub const STRICT_ALIGN: u64 = 1 << 2;
+/// In [`Cpu::features`]: the vector instructions are switched off.
+pub const NO_NEON: u64 = 1 << 3;
+
+// The first `PhysicalReg::word` of each register file.
+const GENERAL: u16 = 0;
+const STACK_POINTER: u16 = 31;
+const VECTOR: u16 = 32;
+const ZERO: u16 = 64;
+const FLAGS: u16 = 65;
+const FLOAT_CONTROL: u16 = 66;
+
+/// Only the low word of a vector register has a place. Tuples and system registers have none.
+pub(super) fn physical(name: &str) -> Option<PhysicalReg> {
+    let (word, width) = match numbered(name) {
+        ("w", Some(number @ 0..31)) => (GENERAL + number, 32),
+        ("x", Some(number @ 0..29)) => (GENERAL + number, 64),
+        ("b", Some(number @ 0..32)) => (VECTOR + number, 8),
+        ("h", Some(number @ 0..32)) => (VECTOR + number, 16),
+        ("s", Some(number @ 0..32)) => (VECTOR + number, 32),
+        ("d" | "q" | "z", Some(number @ 0..32)) => (VECTOR + number, 64),
+        _ => match name {
+            "fp" => (GENERAL + 29, 64),
+            "lr" => (GENERAL + 30, 64),
+            "wsp" => (STACK_POINTER, 32),
+            "sp" => (STACK_POINTER, 64),
+            "wzr" => (ZERO, 32),
+            "xzr" => (ZERO, 64),
+            "nzcv" => (FLAGS, 4),
+            "fpcr" => (FLOAT_CONTROL, 64),
+            _ => return None,
+        },
+    };
+    Some(PhysicalReg::packed(word, 0, width))
+}
+
+/// Any name is taken for a plain Armv8 core. Clang lists what a processor adds among the features.
+pub(super) fn cpu(_name: &str, features: &str) -> Option<Cpu> {
+    let mut cpu = Cpu { version: 8, tiny: false, vector_bits: 128, features: 0 };
+    for feature in features.split(',') {
+        let (bit, is_set) = match feature.split_at_checked(1) {
+            Some((sign, "fullfp16")) => (FULL_FP16, sign == "+"),
+            Some((sign, "cssc")) => (CSSC, sign == "+"),
+            Some((sign, "strict-align")) => (STRICT_ALIGN, sign == "+"),
+            Some((sign, "neon")) => (NO_NEON, sign == "-"),
+            _ => continue,
+        };
+        cpu.features = if is_set { cpu.features | bit } else { cpu.features & !bit };
+    }
+    Some(cpu)
+}
+
+/// A parameter's width does not say whether it is an integer, which travels in a general register, so no
+/// parameter has a known place. The standard convention promises nothing of their upper bits anyway.
+pub(super) fn arguments(_params: &[Param]) -> Vec<Argument> {
+    Vec::new()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn registers_alias_as_in_the_machine() {
+        let word = |name| physical(name).map(|reg| reg.word);
+        assert_eq!([word("w30"), word("s7"), word("wsp")], [word("lr"), word("q7"), word("sp")]);
+        assert_ne!(word("xzr"), word("sp"));
+        assert_eq!(["x31", "w01", "q0_q1", ""].map(physical), [None; 4]);
+    }
+
+    #[test]
+    fn the_last_mention_of_a_feature_counts() {
+        let features = cpu("any", "+cssc,+fullfp16,-neon,,-cssc").map(|cpu| cpu.features);
+        assert_eq!(features, Some(FULL_FP16 | NO_NEON));
+    }
+}

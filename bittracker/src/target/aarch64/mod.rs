@@ -1,0 +1,25 @@
+//! Arm's 64-bit architecture, little-endian.
+
+mod machine;
+mod table;
+
+pub use machine::{CSSC, FULL_FP16, NO_NEON, STRICT_ALIGN};
+pub use table::{GPR32, GPR64, SUB_32};
+
+use super::Target;
+use super::rows::bank;
+
+/// The AArch64 instruction set.
+pub static AARCH64: Target = Target {
+    name: "aarch64",
+    aliases: &["arm64"],
+    opcodes: table::OPCODES,
+    classes: table::CLASSES,
+    banks: &[bank("_"), bank("gpr"), bank("fpr"), bank("cc")],
+    pointer_bits: |address_space| if matches!(address_space, 270 | 271) { 32 } else { 64 },
+    subregs: table::SUBREGS,
+    physical: machine::physical,
+    definition: |_| None,
+    cpu: machine::cpu,
+    arguments: machine::arguments,
+};

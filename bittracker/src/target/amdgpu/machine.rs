@@ -1,0 +1,76 @@
+//! AMDGPU's physical registers, processors and address spaces.
+
+use crate::target::registers::numbered;
+use crate::target::{Cpu, PhysicalReg};
+
+// The first `PhysicalReg::word` of each register file.
+const SCALAR: u16 = 0;
+const CONDITION: u16 = 53;
+const EXECUTION_MASK: u16 = 54;
+const OTHERS: u16 = 55;
+const VECTOR: u16 = 64;
+const ACCUMULATOR: u16 = 576;
+
+/// Single registers and aligned pairs have a place. Other tuples have none: their bits are not tracked.
+pub(super) fn physical(name: &str) -> Option<PhysicalReg> {
+    let packed = PhysicalReg::packed;
+    Some(match name {
+        "vcc" => packed(CONDITION, 0, 64),
+        "vcc_lo" => packed(CONDITION, 0, 32),
+        "vcc_hi" => packed(CONDITION, 1, 32),
+        "exec" => packed(EXECUTION_MASK, 0, 64),
+        "exec_lo" => packed(EXECUTION_MASK, 0, 32),
+        "exec_hi" => packed(EXECUTION_MASK, 1, 32),
+        "m0" => packed(OTHERS, 0, 32),
+        "scc" => packed(OTHERS, 1, 32),
+        _ => {
+            let Some((low, high)) = name.split_once('_') else { return single(name) };
+            let (low, high) = (single(low)?, single(high)?);
+            let is_pair = (low.word, low.low, high.low) == (high.word, 0, 32);
+            is_pair.then(|| packed(low.word, 0, 64))?
+        }
+    })
+}
+
+fn single(name: &str) -> Option<PhysicalReg> {
+    match numbered(name) {
+        ("sgpr", Some(number @ 0..106)) => Some(PhysicalReg::packed(SCALAR, number, 32)),
+        ("vgpr", Some(number @ 0..1024)) => Some(PhysicalReg::packed(VECTOR, number, 32)),
+        ("agpr", Some(number @ 0..256)) => Some(PhysicalReg::packed(ACCUMULATOR, number, 32)),
+        _ => None,
+    }
+}
+
+/// The version of `gfx803` is 803. A letter in the last place counts as 9, so that of `gfx90a` is 909.
+pub(super) fn cpu(name: &str, _features: &str) -> Option<Cpu> {
+    let version = match name {
+        "" | "generic" => 600,
+        "generic-hsa" => 700,
+        _ => {
+            name.strip_prefix("gfx")?.replace(['a', 'c'], "9").parse().ok().filter(|&number| number >= 600)?
+        }
+    };
+    Some(Cpu { version, ..Cpu::default() })
+}
+
+pub(super) fn pointer_bits(address_space: u32) -> u32 {
+    match address_space {
+        2 | 3 | 5 | 6 => 32,
+        7 => 160,
+        8 => 128,
+        9 => 192,
+        _ => 64,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_aligned_pair_holds_its_halves() {
+        let place = |name| physical(name).map(|reg| (reg.word, reg.low, reg.width));
+        assert_eq!([place("sgpr4_sgpr5"), place("sgpr5")], [Some((2, 0, 64)), Some((2, 32, 32))]);
+        assert_eq!(["vgpr1_vgpr2", "sgpr0_sgpr1_sgpr2_sgpr3", "sgpr0_vgpr1"].map(physical), [None; 3]);
+    }
+}

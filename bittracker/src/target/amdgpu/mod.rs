@@ -1,0 +1,22 @@
+//! AMD's GCN and RDNA graphics processors, before instruction selection.
+
+mod machine;
+mod table;
+
+use super::Target;
+use super::rows::bank;
+
+/// The AMDGPU instruction set.
+pub static AMDGPU: Target = Target {
+    name: "amdgcn",
+    aliases: &[],
+    opcodes: table::OPCODES,
+    classes: table::CLASSES,
+    banks: &[bank("_"), bank("sgpr"), bank("vgpr"), bank("agpr"), bank("vcc")],
+    pointer_bits: machine::pointer_bits,
+    subregs: table::SUBREGS,
+    physical: machine::physical,
+    definition: |_| None,
+    cpu: machine::cpu,
+    arguments: |_| Vec::new(),
+};

@@ -1,0 +1,490 @@
+//! LLVM 22's facts about AMDGPU. `make opcode-table` writes this file: do not edit it.
+
+use crate::target::rows::{class, opcode, part, reg, untracked, wide};
+use crate::target::{ClassInfo, OpcodeFlags, OpcodeInfo, OperandInfo, RegClass, Role, SubReg, SubRegInfo};
+
+#[rustfmt::skip]
+pub(super) static CLASSES: &[ClassInfo] = &[
+    class("scc_class", 1, 0, &[0x1], &[]),
+    class("vreg_1", 1, 0, &[0xffffffffffffffff, 0x7fffffffffffffff], &[(SubReg::new(0), RegClass::new(1)), (SubReg::new(1), RegClass::new(1)), (SubReg::new(2), RegClass::new(1)), (SubReg::new(3), RegClass::new(1)), (SubReg::new(4), RegClass::new(1)), (SubReg::new(5), RegClass::new(1)), (SubReg::new(6), RegClass::new(1)), (SubReg::new(7), RegClass::new(1)), (SubReg::new(8), RegClass::new(1)), (SubReg::new(9), RegClass::new(1)), (SubReg::new(10), RegClass::new(1)), (SubReg::new(11), RegClass::new(1)), (SubReg::new(12), RegClass::new(1)), (SubReg::new(13), RegClass::new(1)), (SubReg::new(14), RegClass::new(1)), (SubReg::new(15), RegClass::new(1)), (SubReg::new(16), RegClass::new(1)), (SubReg::new(17), RegClass::new(1)), (SubReg::new(18), RegClass::new(1)), (SubReg::new(19), RegClass::new(1)), (SubReg::new(20), RegClass::new(1)), (SubReg::new(21), RegClass::new(1)), (SubReg::new(22), RegClass::new(1)), (SubReg::new(23), RegClass::new(1)), (SubReg::new(24), RegClass::new(1)), (SubReg::new(25), RegClass::new(1)), (SubReg::new(26), RegClass::new(1)), (SubReg::new(27), RegClass::new(1)), (SubReg::new(28), RegClass::new(1)), (SubReg::new(29), RegClass::new(1)), (SubReg::new(30), RegClass::new(1)), (SubReg::new(31), RegClass::new(1)), (SubReg::new(32), RegClass::new(1)), (SubReg::new(33), RegClass::new(1)), (SubReg::new(34), RegClass::new(1)), (SubReg::new(35), RegClass::new(1)), (SubReg::new(36), RegClass::new(1)), (SubReg::new(37), RegClass::new(1)), (SubReg::new(38), RegClass::new(1)), (SubReg::new(39), RegClass::new(1)), (SubReg::new(40), RegClass::new(1)), (SubReg::new(41), RegClass::new(1)), (SubReg::new(42), RegClass::new(1)), (SubReg::new(43), RegClass::new(1)), (SubReg::new(44), RegClass::new(1)), (SubReg::new(45), RegClass::new(1)), (SubReg::new(46), RegClass::new(1)), (SubReg::new(47), RegClass::new(1)), (SubReg::new(48), RegClass::new(1)), (SubReg::new(49), RegClass::new(1))]),
+    class("vs_16", 16, 0, &[0x4], &[]),
+    class("vgpr_16", 16, 0, &[0xc], &[]),
+    class("av_32", 32, 0, &[0x10], &[]),
+    class("vs_32", 32, 0, &[0x20], &[]),
+    class("vgpr_32", 32, 0, &[0x70], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3))]),
+    class("agpr_32", 32, 0, &[0x90], &[]),
+    class("sreg_32", 32, 0, &[0x124], &[]),
+    class("sreg_32_xm0", 32, 0, &[0x324], &[]),
+    class("sreg_32_xexec", 32, 0, &[0x524], &[]),
+    class("sreg_32_xm0_xexec", 32, 0, &[0xf24], &[]),
+    class("sgpr_32", 32, 0, &[0x1f24], &[]),
+    class("av_64", 64, 0, &[0x2000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(4), RegClass::new(4))]),
+    class("vs_64", 64, 0, &[0x4000], &[(SubReg::new(2), RegClass::new(5))]),
+    class("vreg_64", 64, 0, &[0xe000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(4), RegClass::new(6))]),
+    class("av_64_align2", 64, 0, &[0x12000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(4), RegClass::new(4))]),
+    class("vs_64_align2", 64, 0, &[0x24000], &[(SubReg::new(2), RegClass::new(5))]),
+    class("vreg_64_align2", 64, 0, &[0x7e000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(4), RegClass::new(6))]),
+    class("areg_64", 64, 0, &[0x82000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(4), RegClass::new(7))]),
+    class("areg_64_align2", 64, 0, &[0x192000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(4), RegClass::new(7))]),
+    class("sreg_64", 64, 0, &[0x224000], &[(SubReg::new(2), RegClass::new(9)), (SubReg::new(4), RegClass::new(9))]),
+    class("sreg_64_xexec", 64, 0, &[0x624000], &[(SubReg::new(2), RegClass::new(11)), (SubReg::new(4), RegClass::new(11))]),
+    class("sreg_64_xexec_xnull", 64, 0, &[0xe24000], &[(SubReg::new(2), RegClass::new(11)), (SubReg::new(4), RegClass::new(11))]),
+    class("sgpr_64", 64, 0, &[0x1e24000], &[(SubReg::new(2), RegClass::new(12)), (SubReg::new(4), RegClass::new(12))]),
+    class("ccr_sgpr_64", 64, 0, &[0x3e24000], &[(SubReg::new(2), RegClass::new(12)), (SubReg::new(4), RegClass::new(12))]),
+    class("gfx_ccr_sgpr_64", 64, 0, &[0x5e24000], &[(SubReg::new(2), RegClass::new(12)), (SubReg::new(4), RegClass::new(12))]),
+    wide(class("av_96", 64, 0, &[0x8000000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(13)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4))])),
+    wide(class("vreg_96", 64, 0, &[0x18000000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(15)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6))])),
+    wide(class("av_96_align2", 64, 0, &[0x28000000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(16)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4))])),
+    wide(class("vreg_96_align2", 64, 0, &[0x78000000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(18)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6))])),
+    wide(class("areg_96", 64, 0, &[0x88000000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(19)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7))])),
+    wide(class("areg_96_align2", 64, 0, &[0x1a8000000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(20)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7))])),
+    wide(class("sreg_96", 64, 0, &[0x200000000], &[(SubReg::new(2), RegClass::new(11)), (SubReg::new(3), RegClass::new(23)), (SubReg::new(4), RegClass::new(11)), (SubReg::new(5), RegClass::new(11))])),
+    wide(class("sgpr_96", 64, 0, &[0x600000000], &[(SubReg::new(2), RegClass::new(12)), (SubReg::new(3), RegClass::new(24)), (SubReg::new(4), RegClass::new(12)), (SubReg::new(5), RegClass::new(12))])),
+    wide(class("av_128", 64, 0, &[0x800000000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(13)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(13)), (SubReg::new(7), RegClass::new(4))])),
+    wide(class("vs_128", 64, 0, &[0x1000000000], &[])),
+    wide(class("vreg_128", 64, 0, &[0x3800000000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(15)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(15)), (SubReg::new(7), RegClass::new(6))])),
+    wide(class("av_128_align2", 64, 0, &[0x4800000000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(16)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(16)), (SubReg::new(7), RegClass::new(4))])),
+    wide(class("vs_128_align2", 64, 0, &[0x9000000000], &[])),
+    wide(class("vreg_128_align2", 64, 0, &[0x1f800000000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(18)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(18)), (SubReg::new(7), RegClass::new(6))])),
+    wide(class("areg_128", 64, 0, &[0x20800000000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(19)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(19)), (SubReg::new(7), RegClass::new(7))])),
+    wide(class("areg_128_align2", 64, 0, &[0x64800000000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(20)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(20)), (SubReg::new(7), RegClass::new(7))])),
+    wide(class("sreg_128", 64, 0, &[0x89000000000], &[])),
+    wide(class("sreg_128_xnull", 64, 0, &[0x189000000000], &[(SubReg::new(2), RegClass::new(11)), (SubReg::new(3), RegClass::new(23)), (SubReg::new(4), RegClass::new(11)), (SubReg::new(5), RegClass::new(11)), (SubReg::new(6), RegClass::new(23)), (SubReg::new(7), RegClass::new(11))])),
+    wide(class("sgpr_128", 64, 0, &[0x389000000000], &[(SubReg::new(2), RegClass::new(12)), (SubReg::new(3), RegClass::new(24)), (SubReg::new(4), RegClass::new(12)), (SubReg::new(5), RegClass::new(12)), (SubReg::new(6), RegClass::new(24)), (SubReg::new(7), RegClass::new(12))])),
+    wide(class("av_160", 64, 0, &[0x400000000000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(13)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(13)), (SubReg::new(7), RegClass::new(4)), (SubReg::new(8), RegClass::new(4))])),
+    wide(class("vreg_160", 64, 0, &[0xc00000000000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(15)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(15)), (SubReg::new(7), RegClass::new(6)), (SubReg::new(8), RegClass::new(6))])),
+    wide(class("av_160_align2", 64, 0, &[0x1400000000000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(16)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(16)), (SubReg::new(7), RegClass::new(4)), (SubReg::new(8), RegClass::new(4))])),
+    wide(class("vreg_160_align2", 64, 0, &[0x3c00000000000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(18)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(18)), (SubReg::new(7), RegClass::new(6)), (SubReg::new(8), RegClass::new(6))])),
+    wide(class("areg_160", 64, 0, &[0x4400000000000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(19)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(19)), (SubReg::new(7), RegClass::new(7)), (SubReg::new(8), RegClass::new(7))])),
+    wide(class("areg_160_align2", 64, 0, &[0xd400000000000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(20)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(20)), (SubReg::new(7), RegClass::new(7)), (SubReg::new(8), RegClass::new(7))])),
+    wide(class("sreg_160", 64, 0, &[0x10000000000000], &[(SubReg::new(2), RegClass::new(11)), (SubReg::new(3), RegClass::new(23)), (SubReg::new(4), RegClass::new(11)), (SubReg::new(5), RegClass::new(11)), (SubReg::new(6), RegClass::new(23)), (SubReg::new(7), RegClass::new(11)), (SubReg::new(8), RegClass::new(11))])),
+    wide(class("sgpr_160", 64, 0, &[0x30000000000000], &[(SubReg::new(2), RegClass::new(12)), (SubReg::new(3), RegClass::new(24)), (SubReg::new(4), RegClass::new(12)), (SubReg::new(5), RegClass::new(12)), (SubReg::new(6), RegClass::new(24)), (SubReg::new(7), RegClass::new(12)), (SubReg::new(8), RegClass::new(12))])),
+    wide(class("av_192", 64, 0, &[0x40000000000000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(13)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(13)), (SubReg::new(7), RegClass::new(4)), (SubReg::new(8), RegClass::new(4)), (SubReg::new(9), RegClass::new(13)), (SubReg::new(10), RegClass::new(4))])),
+    wide(class("vreg_192", 64, 0, &[0xc0000000000000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(15)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(15)), (SubReg::new(7), RegClass::new(6)), (SubReg::new(8), RegClass::new(6)), (SubReg::new(9), RegClass::new(15)), (SubReg::new(10), RegClass::new(6))])),
+    wide(class("av_192_align2", 64, 0, &[0x140000000000000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(16)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(16)), (SubReg::new(7), RegClass::new(4)), (SubReg::new(8), RegClass::new(4)), (SubReg::new(9), RegClass::new(16)), (SubReg::new(10), RegClass::new(4))])),
+    wide(class("vreg_192_align2", 64, 0, &[0x3c0000000000000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(18)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(18)), (SubReg::new(7), RegClass::new(6)), (SubReg::new(8), RegClass::new(6)), (SubReg::new(9), RegClass::new(18)), (SubReg::new(10), RegClass::new(6))])),
+    wide(class("areg_192", 64, 0, &[0x440000000000000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(19)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(19)), (SubReg::new(7), RegClass::new(7)), (SubReg::new(8), RegClass::new(7)), (SubReg::new(9), RegClass::new(19)), (SubReg::new(10), RegClass::new(7))])),
+    wide(class("areg_192_align2", 64, 0, &[0xd40000000000000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(20)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(20)), (SubReg::new(7), RegClass::new(7)), (SubReg::new(8), RegClass::new(7)), (SubReg::new(9), RegClass::new(20)), (SubReg::new(10), RegClass::new(7))])),
+    wide(class("sreg_192", 64, 0, &[0x1000000000000000], &[(SubReg::new(2), RegClass::new(11)), (SubReg::new(3), RegClass::new(23)), (SubReg::new(4), RegClass::new(11)), (SubReg::new(5), RegClass::new(11)), (SubReg::new(6), RegClass::new(23)), (SubReg::new(7), RegClass::new(11)), (SubReg::new(8), RegClass::new(11)), (SubReg::new(9), RegClass::new(23)), (SubReg::new(10), RegClass::new(11))])),
+    wide(class("sgpr_192", 64, 0, &[0x3000000000000000], &[(SubReg::new(2), RegClass::new(12)), (SubReg::new(3), RegClass::new(24)), (SubReg::new(4), RegClass::new(12)), (SubReg::new(5), RegClass::new(12)), (SubReg::new(6), RegClass::new(24)), (SubReg::new(7), RegClass::new(12)), (SubReg::new(8), RegClass::new(12)), (SubReg::new(9), RegClass::new(24)), (SubReg::new(10), RegClass::new(12))])),
+    wide(class("av_224", 64, 0, &[0x4000000000000000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(13)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(13)), (SubReg::new(7), RegClass::new(4)), (SubReg::new(8), RegClass::new(4)), (SubReg::new(9), RegClass::new(13)), (SubReg::new(10), RegClass::new(4)), (SubReg::new(11), RegClass::new(4))])),
+    wide(class("vreg_224", 64, 0, &[0xc000000000000000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(15)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(15)), (SubReg::new(7), RegClass::new(6)), (SubReg::new(8), RegClass::new(6)), (SubReg::new(9), RegClass::new(15)), (SubReg::new(10), RegClass::new(6)), (SubReg::new(11), RegClass::new(6))])),
+    wide(class("av_224_align2", 64, 0, &[0x4000000000000000, 0x1], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(16)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(16)), (SubReg::new(7), RegClass::new(4)), (SubReg::new(8), RegClass::new(4)), (SubReg::new(9), RegClass::new(16)), (SubReg::new(10), RegClass::new(4)), (SubReg::new(11), RegClass::new(4))])),
+    wide(class("vreg_224_align2", 64, 0, &[0xc000000000000000, 0x3], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(18)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(18)), (SubReg::new(7), RegClass::new(6)), (SubReg::new(8), RegClass::new(6)), (SubReg::new(9), RegClass::new(18)), (SubReg::new(10), RegClass::new(6)), (SubReg::new(11), RegClass::new(6))])),
+    wide(class("areg_224", 64, 0, &[0x4000000000000000, 0x4], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(19)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(19)), (SubReg::new(7), RegClass::new(7)), (SubReg::new(8), RegClass::new(7)), (SubReg::new(9), RegClass::new(19)), (SubReg::new(10), RegClass::new(7)), (SubReg::new(11), RegClass::new(7))])),
+    wide(class("areg_224_align2", 64, 0, &[0x4000000000000000, 0xd], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(20)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(20)), (SubReg::new(7), RegClass::new(7)), (SubReg::new(8), RegClass::new(7)), (SubReg::new(9), RegClass::new(20)), (SubReg::new(10), RegClass::new(7)), (SubReg::new(11), RegClass::new(7))])),
+    wide(class("sreg_224", 64, 0, &[0x0, 0x10], &[(SubReg::new(2), RegClass::new(11)), (SubReg::new(3), RegClass::new(23)), (SubReg::new(4), RegClass::new(11)), (SubReg::new(5), RegClass::new(11)), (SubReg::new(6), RegClass::new(23)), (SubReg::new(7), RegClass::new(11)), (SubReg::new(8), RegClass::new(11)), (SubReg::new(9), RegClass::new(23)), (SubReg::new(10), RegClass::new(11)), (SubReg::new(11), RegClass::new(11))])),
+    wide(class("sgpr_224", 64, 0, &[0x0, 0x30], &[(SubReg::new(2), RegClass::new(12)), (SubReg::new(3), RegClass::new(24)), (SubReg::new(4), RegClass::new(12)), (SubReg::new(5), RegClass::new(12)), (SubReg::new(6), RegClass::new(24)), (SubReg::new(7), RegClass::new(12)), (SubReg::new(8), RegClass::new(12)), (SubReg::new(9), RegClass::new(24)), (SubReg::new(10), RegClass::new(12)), (SubReg::new(11), RegClass::new(12))])),
+    wide(class("av_256", 64, 0, &[0x0, 0x40], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(13)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(13)), (SubReg::new(7), RegClass::new(4)), (SubReg::new(8), RegClass::new(4)), (SubReg::new(9), RegClass::new(13)), (SubReg::new(10), RegClass::new(4)), (SubReg::new(11), RegClass::new(4)), (SubReg::new(12), RegClass::new(13)), (SubReg::new(13), RegClass::new(4))])),
+    wide(class("vreg_256", 64, 0, &[0x0, 0xc0], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(15)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(15)), (SubReg::new(7), RegClass::new(6)), (SubReg::new(8), RegClass::new(6)), (SubReg::new(9), RegClass::new(15)), (SubReg::new(10), RegClass::new(6)), (SubReg::new(11), RegClass::new(6)), (SubReg::new(12), RegClass::new(15)), (SubReg::new(13), RegClass::new(6))])),
+    wide(class("av_256_align2", 64, 0, &[0x0, 0x140], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(16)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(16)), (SubReg::new(7), RegClass::new(4)), (SubReg::new(8), RegClass::new(4)), (SubReg::new(9), RegClass::new(16)), (SubReg::new(10), RegClass::new(4)), (SubReg::new(11), RegClass::new(4)), (SubReg::new(12), RegClass::new(16)), (SubReg::new(13), RegClass::new(4))])),
+    wide(class("vreg_256_align2", 64, 0, &[0x0, 0x3c0], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(18)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(18)), (SubReg::new(7), RegClass::new(6)), (SubReg::new(8), RegClass::new(6)), (SubReg::new(9), RegClass::new(18)), (SubReg::new(10), RegClass::new(6)), (SubReg::new(11), RegClass::new(6)), (SubReg::new(12), RegClass::new(18)), (SubReg::new(13), RegClass::new(6))])),
+    wide(class("areg_256", 64, 0, &[0x0, 0x440], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(19)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(19)), (SubReg::new(7), RegClass::new(7)), (SubReg::new(8), RegClass::new(7)), (SubReg::new(9), RegClass::new(19)), (SubReg::new(10), RegClass::new(7)), (SubReg::new(11), RegClass::new(7)), (SubReg::new(12), RegClass::new(19)), (SubReg::new(13), RegClass::new(7))])),
+    wide(class("areg_256_align2", 64, 0, &[0x0, 0xd40], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(20)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(20)), (SubReg::new(7), RegClass::new(7)), (SubReg::new(8), RegClass::new(7)), (SubReg::new(9), RegClass::new(20)), (SubReg::new(10), RegClass::new(7)), (SubReg::new(11), RegClass::new(7)), (SubReg::new(12), RegClass::new(20)), (SubReg::new(13), RegClass::new(7))])),
+    wide(class("sreg_256", 64, 0, &[0x0, 0x1000], &[])),
+    wide(class("sreg_256_xnull", 64, 0, &[0x0, 0x3000], &[(SubReg::new(2), RegClass::new(11)), (SubReg::new(3), RegClass::new(23)), (SubReg::new(4), RegClass::new(11)), (SubReg::new(5), RegClass::new(11)), (SubReg::new(6), RegClass::new(23)), (SubReg::new(7), RegClass::new(11)), (SubReg::new(8), RegClass::new(11)), (SubReg::new(9), RegClass::new(23)), (SubReg::new(10), RegClass::new(11)), (SubReg::new(11), RegClass::new(11)), (SubReg::new(12), RegClass::new(23)), (SubReg::new(13), RegClass::new(11))])),
+    wide(class("sgpr_256", 64, 0, &[0x0, 0x7000], &[(SubReg::new(2), RegClass::new(12)), (SubReg::new(3), RegClass::new(24)), (SubReg::new(4), RegClass::new(12)), (SubReg::new(5), RegClass::new(12)), (SubReg::new(6), RegClass::new(24)), (SubReg::new(7), RegClass::new(12)), (SubReg::new(8), RegClass::new(12)), (SubReg::new(9), RegClass::new(24)), (SubReg::new(10), RegClass::new(12)), (SubReg::new(11), RegClass::new(12)), (SubReg::new(12), RegClass::new(24)), (SubReg::new(13), RegClass::new(12))])),
+    wide(class("av_288", 64, 0, &[0x0, 0x8000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(13)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(13)), (SubReg::new(7), RegClass::new(4)), (SubReg::new(8), RegClass::new(4)), (SubReg::new(9), RegClass::new(13)), (SubReg::new(10), RegClass::new(4)), (SubReg::new(11), RegClass::new(4)), (SubReg::new(12), RegClass::new(13)), (SubReg::new(13), RegClass::new(4)), (SubReg::new(14), RegClass::new(4))])),
+    wide(class("vreg_288", 64, 0, &[0x0, 0x18000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(15)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(15)), (SubReg::new(7), RegClass::new(6)), (SubReg::new(8), RegClass::new(6)), (SubReg::new(9), RegClass::new(15)), (SubReg::new(10), RegClass::new(6)), (SubReg::new(11), RegClass::new(6)), (SubReg::new(12), RegClass::new(15)), (SubReg::new(13), RegClass::new(6)), (SubReg::new(14), RegClass::new(6))])),
+    wide(class("av_288_align2", 64, 0, &[0x0, 0x28000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(16)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(16)), (SubReg::new(7), RegClass::new(4)), (SubReg::new(8), RegClass::new(4)), (SubReg::new(9), RegClass::new(16)), (SubReg::new(10), RegClass::new(4)), (SubReg::new(11), RegClass::new(4)), (SubReg::new(12), RegClass::new(16)), (SubReg::new(13), RegClass::new(4)), (SubReg::new(14), RegClass::new(4))])),
+    wide(class("vreg_288_align2", 64, 0, &[0x0, 0x78000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(18)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(18)), (SubReg::new(7), RegClass::new(6)), (SubReg::new(8), RegClass::new(6)), (SubReg::new(9), RegClass::new(18)), (SubReg::new(10), RegClass::new(6)), (SubReg::new(11), RegClass::new(6)), (SubReg::new(12), RegClass::new(18)), (SubReg::new(13), RegClass::new(6)), (SubReg::new(14), RegClass::new(6))])),
+    wide(class("areg_288", 64, 0, &[0x0, 0x88000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(19)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(19)), (SubReg::new(7), RegClass::new(7)), (SubReg::new(8), RegClass::new(7)), (SubReg::new(9), RegClass::new(19)), (SubReg::new(10), RegClass::new(7)), (SubReg::new(11), RegClass::new(7)), (SubReg::new(12), RegClass::new(19)), (SubReg::new(13), RegClass::new(7)), (SubReg::new(14), RegClass::new(7))])),
+    wide(class("areg_288_align2", 64, 0, &[0x0, 0x1a8000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(20)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(20)), (SubReg::new(7), RegClass::new(7)), (SubReg::new(8), RegClass::new(7)), (SubReg::new(9), RegClass::new(20)), (SubReg::new(10), RegClass::new(7)), (SubReg::new(11), RegClass::new(7)), (SubReg::new(12), RegClass::new(20)), (SubReg::new(13), RegClass::new(7)), (SubReg::new(14), RegClass::new(7))])),
+    wide(class("sreg_288", 64, 0, &[0x0, 0x200000], &[(SubReg::new(2), RegClass::new(11)), (SubReg::new(3), RegClass::new(23)), (SubReg::new(4), RegClass::new(11)), (SubReg::new(5), RegClass::new(11)), (SubReg::new(6), RegClass::new(23)), (SubReg::new(7), RegClass::new(11)), (SubReg::new(8), RegClass::new(11)), (SubReg::new(9), RegClass::new(23)), (SubReg::new(10), RegClass::new(11)), (SubReg::new(11), RegClass::new(11)), (SubReg::new(12), RegClass::new(23)), (SubReg::new(13), RegClass::new(11)), (SubReg::new(14), RegClass::new(11))])),
+    wide(class("sgpr_288", 64, 0, &[0x0, 0x600000], &[(SubReg::new(2), RegClass::new(12)), (SubReg::new(3), RegClass::new(24)), (SubReg::new(4), RegClass::new(12)), (SubReg::new(5), RegClass::new(12)), (SubReg::new(6), RegClass::new(24)), (SubReg::new(7), RegClass::new(12)), (SubReg::new(8), RegClass::new(12)), (SubReg::new(9), RegClass::new(24)), (SubReg::new(10), RegClass::new(12)), (SubReg::new(11), RegClass::new(12)), (SubReg::new(12), RegClass::new(24)), (SubReg::new(13), RegClass::new(12)), (SubReg::new(14), RegClass::new(12))])),
+    wide(class("av_320", 64, 0, &[0x0, 0x800000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(13)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(13)), (SubReg::new(7), RegClass::new(4)), (SubReg::new(8), RegClass::new(4)), (SubReg::new(9), RegClass::new(13)), (SubReg::new(10), RegClass::new(4)), (SubReg::new(11), RegClass::new(4)), (SubReg::new(12), RegClass::new(13)), (SubReg::new(13), RegClass::new(4)), (SubReg::new(14), RegClass::new(4)), (SubReg::new(15), RegClass::new(13)), (SubReg::new(16), RegClass::new(4))])),
+    wide(class("vreg_320", 64, 0, &[0x0, 0x1800000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(15)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(15)), (SubReg::new(7), RegClass::new(6)), (SubReg::new(8), RegClass::new(6)), (SubReg::new(9), RegClass::new(15)), (SubReg::new(10), RegClass::new(6)), (SubReg::new(11), RegClass::new(6)), (SubReg::new(12), RegClass::new(15)), (SubReg::new(13), RegClass::new(6)), (SubReg::new(14), RegClass::new(6)), (SubReg::new(15), RegClass::new(15)), (SubReg::new(16), RegClass::new(6))])),
+    wide(class("av_320_align2", 64, 0, &[0x0, 0x2800000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(16)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(16)), (SubReg::new(7), RegClass::new(4)), (SubReg::new(8), RegClass::new(4)), (SubReg::new(9), RegClass::new(16)), (SubReg::new(10), RegClass::new(4)), (SubReg::new(11), RegClass::new(4)), (SubReg::new(12), RegClass::new(16)), (SubReg::new(13), RegClass::new(4)), (SubReg::new(14), RegClass::new(4)), (SubReg::new(15), RegClass::new(16)), (SubReg::new(16), RegClass::new(4))])),
+    wide(class("vreg_320_align2", 64, 0, &[0x0, 0x7800000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(18)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(18)), (SubReg::new(7), RegClass::new(6)), (SubReg::new(8), RegClass::new(6)), (SubReg::new(9), RegClass::new(18)), (SubReg::new(10), RegClass::new(6)), (SubReg::new(11), RegClass::new(6)), (SubReg::new(12), RegClass::new(18)), (SubReg::new(13), RegClass::new(6)), (SubReg::new(14), RegClass::new(6)), (SubReg::new(15), RegClass::new(18)), (SubReg::new(16), RegClass::new(6))])),
+    wide(class("areg_320", 64, 0, &[0x0, 0x8800000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(19)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(19)), (SubReg::new(7), RegClass::new(7)), (SubReg::new(8), RegClass::new(7)), (SubReg::new(9), RegClass::new(19)), (SubReg::new(10), RegClass::new(7)), (SubReg::new(11), RegClass::new(7)), (SubReg::new(12), RegClass::new(19)), (SubReg::new(13), RegClass::new(7)), (SubReg::new(14), RegClass::new(7)), (SubReg::new(15), RegClass::new(19)), (SubReg::new(16), RegClass::new(7))])),
+    wide(class("areg_320_align2", 64, 0, &[0x0, 0x1a800000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(20)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(20)), (SubReg::new(7), RegClass::new(7)), (SubReg::new(8), RegClass::new(7)), (SubReg::new(9), RegClass::new(20)), (SubReg::new(10), RegClass::new(7)), (SubReg::new(11), RegClass::new(7)), (SubReg::new(12), RegClass::new(20)), (SubReg::new(13), RegClass::new(7)), (SubReg::new(14), RegClass::new(7)), (SubReg::new(15), RegClass::new(20)), (SubReg::new(16), RegClass::new(7))])),
+    wide(class("sreg_320", 64, 0, &[0x0, 0x20000000], &[(SubReg::new(2), RegClass::new(11)), (SubReg::new(3), RegClass::new(23)), (SubReg::new(4), RegClass::new(11)), (SubReg::new(5), RegClass::new(11)), (SubReg::new(6), RegClass::new(23)), (SubReg::new(7), RegClass::new(11)), (SubReg::new(8), RegClass::new(11)), (SubReg::new(9), RegClass::new(23)), (SubReg::new(10), RegClass::new(11)), (SubReg::new(11), RegClass::new(11)), (SubReg::new(12), RegClass::new(23)), (SubReg::new(13), RegClass::new(11)), (SubReg::new(14), RegClass::new(11)), (SubReg::new(15), RegClass::new(23)), (SubReg::new(16), RegClass::new(11))])),
+    wide(class("sgpr_320", 64, 0, &[0x0, 0x60000000], &[(SubReg::new(2), RegClass::new(12)), (SubReg::new(3), RegClass::new(24)), (SubReg::new(4), RegClass::new(12)), (SubReg::new(5), RegClass::new(12)), (SubReg::new(6), RegClass::new(24)), (SubReg::new(7), RegClass::new(12)), (SubReg::new(8), RegClass::new(12)), (SubReg::new(9), RegClass::new(24)), (SubReg::new(10), RegClass::new(12)), (SubReg::new(11), RegClass::new(12)), (SubReg::new(12), RegClass::new(24)), (SubReg::new(13), RegClass::new(12)), (SubReg::new(14), RegClass::new(12)), (SubReg::new(15), RegClass::new(24)), (SubReg::new(16), RegClass::new(12))])),
+    wide(class("av_352", 64, 0, &[0x0, 0x80000000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(13)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(13)), (SubReg::new(7), RegClass::new(4)), (SubReg::new(8), RegClass::new(4)), (SubReg::new(9), RegClass::new(13)), (SubReg::new(10), RegClass::new(4)), (SubReg::new(11), RegClass::new(4)), (SubReg::new(12), RegClass::new(13)), (SubReg::new(13), RegClass::new(4)), (SubReg::new(14), RegClass::new(4)), (SubReg::new(15), RegClass::new(13)), (SubReg::new(16), RegClass::new(4)), (SubReg::new(17), RegClass::new(4))])),
+    wide(class("vreg_352", 64, 0, &[0x0, 0x180000000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(15)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(15)), (SubReg::new(7), RegClass::new(6)), (SubReg::new(8), RegClass::new(6)), (SubReg::new(9), RegClass::new(15)), (SubReg::new(10), RegClass::new(6)), (SubReg::new(11), RegClass::new(6)), (SubReg::new(12), RegClass::new(15)), (SubReg::new(13), RegClass::new(6)), (SubReg::new(14), RegClass::new(6)), (SubReg::new(15), RegClass::new(15)), (SubReg::new(16), RegClass::new(6)), (SubReg::new(17), RegClass::new(6))])),
+    wide(class("av_352_align2", 64, 0, &[0x0, 0x280000000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(16)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(16)), (SubReg::new(7), RegClass::new(4)), (SubReg::new(8), RegClass::new(4)), (SubReg::new(9), RegClass::new(16)), (SubReg::new(10), RegClass::new(4)), (SubReg::new(11), RegClass::new(4)), (SubReg::new(12), RegClass::new(16)), (SubReg::new(13), RegClass::new(4)), (SubReg::new(14), RegClass::new(4)), (SubReg::new(15), RegClass::new(16)), (SubReg::new(16), RegClass::new(4)), (SubReg::new(17), RegClass::new(4))])),
+    wide(class("vreg_352_align2", 64, 0, &[0x0, 0x780000000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(18)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(18)), (SubReg::new(7), RegClass::new(6)), (SubReg::new(8), RegClass::new(6)), (SubReg::new(9), RegClass::new(18)), (SubReg::new(10), RegClass::new(6)), (SubReg::new(11), RegClass::new(6)), (SubReg::new(12), RegClass::new(18)), (SubReg::new(13), RegClass::new(6)), (SubReg::new(14), RegClass::new(6)), (SubReg::new(15), RegClass::new(18)), (SubReg::new(16), RegClass::new(6)), (SubReg::new(17), RegClass::new(6))])),
+    wide(class("areg_352", 64, 0, &[0x0, 0x880000000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(19)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(19)), (SubReg::new(7), RegClass::new(7)), (SubReg::new(8), RegClass::new(7)), (SubReg::new(9), RegClass::new(19)), (SubReg::new(10), RegClass::new(7)), (SubReg::new(11), RegClass::new(7)), (SubReg::new(12), RegClass::new(19)), (SubReg::new(13), RegClass::new(7)), (SubReg::new(14), RegClass::new(7)), (SubReg::new(15), RegClass::new(19)), (SubReg::new(16), RegClass::new(7)), (SubReg::new(17), RegClass::new(7))])),
+    wide(class("areg_352_align2", 64, 0, &[0x0, 0x1a80000000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(20)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(20)), (SubReg::new(7), RegClass::new(7)), (SubReg::new(8), RegClass::new(7)), (SubReg::new(9), RegClass::new(20)), (SubReg::new(10), RegClass::new(7)), (SubReg::new(11), RegClass::new(7)), (SubReg::new(12), RegClass::new(20)), (SubReg::new(13), RegClass::new(7)), (SubReg::new(14), RegClass::new(7)), (SubReg::new(15), RegClass::new(20)), (SubReg::new(16), RegClass::new(7)), (SubReg::new(17), RegClass::new(7))])),
+    wide(class("sreg_352", 64, 0, &[0x0, 0x2000000000], &[(SubReg::new(2), RegClass::new(11)), (SubReg::new(3), RegClass::new(23)), (SubReg::new(4), RegClass::new(11)), (SubReg::new(5), RegClass::new(11)), (SubReg::new(6), RegClass::new(23)), (SubReg::new(7), RegClass::new(11)), (SubReg::new(8), RegClass::new(11)), (SubReg::new(9), RegClass::new(23)), (SubReg::new(10), RegClass::new(11)), (SubReg::new(11), RegClass::new(11)), (SubReg::new(12), RegClass::new(23)), (SubReg::new(13), RegClass::new(11)), (SubReg::new(14), RegClass::new(11)), (SubReg::new(15), RegClass::new(23)), (SubReg::new(16), RegClass::new(11)), (SubReg::new(17), RegClass::new(11))])),
+    wide(class("sgpr_352", 64, 0, &[0x0, 0x6000000000], &[(SubReg::new(2), RegClass::new(12)), (SubReg::new(3), RegClass::new(24)), (SubReg::new(4), RegClass::new(12)), (SubReg::new(5), RegClass::new(12)), (SubReg::new(6), RegClass::new(24)), (SubReg::new(7), RegClass::new(12)), (SubReg::new(8), RegClass::new(12)), (SubReg::new(9), RegClass::new(24)), (SubReg::new(10), RegClass::new(12)), (SubReg::new(11), RegClass::new(12)), (SubReg::new(12), RegClass::new(24)), (SubReg::new(13), RegClass::new(12)), (SubReg::new(14), RegClass::new(12)), (SubReg::new(15), RegClass::new(24)), (SubReg::new(16), RegClass::new(12)), (SubReg::new(17), RegClass::new(12))])),
+    wide(class("av_384", 64, 0, &[0x0, 0x8000000000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(13)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(13)), (SubReg::new(7), RegClass::new(4)), (SubReg::new(8), RegClass::new(4)), (SubReg::new(9), RegClass::new(13)), (SubReg::new(10), RegClass::new(4)), (SubReg::new(11), RegClass::new(4)), (SubReg::new(12), RegClass::new(13)), (SubReg::new(13), RegClass::new(4)), (SubReg::new(14), RegClass::new(4)), (SubReg::new(15), RegClass::new(13)), (SubReg::new(16), RegClass::new(4)), (SubReg::new(17), RegClass::new(4)), (SubReg::new(18), RegClass::new(13)), (SubReg::new(19), RegClass::new(4))])),
+    wide(class("vreg_384", 64, 0, &[0x0, 0x18000000000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(15)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(15)), (SubReg::new(7), RegClass::new(6)), (SubReg::new(8), RegClass::new(6)), (SubReg::new(9), RegClass::new(15)), (SubReg::new(10), RegClass::new(6)), (SubReg::new(11), RegClass::new(6)), (SubReg::new(12), RegClass::new(15)), (SubReg::new(13), RegClass::new(6)), (SubReg::new(14), RegClass::new(6)), (SubReg::new(15), RegClass::new(15)), (SubReg::new(16), RegClass::new(6)), (SubReg::new(17), RegClass::new(6)), (SubReg::new(18), RegClass::new(15)), (SubReg::new(19), RegClass::new(6))])),
+    wide(class("av_384_align2", 64, 0, &[0x0, 0x28000000000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(16)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(16)), (SubReg::new(7), RegClass::new(4)), (SubReg::new(8), RegClass::new(4)), (SubReg::new(9), RegClass::new(16)), (SubReg::new(10), RegClass::new(4)), (SubReg::new(11), RegClass::new(4)), (SubReg::new(12), RegClass::new(16)), (SubReg::new(13), RegClass::new(4)), (SubReg::new(14), RegClass::new(4)), (SubReg::new(15), RegClass::new(16)), (SubReg::new(16), RegClass::new(4)), (SubReg::new(17), RegClass::new(4)), (SubReg::new(18), RegClass::new(16)), (SubReg::new(19), RegClass::new(4))])),
+    wide(class("vreg_384_align2", 64, 0, &[0x0, 0x78000000000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(18)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(18)), (SubReg::new(7), RegClass::new(6)), (SubReg::new(8), RegClass::new(6)), (SubReg::new(9), RegClass::new(18)), (SubReg::new(10), RegClass::new(6)), (SubReg::new(11), RegClass::new(6)), (SubReg::new(12), RegClass::new(18)), (SubReg::new(13), RegClass::new(6)), (SubReg::new(14), RegClass::new(6)), (SubReg::new(15), RegClass::new(18)), (SubReg::new(16), RegClass::new(6)), (SubReg::new(17), RegClass::new(6)), (SubReg::new(18), RegClass::new(18)), (SubReg::new(19), RegClass::new(6))])),
+    wide(class("areg_384", 64, 0, &[0x0, 0x88000000000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(19)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(19)), (SubReg::new(7), RegClass::new(7)), (SubReg::new(8), RegClass::new(7)), (SubReg::new(9), RegClass::new(19)), (SubReg::new(10), RegClass::new(7)), (SubReg::new(11), RegClass::new(7)), (SubReg::new(12), RegClass::new(19)), (SubReg::new(13), RegClass::new(7)), (SubReg::new(14), RegClass::new(7)), (SubReg::new(15), RegClass::new(19)), (SubReg::new(16), RegClass::new(7)), (SubReg::new(17), RegClass::new(7)), (SubReg::new(18), RegClass::new(19)), (SubReg::new(19), RegClass::new(7))])),
+    wide(class("areg_384_align2", 64, 0, &[0x0, 0x1a8000000000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(20)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(20)), (SubReg::new(7), RegClass::new(7)), (SubReg::new(8), RegClass::new(7)), (SubReg::new(9), RegClass::new(20)), (SubReg::new(10), RegClass::new(7)), (SubReg::new(11), RegClass::new(7)), (SubReg::new(12), RegClass::new(20)), (SubReg::new(13), RegClass::new(7)), (SubReg::new(14), RegClass::new(7)), (SubReg::new(15), RegClass::new(20)), (SubReg::new(16), RegClass::new(7)), (SubReg::new(17), RegClass::new(7)), (SubReg::new(18), RegClass::new(20)), (SubReg::new(19), RegClass::new(7))])),
+    wide(class("sreg_384", 64, 0, &[0x0, 0x200000000000], &[(SubReg::new(2), RegClass::new(11)), (SubReg::new(3), RegClass::new(23)), (SubReg::new(4), RegClass::new(11)), (SubReg::new(5), RegClass::new(11)), (SubReg::new(6), RegClass::new(23)), (SubReg::new(7), RegClass::new(11)), (SubReg::new(8), RegClass::new(11)), (SubReg::new(9), RegClass::new(23)), (SubReg::new(10), RegClass::new(11)), (SubReg::new(11), RegClass::new(11)), (SubReg::new(12), RegClass::new(23)), (SubReg::new(13), RegClass::new(11)), (SubReg::new(14), RegClass::new(11)), (SubReg::new(15), RegClass::new(23)), (SubReg::new(16), RegClass::new(11)), (SubReg::new(17), RegClass::new(11)), (SubReg::new(18), RegClass::new(23)), (SubReg::new(19), RegClass::new(11))])),
+    wide(class("sgpr_384", 64, 0, &[0x0, 0x600000000000], &[(SubReg::new(2), RegClass::new(12)), (SubReg::new(3), RegClass::new(24)), (SubReg::new(4), RegClass::new(12)), (SubReg::new(5), RegClass::new(12)), (SubReg::new(6), RegClass::new(24)), (SubReg::new(7), RegClass::new(12)), (SubReg::new(8), RegClass::new(12)), (SubReg::new(9), RegClass::new(24)), (SubReg::new(10), RegClass::new(12)), (SubReg::new(11), RegClass::new(12)), (SubReg::new(12), RegClass::new(24)), (SubReg::new(13), RegClass::new(12)), (SubReg::new(14), RegClass::new(12)), (SubReg::new(15), RegClass::new(24)), (SubReg::new(16), RegClass::new(12)), (SubReg::new(17), RegClass::new(12)), (SubReg::new(18), RegClass::new(24)), (SubReg::new(19), RegClass::new(12))])),
+    wide(class("av_512", 64, 0, &[0x0, 0x800000000000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(13)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(13)), (SubReg::new(7), RegClass::new(4)), (SubReg::new(8), RegClass::new(4)), (SubReg::new(9), RegClass::new(13)), (SubReg::new(10), RegClass::new(4)), (SubReg::new(11), RegClass::new(4)), (SubReg::new(12), RegClass::new(13)), (SubReg::new(13), RegClass::new(4)), (SubReg::new(14), RegClass::new(4)), (SubReg::new(15), RegClass::new(13)), (SubReg::new(16), RegClass::new(4)), (SubReg::new(17), RegClass::new(4)), (SubReg::new(18), RegClass::new(13)), (SubReg::new(19), RegClass::new(4)), (SubReg::new(20), RegClass::new(4)), (SubReg::new(21), RegClass::new(13)), (SubReg::new(22), RegClass::new(4)), (SubReg::new(23), RegClass::new(4)), (SubReg::new(24), RegClass::new(13)), (SubReg::new(25), RegClass::new(4))])),
+    wide(class("vreg_512", 64, 0, &[0x0, 0x1800000000000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(15)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(15)), (SubReg::new(7), RegClass::new(6)), (SubReg::new(8), RegClass::new(6)), (SubReg::new(9), RegClass::new(15)), (SubReg::new(10), RegClass::new(6)), (SubReg::new(11), RegClass::new(6)), (SubReg::new(12), RegClass::new(15)), (SubReg::new(13), RegClass::new(6)), (SubReg::new(14), RegClass::new(6)), (SubReg::new(15), RegClass::new(15)), (SubReg::new(16), RegClass::new(6)), (SubReg::new(17), RegClass::new(6)), (SubReg::new(18), RegClass::new(15)), (SubReg::new(19), RegClass::new(6)), (SubReg::new(20), RegClass::new(6)), (SubReg::new(21), RegClass::new(15)), (SubReg::new(22), RegClass::new(6)), (SubReg::new(23), RegClass::new(6)), (SubReg::new(24), RegClass::new(15)), (SubReg::new(25), RegClass::new(6))])),
+    wide(class("av_512_align2", 64, 0, &[0x0, 0x2800000000000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(16)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(16)), (SubReg::new(7), RegClass::new(4)), (SubReg::new(8), RegClass::new(4)), (SubReg::new(9), RegClass::new(16)), (SubReg::new(10), RegClass::new(4)), (SubReg::new(11), RegClass::new(4)), (SubReg::new(12), RegClass::new(16)), (SubReg::new(13), RegClass::new(4)), (SubReg::new(14), RegClass::new(4)), (SubReg::new(15), RegClass::new(16)), (SubReg::new(16), RegClass::new(4)), (SubReg::new(17), RegClass::new(4)), (SubReg::new(18), RegClass::new(16)), (SubReg::new(19), RegClass::new(4)), (SubReg::new(20), RegClass::new(4)), (SubReg::new(21), RegClass::new(16)), (SubReg::new(22), RegClass::new(4)), (SubReg::new(23), RegClass::new(4)), (SubReg::new(24), RegClass::new(16)), (SubReg::new(25), RegClass::new(4))])),
+    wide(class("vreg_512_align2", 64, 0, &[0x0, 0x7800000000000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(18)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(18)), (SubReg::new(7), RegClass::new(6)), (SubReg::new(8), RegClass::new(6)), (SubReg::new(9), RegClass::new(18)), (SubReg::new(10), RegClass::new(6)), (SubReg::new(11), RegClass::new(6)), (SubReg::new(12), RegClass::new(18)), (SubReg::new(13), RegClass::new(6)), (SubReg::new(14), RegClass::new(6)), (SubReg::new(15), RegClass::new(18)), (SubReg::new(16), RegClass::new(6)), (SubReg::new(17), RegClass::new(6)), (SubReg::new(18), RegClass::new(18)), (SubReg::new(19), RegClass::new(6)), (SubReg::new(20), RegClass::new(6)), (SubReg::new(21), RegClass::new(18)), (SubReg::new(22), RegClass::new(6)), (SubReg::new(23), RegClass::new(6)), (SubReg::new(24), RegClass::new(18)), (SubReg::new(25), RegClass::new(6))])),
+    wide(class("areg_512", 64, 0, &[0x0, 0x8800000000000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(19)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(19)), (SubReg::new(7), RegClass::new(7)), (SubReg::new(8), RegClass::new(7)), (SubReg::new(9), RegClass::new(19)), (SubReg::new(10), RegClass::new(7)), (SubReg::new(11), RegClass::new(7)), (SubReg::new(12), RegClass::new(19)), (SubReg::new(13), RegClass::new(7)), (SubReg::new(14), RegClass::new(7)), (SubReg::new(15), RegClass::new(19)), (SubReg::new(16), RegClass::new(7)), (SubReg::new(17), RegClass::new(7)), (SubReg::new(18), RegClass::new(19)), (SubReg::new(19), RegClass::new(7)), (SubReg::new(20), RegClass::new(7)), (SubReg::new(21), RegClass::new(19)), (SubReg::new(22), RegClass::new(7)), (SubReg::new(23), RegClass::new(7)), (SubReg::new(24), RegClass::new(19)), (SubReg::new(25), RegClass::new(7))])),
+    wide(class("areg_512_align2", 64, 0, &[0x0, 0x1a800000000000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(20)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(20)), (SubReg::new(7), RegClass::new(7)), (SubReg::new(8), RegClass::new(7)), (SubReg::new(9), RegClass::new(20)), (SubReg::new(10), RegClass::new(7)), (SubReg::new(11), RegClass::new(7)), (SubReg::new(12), RegClass::new(20)), (SubReg::new(13), RegClass::new(7)), (SubReg::new(14), RegClass::new(7)), (SubReg::new(15), RegClass::new(20)), (SubReg::new(16), RegClass::new(7)), (SubReg::new(17), RegClass::new(7)), (SubReg::new(18), RegClass::new(20)), (SubReg::new(19), RegClass::new(7)), (SubReg::new(20), RegClass::new(7)), (SubReg::new(21), RegClass::new(20)), (SubReg::new(22), RegClass::new(7)), (SubReg::new(23), RegClass::new(7)), (SubReg::new(24), RegClass::new(20)), (SubReg::new(25), RegClass::new(7))])),
+    wide(class("sreg_512", 64, 0, &[0x0, 0x20000000000000], &[(SubReg::new(2), RegClass::new(11)), (SubReg::new(3), RegClass::new(23)), (SubReg::new(4), RegClass::new(11)), (SubReg::new(5), RegClass::new(11)), (SubReg::new(6), RegClass::new(23)), (SubReg::new(7), RegClass::new(11)), (SubReg::new(8), RegClass::new(11)), (SubReg::new(9), RegClass::new(23)), (SubReg::new(10), RegClass::new(11)), (SubReg::new(11), RegClass::new(11)), (SubReg::new(12), RegClass::new(23)), (SubReg::new(13), RegClass::new(11)), (SubReg::new(14), RegClass::new(11)), (SubReg::new(15), RegClass::new(23)), (SubReg::new(16), RegClass::new(11)), (SubReg::new(17), RegClass::new(11)), (SubReg::new(18), RegClass::new(23)), (SubReg::new(19), RegClass::new(11)), (SubReg::new(20), RegClass::new(11)), (SubReg::new(21), RegClass::new(23)), (SubReg::new(22), RegClass::new(11)), (SubReg::new(23), RegClass::new(11)), (SubReg::new(24), RegClass::new(23)), (SubReg::new(25), RegClass::new(11))])),
+    wide(class("sgpr_512", 64, 0, &[0x0, 0x60000000000000], &[(SubReg::new(2), RegClass::new(12)), (SubReg::new(3), RegClass::new(24)), (SubReg::new(4), RegClass::new(12)), (SubReg::new(5), RegClass::new(12)), (SubReg::new(6), RegClass::new(24)), (SubReg::new(7), RegClass::new(12)), (SubReg::new(8), RegClass::new(12)), (SubReg::new(9), RegClass::new(24)), (SubReg::new(10), RegClass::new(12)), (SubReg::new(11), RegClass::new(12)), (SubReg::new(12), RegClass::new(24)), (SubReg::new(13), RegClass::new(12)), (SubReg::new(14), RegClass::new(12)), (SubReg::new(15), RegClass::new(24)), (SubReg::new(16), RegClass::new(12)), (SubReg::new(17), RegClass::new(12)), (SubReg::new(18), RegClass::new(24)), (SubReg::new(19), RegClass::new(12)), (SubReg::new(20), RegClass::new(12)), (SubReg::new(21), RegClass::new(24)), (SubReg::new(22), RegClass::new(12)), (SubReg::new(23), RegClass::new(12)), (SubReg::new(24), RegClass::new(24)), (SubReg::new(25), RegClass::new(12))])),
+    wide(class("av_1024", 64, 0, &[0x0, 0x80000000000000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(13)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(13)), (SubReg::new(7), RegClass::new(4)), (SubReg::new(8), RegClass::new(4)), (SubReg::new(9), RegClass::new(13)), (SubReg::new(10), RegClass::new(4)), (SubReg::new(11), RegClass::new(4)), (SubReg::new(12), RegClass::new(13)), (SubReg::new(13), RegClass::new(4)), (SubReg::new(14), RegClass::new(4)), (SubReg::new(15), RegClass::new(13)), (SubReg::new(16), RegClass::new(4)), (SubReg::new(17), RegClass::new(4)), (SubReg::new(18), RegClass::new(13)), (SubReg::new(19), RegClass::new(4)), (SubReg::new(20), RegClass::new(4)), (SubReg::new(21), RegClass::new(13)), (SubReg::new(22), RegClass::new(4)), (SubReg::new(23), RegClass::new(4)), (SubReg::new(24), RegClass::new(13)), (SubReg::new(25), RegClass::new(4)), (SubReg::new(26), RegClass::new(4)), (SubReg::new(27), RegClass::new(13)), (SubReg::new(28), RegClass::new(4)), (SubReg::new(29), RegClass::new(4)), (SubReg::new(30), RegClass::new(13)), (SubReg::new(31), RegClass::new(4)), (SubReg::new(32), RegClass::new(4)), (SubReg::new(33), RegClass::new(13)), (SubReg::new(34), RegClass::new(4)), (SubReg::new(35), RegClass::new(4)), (SubReg::new(36), RegClass::new(13)), (SubReg::new(37), RegClass::new(4)), (SubReg::new(38), RegClass::new(4)), (SubReg::new(39), RegClass::new(13)), (SubReg::new(40), RegClass::new(4)), (SubReg::new(41), RegClass::new(4)), (SubReg::new(42), RegClass::new(13)), (SubReg::new(43), RegClass::new(4)), (SubReg::new(44), RegClass::new(4)), (SubReg::new(45), RegClass::new(13)), (SubReg::new(46), RegClass::new(4)), (SubReg::new(47), RegClass::new(4)), (SubReg::new(48), RegClass::new(13)), (SubReg::new(49), RegClass::new(4))])),
+    wide(class("vreg_1024", 64, 0, &[0x0, 0x180000000000000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(15)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(15)), (SubReg::new(7), RegClass::new(6)), (SubReg::new(8), RegClass::new(6)), (SubReg::new(9), RegClass::new(15)), (SubReg::new(10), RegClass::new(6)), (SubReg::new(11), RegClass::new(6)), (SubReg::new(12), RegClass::new(15)), (SubReg::new(13), RegClass::new(6)), (SubReg::new(14), RegClass::new(6)), (SubReg::new(15), RegClass::new(15)), (SubReg::new(16), RegClass::new(6)), (SubReg::new(17), RegClass::new(6)), (SubReg::new(18), RegClass::new(15)), (SubReg::new(19), RegClass::new(6)), (SubReg::new(20), RegClass::new(6)), (SubReg::new(21), RegClass::new(15)), (SubReg::new(22), RegClass::new(6)), (SubReg::new(23), RegClass::new(6)), (SubReg::new(24), RegClass::new(15)), (SubReg::new(25), RegClass::new(6)), (SubReg::new(26), RegClass::new(6)), (SubReg::new(27), RegClass::new(15)), (SubReg::new(28), RegClass::new(6)), (SubReg::new(29), RegClass::new(6)), (SubReg::new(30), RegClass::new(15)), (SubReg::new(31), RegClass::new(6)), (SubReg::new(32), RegClass::new(6)), (SubReg::new(33), RegClass::new(15)), (SubReg::new(34), RegClass::new(6)), (SubReg::new(35), RegClass::new(6)), (SubReg::new(36), RegClass::new(15)), (SubReg::new(37), RegClass::new(6)), (SubReg::new(38), RegClass::new(6)), (SubReg::new(39), RegClass::new(15)), (SubReg::new(40), RegClass::new(6)), (SubReg::new(41), RegClass::new(6)), (SubReg::new(42), RegClass::new(15)), (SubReg::new(43), RegClass::new(6)), (SubReg::new(44), RegClass::new(6)), (SubReg::new(45), RegClass::new(15)), (SubReg::new(46), RegClass::new(6)), (SubReg::new(47), RegClass::new(6)), (SubReg::new(48), RegClass::new(15)), (SubReg::new(49), RegClass::new(6))])),
+    wide(class("av_1024_align2", 64, 0, &[0x0, 0x280000000000000], &[(SubReg::new(2), RegClass::new(4)), (SubReg::new(3), RegClass::new(16)), (SubReg::new(4), RegClass::new(4)), (SubReg::new(5), RegClass::new(4)), (SubReg::new(6), RegClass::new(16)), (SubReg::new(7), RegClass::new(4)), (SubReg::new(8), RegClass::new(4)), (SubReg::new(9), RegClass::new(16)), (SubReg::new(10), RegClass::new(4)), (SubReg::new(11), RegClass::new(4)), (SubReg::new(12), RegClass::new(16)), (SubReg::new(13), RegClass::new(4)), (SubReg::new(14), RegClass::new(4)), (SubReg::new(15), RegClass::new(16)), (SubReg::new(16), RegClass::new(4)), (SubReg::new(17), RegClass::new(4)), (SubReg::new(18), RegClass::new(16)), (SubReg::new(19), RegClass::new(4)), (SubReg::new(20), RegClass::new(4)), (SubReg::new(21), RegClass::new(16)), (SubReg::new(22), RegClass::new(4)), (SubReg::new(23), RegClass::new(4)), (SubReg::new(24), RegClass::new(16)), (SubReg::new(25), RegClass::new(4)), (SubReg::new(26), RegClass::new(4)), (SubReg::new(27), RegClass::new(16)), (SubReg::new(28), RegClass::new(4)), (SubReg::new(29), RegClass::new(4)), (SubReg::new(30), RegClass::new(16)), (SubReg::new(31), RegClass::new(4)), (SubReg::new(32), RegClass::new(4)), (SubReg::new(33), RegClass::new(16)), (SubReg::new(34), RegClass::new(4)), (SubReg::new(35), RegClass::new(4)), (SubReg::new(36), RegClass::new(16)), (SubReg::new(37), RegClass::new(4)), (SubReg::new(38), RegClass::new(4)), (SubReg::new(39), RegClass::new(16)), (SubReg::new(40), RegClass::new(4)), (SubReg::new(41), RegClass::new(4)), (SubReg::new(42), RegClass::new(16)), (SubReg::new(43), RegClass::new(4)), (SubReg::new(44), RegClass::new(4)), (SubReg::new(45), RegClass::new(16)), (SubReg::new(46), RegClass::new(4)), (SubReg::new(47), RegClass::new(4)), (SubReg::new(48), RegClass::new(16)), (SubReg::new(49), RegClass::new(4))])),
+    wide(class("vreg_1024_align2", 64, 0, &[0x0, 0x780000000000000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3)), (SubReg::new(2), RegClass::new(6)), (SubReg::new(3), RegClass::new(18)), (SubReg::new(4), RegClass::new(6)), (SubReg::new(5), RegClass::new(6)), (SubReg::new(6), RegClass::new(18)), (SubReg::new(7), RegClass::new(6)), (SubReg::new(8), RegClass::new(6)), (SubReg::new(9), RegClass::new(18)), (SubReg::new(10), RegClass::new(6)), (SubReg::new(11), RegClass::new(6)), (SubReg::new(12), RegClass::new(18)), (SubReg::new(13), RegClass::new(6)), (SubReg::new(14), RegClass::new(6)), (SubReg::new(15), RegClass::new(18)), (SubReg::new(16), RegClass::new(6)), (SubReg::new(17), RegClass::new(6)), (SubReg::new(18), RegClass::new(18)), (SubReg::new(19), RegClass::new(6)), (SubReg::new(20), RegClass::new(6)), (SubReg::new(21), RegClass::new(18)), (SubReg::new(22), RegClass::new(6)), (SubReg::new(23), RegClass::new(6)), (SubReg::new(24), RegClass::new(18)), (SubReg::new(25), RegClass::new(6)), (SubReg::new(26), RegClass::new(6)), (SubReg::new(27), RegClass::new(18)), (SubReg::new(28), RegClass::new(6)), (SubReg::new(29), RegClass::new(6)), (SubReg::new(30), RegClass::new(18)), (SubReg::new(31), RegClass::new(6)), (SubReg::new(32), RegClass::new(6)), (SubReg::new(33), RegClass::new(18)), (SubReg::new(34), RegClass::new(6)), (SubReg::new(35), RegClass::new(6)), (SubReg::new(36), RegClass::new(18)), (SubReg::new(37), RegClass::new(6)), (SubReg::new(38), RegClass::new(6)), (SubReg::new(39), RegClass::new(18)), (SubReg::new(40), RegClass::new(6)), (SubReg::new(41), RegClass::new(6)), (SubReg::new(42), RegClass::new(18)), (SubReg::new(43), RegClass::new(6)), (SubReg::new(44), RegClass::new(6)), (SubReg::new(45), RegClass::new(18)), (SubReg::new(46), RegClass::new(6)), (SubReg::new(47), RegClass::new(6)), (SubReg::new(48), RegClass::new(18)), (SubReg::new(49), RegClass::new(6))])),
+    wide(class("areg_1024", 64, 0, &[0x0, 0x880000000000000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(19)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(19)), (SubReg::new(7), RegClass::new(7)), (SubReg::new(8), RegClass::new(7)), (SubReg::new(9), RegClass::new(19)), (SubReg::new(10), RegClass::new(7)), (SubReg::new(11), RegClass::new(7)), (SubReg::new(12), RegClass::new(19)), (SubReg::new(13), RegClass::new(7)), (SubReg::new(14), RegClass::new(7)), (SubReg::new(15), RegClass::new(19)), (SubReg::new(16), RegClass::new(7)), (SubReg::new(17), RegClass::new(7)), (SubReg::new(18), RegClass::new(19)), (SubReg::new(19), RegClass::new(7)), (SubReg::new(20), RegClass::new(7)), (SubReg::new(21), RegClass::new(19)), (SubReg::new(22), RegClass::new(7)), (SubReg::new(23), RegClass::new(7)), (SubReg::new(24), RegClass::new(19)), (SubReg::new(25), RegClass::new(7)), (SubReg::new(26), RegClass::new(7)), (SubReg::new(27), RegClass::new(19)), (SubReg::new(28), RegClass::new(7)), (SubReg::new(29), RegClass::new(7)), (SubReg::new(30), RegClass::new(19)), (SubReg::new(31), RegClass::new(7)), (SubReg::new(32), RegClass::new(7)), (SubReg::new(33), RegClass::new(19)), (SubReg::new(34), RegClass::new(7)), (SubReg::new(35), RegClass::new(7)), (SubReg::new(36), RegClass::new(19)), (SubReg::new(37), RegClass::new(7)), (SubReg::new(38), RegClass::new(7)), (SubReg::new(39), RegClass::new(19)), (SubReg::new(40), RegClass::new(7)), (SubReg::new(41), RegClass::new(7)), (SubReg::new(42), RegClass::new(19)), (SubReg::new(43), RegClass::new(7)), (SubReg::new(44), RegClass::new(7)), (SubReg::new(45), RegClass::new(19)), (SubReg::new(46), RegClass::new(7)), (SubReg::new(47), RegClass::new(7)), (SubReg::new(48), RegClass::new(19)), (SubReg::new(49), RegClass::new(7))])),
+    wide(class("areg_1024_align2", 64, 0, &[0x0, 0x1a80000000000000], &[(SubReg::new(2), RegClass::new(7)), (SubReg::new(3), RegClass::new(20)), (SubReg::new(4), RegClass::new(7)), (SubReg::new(5), RegClass::new(7)), (SubReg::new(6), RegClass::new(20)), (SubReg::new(7), RegClass::new(7)), (SubReg::new(8), RegClass::new(7)), (SubReg::new(9), RegClass::new(20)), (SubReg::new(10), RegClass::new(7)), (SubReg::new(11), RegClass::new(7)), (SubReg::new(12), RegClass::new(20)), (SubReg::new(13), RegClass::new(7)), (SubReg::new(14), RegClass::new(7)), (SubReg::new(15), RegClass::new(20)), (SubReg::new(16), RegClass::new(7)), (SubReg::new(17), RegClass::new(7)), (SubReg::new(18), RegClass::new(20)), (SubReg::new(19), RegClass::new(7)), (SubReg::new(20), RegClass::new(7)), (SubReg::new(21), RegClass::new(20)), (SubReg::new(22), RegClass::new(7)), (SubReg::new(23), RegClass::new(7)), (SubReg::new(24), RegClass::new(20)), (SubReg::new(25), RegClass::new(7)), (SubReg::new(26), RegClass::new(7)), (SubReg::new(27), RegClass::new(20)), (SubReg::new(28), RegClass::new(7)), (SubReg::new(29), RegClass::new(7)), (SubReg::new(30), RegClass::new(20)), (SubReg::new(31), RegClass::new(7)), (SubReg::new(32), RegClass::new(7)), (SubReg::new(33), RegClass::new(20)), (SubReg::new(34), RegClass::new(7)), (SubReg::new(35), RegClass::new(7)), (SubReg::new(36), RegClass::new(20)), (SubReg::new(37), RegClass::new(7)), (SubReg::new(38), RegClass::new(7)), (SubReg::new(39), RegClass::new(20)), (SubReg::new(40), RegClass::new(7)), (SubReg::new(41), RegClass::new(7)), (SubReg::new(42), RegClass::new(20)), (SubReg::new(43), RegClass::new(7)), (SubReg::new(44), RegClass::new(7)), (SubReg::new(45), RegClass::new(20)), (SubReg::new(46), RegClass::new(7)), (SubReg::new(47), RegClass::new(7)), (SubReg::new(48), RegClass::new(20)), (SubReg::new(49), RegClass::new(7))])),
+    wide(class("sgpr_1024", 64, 0, &[0x0, 0x6000000000000000], &[(SubReg::new(2), RegClass::new(12)), (SubReg::new(3), RegClass::new(24)), (SubReg::new(4), RegClass::new(12)), (SubReg::new(5), RegClass::new(12)), (SubReg::new(6), RegClass::new(24)), (SubReg::new(7), RegClass::new(12)), (SubReg::new(8), RegClass::new(12)), (SubReg::new(9), RegClass::new(24)), (SubReg::new(10), RegClass::new(12)), (SubReg::new(11), RegClass::new(12)), (SubReg::new(12), RegClass::new(24)), (SubReg::new(13), RegClass::new(12)), (SubReg::new(14), RegClass::new(12)), (SubReg::new(15), RegClass::new(24)), (SubReg::new(16), RegClass::new(12)), (SubReg::new(17), RegClass::new(12)), (SubReg::new(18), RegClass::new(24)), (SubReg::new(19), RegClass::new(12)), (SubReg::new(20), RegClass::new(12)), (SubReg::new(21), RegClass::new(24)), (SubReg::new(22), RegClass::new(12)), (SubReg::new(23), RegClass::new(12)), (SubReg::new(24), RegClass::new(24)), (SubReg::new(25), RegClass::new(12)), (SubReg::new(26), RegClass::new(12)), (SubReg::new(27), RegClass::new(24)), (SubReg::new(28), RegClass::new(12)), (SubReg::new(29), RegClass::new(12)), (SubReg::new(30), RegClass::new(24)), (SubReg::new(31), RegClass::new(12)), (SubReg::new(32), RegClass::new(12)), (SubReg::new(33), RegClass::new(24)), (SubReg::new(34), RegClass::new(12)), (SubReg::new(35), RegClass::new(12)), (SubReg::new(36), RegClass::new(24)), (SubReg::new(37), RegClass::new(12)), (SubReg::new(38), RegClass::new(12)), (SubReg::new(39), RegClass::new(24)), (SubReg::new(40), RegClass::new(12)), (SubReg::new(41), RegClass::new(12)), (SubReg::new(42), RegClass::new(24)), (SubReg::new(43), RegClass::new(12)), (SubReg::new(44), RegClass::new(12)), (SubReg::new(45), RegClass::new(24)), (SubReg::new(46), RegClass::new(12)), (SubReg::new(47), RegClass::new(12)), (SubReg::new(48), RegClass::new(24)), (SubReg::new(49), RegClass::new(12))])),
+    wide(class("sreg_1024", 64, 0, &[0x0, 0x6000000000000000], &[(SubReg::new(2), RegClass::new(12)), (SubReg::new(3), RegClass::new(24)), (SubReg::new(4), RegClass::new(12)), (SubReg::new(5), RegClass::new(12)), (SubReg::new(6), RegClass::new(24)), (SubReg::new(7), RegClass::new(12)), (SubReg::new(8), RegClass::new(12)), (SubReg::new(9), RegClass::new(24)), (SubReg::new(10), RegClass::new(12)), (SubReg::new(11), RegClass::new(12)), (SubReg::new(12), RegClass::new(24)), (SubReg::new(13), RegClass::new(12)), (SubReg::new(14), RegClass::new(12)), (SubReg::new(15), RegClass::new(24)), (SubReg::new(16), RegClass::new(12)), (SubReg::new(17), RegClass::new(12)), (SubReg::new(18), RegClass::new(24)), (SubReg::new(19), RegClass::new(12)), (SubReg::new(20), RegClass::new(12)), (SubReg::new(21), RegClass::new(24)), (SubReg::new(22), RegClass::new(12)), (SubReg::new(23), RegClass::new(12)), (SubReg::new(24), RegClass::new(24)), (SubReg::new(25), RegClass::new(12)), (SubReg::new(26), RegClass::new(12)), (SubReg::new(27), RegClass::new(24)), (SubReg::new(28), RegClass::new(12)), (SubReg::new(29), RegClass::new(12)), (SubReg::new(30), RegClass::new(24)), (SubReg::new(31), RegClass::new(12)), (SubReg::new(32), RegClass::new(12)), (SubReg::new(33), RegClass::new(24)), (SubReg::new(34), RegClass::new(12)), (SubReg::new(35), RegClass::new(12)), (SubReg::new(36), RegClass::new(24)), (SubReg::new(37), RegClass::new(12)), (SubReg::new(38), RegClass::new(12)), (SubReg::new(39), RegClass::new(24)), (SubReg::new(40), RegClass::new(12)), (SubReg::new(41), RegClass::new(12)), (SubReg::new(42), RegClass::new(24)), (SubReg::new(43), RegClass::new(12)), (SubReg::new(44), RegClass::new(12)), (SubReg::new(45), RegClass::new(24)), (SubReg::new(46), RegClass::new(12)), (SubReg::new(47), RegClass::new(12)), (SubReg::new(48), RegClass::new(24)), (SubReg::new(49), RegClass::new(12))])),
+];
+
+#[rustfmt::skip]
+pub(super) static SUBREGS: &[SubRegInfo] = &[
+    part("hi16", 16, 16),
+    part("lo16", 0, 16),
+    part("sub0", 0, 32),
+    part("sub0_sub1", 0, 64),
+    part("sub1", 32, 32),
+    untracked("sub2", 32),
+    untracked("sub2_sub3", 64),
+    untracked("sub3", 32),
+    untracked("sub4", 32),
+    untracked("sub4_sub5", 64),
+    untracked("sub5", 32),
+    untracked("sub6", 32),
+    untracked("sub6_sub7", 64),
+    untracked("sub7", 32),
+    untracked("sub8", 32),
+    untracked("sub8_sub9", 64),
+    untracked("sub9", 32),
+    untracked("sub10", 32),
+    untracked("sub10_sub11", 64),
+    untracked("sub11", 32),
+    untracked("sub12", 32),
+    untracked("sub12_sub13", 64),
+    untracked("sub13", 32),
+    untracked("sub14", 32),
+    untracked("sub14_sub15", 64),
+    untracked("sub15", 32),
+    untracked("sub16", 32),
+    untracked("sub16_sub17", 64),
+    untracked("sub17", 32),
+    untracked("sub18", 32),
+    untracked("sub18_sub19", 64),
+    untracked("sub19", 32),
+    untracked("sub20", 32),
+    untracked("sub20_sub21", 64),
+    untracked("sub21", 32),
+    untracked("sub22", 32),
+    untracked("sub22_sub23", 64),
+    untracked("sub23", 32),
+    untracked("sub24", 32),
+    untracked("sub24_sub25", 64),
+    untracked("sub25", 32),
+    untracked("sub26", 32),
+    untracked("sub26_sub27", 64),
+    untracked("sub27", 32),
+    untracked("sub28", 32),
+    untracked("sub28_sub29", 64),
+    untracked("sub29", 32),
+    untracked("sub30", 32),
+    untracked("sub30_sub31", 64),
+    untracked("sub31", 32),
+];
+
+#[rustfmt::skip]
+pub(super) static OPCODES: &[OpcodeInfo] = &[
+    opcode("ADJCALLSTACKDOWN", 0, OPERANDS0, [REGS0, REGS1], FLAGS0, 0b0001, 0),
+    opcode("ADJCALLSTACKUP", 0, OPERANDS0, [REGS0, REGS1], FLAGS0, 0b0001, 0),
+    OpcodeInfo { role: Role::Label, ..opcode("ANNOTATION_LABEL", 0, OPERANDS1, [REGS1, REGS1], FLAGS0, 0b0000, 0) },
+    opcode("ARITH_FENCE", 1, OPERANDS0, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    opcode("ATOMIC_FENCE", 0, OPERANDS0, [REGS1, REGS1], FLAGS0, 0b0001, 0),
+    opcode("BUNDLE", 0, OPERANDS2, [REGS1, REGS1], FLAGS1, 0b0000, 0),
+    opcode("CFI_INSTRUCTION", 0, OPERANDS1, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    opcode("CONVERGENCECTRL_ANCHOR", 1, OPERANDS1, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    opcode("CONVERGENCECTRL_ENTRY", 1, OPERANDS1, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    opcode("CONVERGENCECTRL_GLUE", 0, OPERANDS1, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    opcode("CONVERGENCECTRL_LOOP", 1, OPERANDS0, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    OpcodeInfo { role: Role::Copy, ..opcode("COPY", 1, OPERANDS0, [REGS1, REGS1], FLAGS2, 0b0000, 0) },
+    opcode("COPY_LANEMASK", 1, OPERANDS3, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    opcode("COPY_TO_REGCLASS", 1, OPERANDS3, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    OpcodeInfo { role: Role::Debug, ..opcode("DBG_INSTR_REF", 0, OPERANDS2, [REGS1, REGS1], FLAGS3, 0b0000, 0) },
+    OpcodeInfo { role: Role::Debug, ..opcode("DBG_LABEL", 0, OPERANDS1, [REGS1, REGS1], FLAGS2, 0b0000, 0) },
+    OpcodeInfo { role: Role::Debug, ..opcode("DBG_PHI", 0, OPERANDS2, [REGS1, REGS1], FLAGS3, 0b0000, 0) },
+    OpcodeInfo { role: Role::Debug, ..opcode("DBG_VALUE", 0, OPERANDS2, [REGS1, REGS1], FLAGS3, 0b0000, 0) },
+    OpcodeInfo { role: Role::Debug, ..opcode("DBG_VALUE_LIST", 0, OPERANDS2, [REGS1, REGS1], FLAGS3, 0b0000, 0) },
+    OpcodeInfo { role: Role::Label, ..opcode("EH_LABEL", 0, OPERANDS1, [REGS1, REGS1], FLAGS0, 0b0000, 0) },
+    opcode("ENDPGM_TRAP", 0, OPERANDS2, [REGS1, REGS1], FLAGS0, 0b0001, 0),
+    OpcodeInfo { role: Role::ExtractSubreg, ..opcode("EXTRACT_SUBREG", 1, OPERANDS3, [REGS1, REGS1], FLAGS2, 0b0000, 0) },
+    opcode("FAKE_USE", 0, OPERANDS2, [REGS1, REGS1], FLAGS1, 0b0000, 0),
+    opcode("FAULTING_OP", 1, OPERANDS1, [REGS1, REGS1], FLAGS4, 0b0000, 0),
+    opcode("FENTRY_CALL", 0, OPERANDS2, [REGS1, REGS1], FLAGS5, 0b0000, 0),
+    OpcodeInfo { role: Role::Label, ..opcode("GC_LABEL", 0, OPERANDS1, [REGS1, REGS1], FLAGS0, 0b0000, 0) },
+    opcode("G_AMDGPU_ATOMIC_CMPXCHG", 1, OPERANDS4, [REGS1, REGS1], FLAGS6, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_ATOMIC_ADD", 1, OPERANDS5, [REGS1, REGS1], FLAGS6, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_ATOMIC_AND", 1, OPERANDS5, [REGS1, REGS1], FLAGS6, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_ATOMIC_CMPSWAP", 1, OPERANDS6, [REGS1, REGS1], FLAGS6, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_ATOMIC_COND_SUB_U32", 1, OPERANDS5, [REGS1, REGS1], FLAGS6, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_ATOMIC_DEC", 1, OPERANDS5, [REGS1, REGS1], FLAGS6, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_ATOMIC_FADD", 1, OPERANDS5, [REGS1, REGS1], FLAGS6, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_ATOMIC_FMAX", 1, OPERANDS5, [REGS1, REGS1], FLAGS6, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_ATOMIC_FMIN", 1, OPERANDS5, [REGS1, REGS1], FLAGS6, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_ATOMIC_INC", 1, OPERANDS5, [REGS1, REGS1], FLAGS6, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_ATOMIC_OR", 1, OPERANDS5, [REGS1, REGS1], FLAGS6, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_ATOMIC_SMAX", 1, OPERANDS5, [REGS1, REGS1], FLAGS6, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_ATOMIC_SMIN", 1, OPERANDS5, [REGS1, REGS1], FLAGS6, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_ATOMIC_SUB", 1, OPERANDS5, [REGS1, REGS1], FLAGS6, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_ATOMIC_SUB_CLAMP_U32", 1, OPERANDS5, [REGS1, REGS1], FLAGS6, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_ATOMIC_SWAP", 1, OPERANDS5, [REGS1, REGS1], FLAGS6, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_ATOMIC_UMAX", 1, OPERANDS5, [REGS1, REGS1], FLAGS6, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_ATOMIC_UMIN", 1, OPERANDS5, [REGS1, REGS1], FLAGS6, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_ATOMIC_XOR", 1, OPERANDS5, [REGS1, REGS1], FLAGS6, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_LOAD", 1, OPERANDS7, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_LOAD_FORMAT", 1, OPERANDS7, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_LOAD_FORMAT_D16", 1, OPERANDS7, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_LOAD_FORMAT_TFE", 1, OPERANDS7, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_LOAD_SBYTE", 1, OPERANDS7, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_LOAD_SBYTE_TFE", 1, OPERANDS7, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_LOAD_SSHORT", 1, OPERANDS7, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_LOAD_SSHORT_TFE", 1, OPERANDS7, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_LOAD_TFE", 1, OPERANDS7, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_LOAD_UBYTE", 1, OPERANDS7, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_LOAD_UBYTE_TFE", 1, OPERANDS7, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_LOAD_USHORT", 1, OPERANDS7, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_LOAD_USHORT_TFE", 1, OPERANDS7, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_STORE", 0, OPERANDS7, [REGS1, REGS1], FLAGS8, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_STORE_BYTE", 0, OPERANDS7, [REGS1, REGS1], FLAGS8, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_STORE_FORMAT", 0, OPERANDS7, [REGS1, REGS1], FLAGS8, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_STORE_FORMAT_D16", 0, OPERANDS7, [REGS1, REGS1], FLAGS8, 0b0001, 0),
+    opcode("G_AMDGPU_BUFFER_STORE_SHORT", 0, OPERANDS7, [REGS1, REGS1], FLAGS8, 0b0001, 0),
+    opcode("G_AMDGPU_BVH8_INTERSECT_RAY", 3, OPERANDS8, [REGS1, REGS1], FLAGS9, 0b0001, 0),
+    opcode("G_AMDGPU_BVH_DUAL_INTERSECT_RAY", 3, OPERANDS8, [REGS1, REGS1], FLAGS9, 0b0001, 0),
+    opcode("G_AMDGPU_BVH_INTERSECT_RAY", 1, OPERANDS9, [REGS1, REGS1], FLAGS9, 0b0001, 0),
+    opcode("G_AMDGPU_CLAMP", 1, OPERANDS10, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_COPY_SCC_VCC", 1, OPERANDS11, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_COPY_VCC_SCC", 1, OPERANDS11, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_CVT_F32_UBYTE0", 1, OPERANDS10, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_CVT_F32_UBYTE1", 1, OPERANDS10, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_CVT_F32_UBYTE2", 1, OPERANDS10, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_CVT_F32_UBYTE3", 1, OPERANDS10, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_CVT_PK_I16_I32", 1, OPERANDS12, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_FFBH_U32", 1, OPERANDS11, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_FFBL_B32", 1, OPERANDS11, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_FMAX_LEGACY", 1, OPERANDS12, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_FMED3", 1, OPERANDS13, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_FMIN_LEGACY", 1, OPERANDS12, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_INTRIN_IMAGE_LOAD", 1, OPERANDS9, [REGS1, REGS1], FLAGS10, 0b0001, 0),
+    opcode("G_AMDGPU_INTRIN_IMAGE_LOAD_D16", 1, OPERANDS9, [REGS1, REGS1], FLAGS10, 0b0001, 0),
+    opcode("G_AMDGPU_INTRIN_IMAGE_LOAD_NORET", 0, OPERANDS1, [REGS1, REGS1], FLAGS10, 0b0001, 0),
+    opcode("G_AMDGPU_INTRIN_IMAGE_STORE", 0, OPERANDS1, [REGS1, REGS1], FLAGS11, 0b0001, 0),
+    opcode("G_AMDGPU_INTRIN_IMAGE_STORE_D16", 0, OPERANDS1, [REGS1, REGS1], FLAGS11, 0b0001, 0),
+    opcode("G_AMDGPU_LOAD_D16_HI", 1, OPERANDS4, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_LOAD_D16_HI_I8", 1, OPERANDS4, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_LOAD_D16_HI_U8", 1, OPERANDS4, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_LOAD_D16_LO", 1, OPERANDS4, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_LOAD_D16_LO_I8", 1, OPERANDS4, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_LOAD_D16_LO_U8", 1, OPERANDS4, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_MAD_I64_I32", 2, OPERANDS14, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_MAD_U64_U32", 2, OPERANDS14, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_RCP_IFLAG", 1, OPERANDS11, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_READANYLANE", 1, OPERANDS10, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_SMED3", 1, OPERANDS13, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_S_BUFFER_LOAD", 1, OPERANDS15, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_S_BUFFER_LOAD_SBYTE", 1, OPERANDS15, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_S_BUFFER_LOAD_SSHORT", 1, OPERANDS15, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_S_BUFFER_LOAD_UBYTE", 1, OPERANDS15, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_S_BUFFER_LOAD_USHORT", 1, OPERANDS15, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_S_BUFFER_PREFETCH", 0, OPERANDS16, [REGS1, REGS1], FLAGS6, 0b0001, 0),
+    opcode("G_AMDGPU_S_MUL_I64_I32", 1, OPERANDS12, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_S_MUL_U64_U32", 1, OPERANDS12, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_TBUFFER_LOAD_FORMAT", 1, OPERANDS17, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_TBUFFER_LOAD_FORMAT_D16", 1, OPERANDS17, [REGS1, REGS1], FLAGS7, 0b0001, 0),
+    opcode("G_AMDGPU_TBUFFER_STORE_FORMAT", 0, OPERANDS17, [REGS1, REGS1], FLAGS8, 0b0001, 0),
+    opcode("G_AMDGPU_TBUFFER_STORE_FORMAT_D16", 0, OPERANDS17, [REGS1, REGS1], FLAGS8, 0b0001, 0),
+    opcode("G_AMDGPU_UMED3", 1, OPERANDS13, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_WAVE_ADDRESS", 1, OPERANDS10, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("G_AMDGPU_WHOLE_WAVE_FUNC_RETURN", 0, OPERANDS18, [REGS1, REGS1], FLAGS12, 0b0001, 0),
+    opcode("G_AMDGPU_WHOLE_WAVE_FUNC_SETUP", 1, OPERANDS18, [REGS1, REGS1], FLAGS0, 0b0001, 0),
+    opcode("G_SI_CALL", 1, OPERANDS19, [REGS1, REGS1], FLAGS13, 0b0001, 0),
+    opcode("ICALL_BRANCH_FUNNEL", 0, OPERANDS2, [REGS1, REGS1], FLAGS1, 0b0000, 0),
+    OpcodeInfo { role: Role::Undefined, ..opcode("IMPLICIT_DEF", 1, OPERANDS1, [REGS1, REGS1], FLAGS2, 0b0000, 0) },
+    opcode("INIT_UNDEF", 1, OPERANDS1, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    OpcodeInfo { role: Role::InlineAsm, ..opcode("INLINEASM", 0, OPERANDS2, [REGS1, REGS1], FLAGS14, 0b0000, 0) },
+    OpcodeInfo { role: Role::InlineAsm, ..opcode("INLINEASM_BR", 0, OPERANDS2, [REGS1, REGS1], FLAGS14, 0b0000, 0) },
+    OpcodeInfo { role: Role::InsertSubreg, ..opcode("INSERT_SUBREG", 1, OPERANDS20, [REGS1, REGS1], FLAGS2, 0b0000, 0) },
+    opcode("JUMP_TABLE_DEBUG_INFO", 0, OPERANDS1, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    opcode("KILL", 0, OPERANDS2, [REGS1, REGS1], FLAGS1, 0b0000, 0),
+    opcode("LIFETIME_END", 0, OPERANDS1, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    opcode("LIFETIME_START", 0, OPERANDS1, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    opcode("LOAD_STACK_GUARD", 1, OPERANDS21, [REGS1, REGS1], FLAGS15, 0b0000, 0),
+    opcode("LOCAL_ESCAPE", 0, OPERANDS0, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    opcode("MEMBARRIER", 0, OPERANDS2, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    opcode("PATCHABLE_EVENT_CALL", 0, OPERANDS0, [REGS1, REGS1], FLAGS5, 0b0000, 0),
+    opcode("PATCHABLE_FUNCTION_ENTER", 0, OPERANDS2, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    opcode("PATCHABLE_FUNCTION_EXIT", 0, OPERANDS2, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    opcode("PATCHABLE_OP", 0, OPERANDS2, [REGS1, REGS1], FLAGS14, 0b0000, 0),
+    opcode("PATCHABLE_RET", 0, OPERANDS2, [REGS1, REGS1], FLAGS16, 0b0000, 0),
+    opcode("PATCHABLE_TAIL_CALL", 0, OPERANDS2, [REGS1, REGS1], FLAGS17, 0b0000, 0),
+    opcode("PATCHABLE_TYPED_EVENT_CALL", 0, OPERANDS3, [REGS1, REGS1], FLAGS5, 0b0000, 0),
+    opcode("PATCHPOINT", 1, OPERANDS22, [REGS1, REGS1], FLAGS18, 0b0000, 0),
+    OpcodeInfo { role: Role::Phi, ..opcode("PHI", 1, OPERANDS1, [REGS1, REGS1], FLAGS3, 0b0000, 0) },
+    opcode("PREALLOCATED_ARG", 1, OPERANDS3, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    opcode("PREALLOCATED_SETUP", 0, OPERANDS1, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    opcode("PSEUDO_PROBE", 0, OPERANDS20, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    OpcodeInfo { role: Role::RegSequence, ..opcode("REG_SEQUENCE", 1, OPERANDS0, [REGS1, REGS1], FLAGS3, 0b0000, 0) },
+    opcode("RELOC_NONE", 0, OPERANDS1, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    opcode("SIMULATED_TRAP", 0, OPERANDS2, [REGS1, REGS1], FLAGS0, 0b0001, 0),
+    opcode("SI_BLOCK_SPILL_V1024_RESTORE", 1, OPERANDS23, [REGS2, REGS3], FLAGS15, 0b0001, 0),
+    opcode("SI_BLOCK_SPILL_V1024_SAVE", 0, OPERANDS23, [REGS2, REGS3], FLAGS19, 0b0001, 0),
+    opcode("SI_BR_UNDEF", 0, OPERANDS1, [REGS1, REGS1], FLAGS20, 0b0001, 0),
+    opcode("SI_CALL", 1, OPERANDS24, [REGS1, REGS1], FLAGS13, 0b0001, 0),
+    opcode("SI_CALL_ISEL", 0, OPERANDS0, [REGS1, REGS1], FLAGS21, 0b0001, 0),
+    opcode("SI_CS_CHAIN_TC_W32", 0, OPERANDS25, [REGS1, REGS1], FLAGS22, 0b0001, 0),
+    opcode("SI_CS_CHAIN_TC_W32_DVGPR", 0, OPERANDS26, [REGS1, REGS1], FLAGS22, 0b0001, 0),
+    opcode("SI_CS_CHAIN_TC_W64", 0, OPERANDS27, [REGS1, REGS1], FLAGS22, 0b0001, 0),
+    opcode("SI_CS_CHAIN_TC_W64_DVGPR", 0, OPERANDS28, [REGS1, REGS1], FLAGS23, 0b0001, 0),
+    opcode("SI_DEMOTE_I1", 0, OPERANDS0, [REGS4, REGS3], FLAGS8, 0b0001, 0),
+    opcode("SI_EARLY_TERMINATE_SCC0", 0, OPERANDS2, [REGS1, REGS4], FLAGS0, 0b0001, 0),
+    opcode("SI_ELSE", 1, OPERANDS3, [REGS4, REGS3], FLAGS24, 0b0001, 0),
+    opcode("SI_END_CF", 0, OPERANDS1, [REGS4, REGS3], FLAGS25, 0b0001, 0),
+    opcode("SI_IF", 1, OPERANDS3, [REGS4, REGS3], FLAGS24, 0b0001, 0),
+    opcode("SI_IF_BREAK", 1, OPERANDS3, [REGS0, REGS1], FLAGS2, 0b0001, 0),
+    opcode("SI_ILLEGAL_COPY", 1, OPERANDS0, [REGS5, REGS3], FLAGS0, 0b0001, 0),
+    opcode("SI_INIT_EXEC", 0, OPERANDS1, [REGS3, REGS1], FLAGS0, 0b0001, 0),
+    opcode("SI_INIT_EXEC_FROM_INPUT", 0, OPERANDS29, [REGS3, REGS1], FLAGS0, 0b0001, 0),
+    opcode("SI_INIT_M0", 0, OPERANDS30, [REGS2, REGS1], FLAGS0, 0b0001, 0),
+    opcode("SI_INIT_WHOLE_WAVE", 1, OPERANDS1, [REGS3, REGS3], FLAGS0, 0b0001, 0),
+    opcode("SI_KILL_F32_COND_IMM_PSEUDO", 0, OPERANDS31, [REGS6, REGS3], FLAGS25, 0b0001, 0),
+    opcode("SI_KILL_F32_COND_IMM_TERMINATOR", 0, OPERANDS31, [REGS6, REGS3], FLAGS24, 0b0001, 0),
+    opcode("SI_KILL_I1_PSEUDO", 0, OPERANDS0, [REGS4, REGS3], FLAGS25, 0b0001, 0),
+    opcode("SI_KILL_I1_TERMINATOR", 0, OPERANDS0, [REGS4, REGS3], FLAGS24, 0b0001, 0),
+    opcode("SI_LIVE_MASK", 1, OPERANDS1, [REGS1, REGS3], FLAGS7, 0b0001, 0),
+    opcode("SI_LOOP", 0, OPERANDS0, [REGS4, REGS3], FLAGS20, 0b0001, 0),
+    opcode("SI_MASKED_UNREACHABLE", 0, OPERANDS2, [REGS1, REGS1], FLAGS25, 0b0001, 0),
+    opcode("SI_PC_ADD_REL_OFFSET", 1, OPERANDS24, [REGS0, REGS1], FLAGS2, 0b0001, 0),
+    opcode("SI_PC_ADD_REL_OFFSET64", 1, OPERANDS32, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("SI_PS_LIVE", 1, OPERANDS1, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("SI_RESTORE_S32_FROM_VGPR", 1, OPERANDS33, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("SI_RETURN", 0, OPERANDS2, [REGS1, REGS1], FLAGS26, 0b0001, 0),
+    opcode("SI_RETURN_TO_EPILOG", 0, OPERANDS2, [REGS1, REGS1], FLAGS27, 0b0001, 0),
+    opcode("SI_TCRETURN", 0, OPERANDS34, [REGS1, REGS1], FLAGS22, 0b0001, 0),
+    opcode("SI_TCRETURN_CHAIN", 0, OPERANDS35, [REGS1, REGS1], FLAGS23, 0b0001, 0),
+    opcode("SI_TCRETURN_GFX", 0, OPERANDS36, [REGS1, REGS1], FLAGS22, 0b0001, 0),
+    opcode("SI_TCRETURN_GFX_WholeWave", 0, OPERANDS37, [REGS1, REGS1], FLAGS23, 0b0001, 0),
+    opcode("SI_WATERFALL_LOOP", 0, OPERANDS1, [REGS1, REGS3], FLAGS28, 0b0001, 0),
+    opcode("SI_WHOLE_WAVE_FUNC_RETURN", 0, OPERANDS1, [REGS1, REGS1], FLAGS12, 0b0001, 0),
+    opcode("SI_WHOLE_WAVE_FUNC_SETUP", 1, OPERANDS1, [REGS3, REGS3], FLAGS0, 0b0001, 0),
+    opcode("STACKMAP", 0, OPERANDS0, [REGS1, REGS1], FLAGS18, 0b0000, 0),
+    opcode("STATEPOINT", 0, OPERANDS2, [REGS1, REGS1], FLAGS29, 0b0000, 0),
+    opcode("SUBREG_TO_REG", 1, OPERANDS20, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    opcode("S_ANDN2_B32_term", 1, OPERANDS38, [REGS0, REGS1], FLAGS30, 0b0001, 0),
+    opcode("S_ANDN2_B64_term", 1, OPERANDS24, [REGS0, REGS1], FLAGS30, 0b0001, 0),
+    opcode("S_AND_B32_term", 1, OPERANDS38, [REGS0, REGS1], FLAGS30, 0b0001, 0),
+    opcode("S_AND_B64_term", 1, OPERANDS24, [REGS0, REGS1], FLAGS30, 0b0001, 0),
+    opcode("S_BARRIER", 0, OPERANDS2, [REGS1, REGS1], FLAGS0, 0b0001, 0),
+    opcode("S_BRANCH", 0, OPERANDS1, [REGS1, REGS1], FLAGS31, 0b0001, 0),
+    opcode("S_CBRANCH_CDBGSYS", 0, OPERANDS1, [REGS1, REGS1], FLAGS28, 0b0001, 0),
+    opcode("S_CBRANCH_CDBGUSER", 0, OPERANDS1, [REGS1, REGS1], FLAGS28, 0b0001, 0),
+    opcode("S_CBRANCH_EXECNZ", 0, OPERANDS1, [REGS1, REGS3], FLAGS28, 0b0001, 0),
+    opcode("S_CBRANCH_EXECZ", 0, OPERANDS1, [REGS1, REGS3], FLAGS28, 0b0001, 0),
+    opcode("S_CBRANCH_JOIN", 0, OPERANDS30, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("S_CBRANCH_SCC0", 0, OPERANDS1, [REGS1, REGS0], FLAGS28, 0b0001, 0),
+    opcode("S_CBRANCH_SCC1", 0, OPERANDS1, [REGS1, REGS0], FLAGS28, 0b0001, 0),
+    opcode("S_CBRANCH_VCCNZ", 0, OPERANDS1, [REGS1, REGS6], FLAGS28, 0b0001, 0),
+    opcode("S_CBRANCH_VCCZ", 0, OPERANDS1, [REGS1, REGS6], FLAGS28, 0b0001, 0),
+    opcode("S_ENDPGM", 0, OPERANDS1, [REGS1, REGS1], FLAGS12, 0b0001, 0),
+    opcode("S_MOV_B32", 1, OPERANDS39, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("S_MOV_B32_term", 1, OPERANDS39, [REGS1, REGS1], FLAGS30, 0b0001, 0),
+    opcode("S_MOV_B64", 1, OPERANDS32, [REGS1, REGS1], FLAGS2, 0b0001, 0),
+    opcode("S_MOV_B64_term", 1, OPERANDS32, [REGS1, REGS1], FLAGS30, 0b0001, 0),
+    opcode("S_NOP", 0, OPERANDS1, [REGS1, REGS1], FLAGS0, 0b0001, 0),
+    opcode("S_OR_B32_term", 1, OPERANDS38, [REGS0, REGS1], FLAGS30, 0b0001, 0),
+    opcode("S_OR_B64_term", 1, OPERANDS24, [REGS0, REGS1], FLAGS30, 0b0001, 0),
+    opcode("S_SETPC_B64", 0, OPERANDS40, [REGS1, REGS1], FLAGS31, 0b0001, 0),
+    opcode("S_SETPC_B64_return", 0, OPERANDS40, [REGS1, REGS1], FLAGS26, 0b0001, 0),
+    opcode("S_TRAP", 0, OPERANDS1, [REGS1, REGS1], FLAGS0, 0b0001, 0),
+    opcode("S_XOR_B32_term", 1, OPERANDS38, [REGS0, REGS1], FLAGS30, 0b0001, 0),
+    opcode("S_XOR_B64_term", 1, OPERANDS24, [REGS0, REGS1], FLAGS30, 0b0001, 0),
+    opcode("V_MOV_B32_e32", 1, OPERANDS41, [REGS1, REGS3], FLAGS2, 0b0001, 0),
+    opcode("WAVE_BARRIER", 0, OPERANDS2, [REGS1, REGS1], FLAGS0, 0b0001, 0),
+];
+
+#[rustfmt::skip] const OPERANDS0: &[OperandInfo] = &[OperandInfo::Other, OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS1: &[OperandInfo] = &[OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS2: &[OperandInfo] = &[];
+#[rustfmt::skip] const OPERANDS3: &[OperandInfo] = &[OperandInfo::Other, OperandInfo::Other, OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS4: &[OperandInfo] = &[OperandInfo::Typed(0), OperandInfo::Typed(1), OperandInfo::Typed(0)];
+#[rustfmt::skip] const OPERANDS5: &[OperandInfo] = &[OperandInfo::Typed(0), OperandInfo::Typed(0), OperandInfo::Typed(1), OperandInfo::Typed(2), OperandInfo::Typed(2), OperandInfo::Typed(2), OperandInfo::Other, OperandInfo::Other, OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS6: &[OperandInfo] = &[OperandInfo::Typed(0), OperandInfo::Typed(0), OperandInfo::Typed(0), OperandInfo::Typed(1), OperandInfo::Typed(2), OperandInfo::Typed(2), OperandInfo::Typed(2), OperandInfo::Other, OperandInfo::Other, OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS7: &[OperandInfo] = &[OperandInfo::Typed(0), OperandInfo::Typed(1), OperandInfo::Typed(2), OperandInfo::Typed(2), OperandInfo::Typed(2), OperandInfo::Other, OperandInfo::Other, OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS8: &[OperandInfo] = &[OperandInfo::Typed(0), OperandInfo::Typed(1), OperandInfo::Typed(1), OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS9: &[OperandInfo] = &[OperandInfo::Typed(0), OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS10: &[OperandInfo] = &[OperandInfo::Typed(0), OperandInfo::Typed(0)];
+#[rustfmt::skip] const OPERANDS11: &[OperandInfo] = &[OperandInfo::Typed(0), OperandInfo::Typed(1)];
+#[rustfmt::skip] const OPERANDS12: &[OperandInfo] = &[OperandInfo::Typed(0), OperandInfo::Typed(0), OperandInfo::Typed(0)];
+#[rustfmt::skip] const OPERANDS13: &[OperandInfo] = &[OperandInfo::Typed(0), OperandInfo::Typed(0), OperandInfo::Typed(0), OperandInfo::Typed(0)];
+#[rustfmt::skip] const OPERANDS14: &[OperandInfo] = &[OperandInfo::Typed(0), OperandInfo::Typed(1), OperandInfo::Typed(2), OperandInfo::Typed(2), OperandInfo::Typed(0)];
+#[rustfmt::skip] const OPERANDS15: &[OperandInfo] = &[OperandInfo::Typed(0), OperandInfo::Typed(1), OperandInfo::Typed(2), OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS16: &[OperandInfo] = &[OperandInfo::Typed(0), OperandInfo::Other, OperandInfo::Typed(1)];
+#[rustfmt::skip] const OPERANDS17: &[OperandInfo] = &[OperandInfo::Typed(0), OperandInfo::Typed(1), OperandInfo::Typed(2), OperandInfo::Typed(2), OperandInfo::Typed(2), OperandInfo::Other, OperandInfo::Other, OperandInfo::Other, OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS18: &[OperandInfo] = &[OperandInfo::Typed(0)];
+#[rustfmt::skip] const OPERANDS19: &[OperandInfo] = &[reg(21), OperandInfo::Typed(0), OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS20: &[OperandInfo] = &[OperandInfo::Other, OperandInfo::Other, OperandInfo::Other, OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS21: &[OperandInfo] = &[reg(6)];
+#[rustfmt::skip] const OPERANDS22: &[OperandInfo] = &[OperandInfo::Other, OperandInfo::Other, OperandInfo::Other, OperandInfo::Other, OperandInfo::Other, OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS23: &[OperandInfo] = &[reg(120), OperandInfo::Other, reg(8), OperandInfo::Other, reg(8)];
+#[rustfmt::skip] const OPERANDS24: &[OperandInfo] = &[reg(21), OperandInfo::Other, OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS25: &[OperandInfo] = &[reg(24), OperandInfo::Other, OperandInfo::Other, reg(8)];
+#[rustfmt::skip] const OPERANDS26: &[OperandInfo] = &[reg(24), OperandInfo::Other, OperandInfo::Other, reg(8), reg(8), reg(8), reg(24)];
+#[rustfmt::skip] const OPERANDS27: &[OperandInfo] = &[reg(24), OperandInfo::Other, OperandInfo::Other, OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS28: &[OperandInfo] = &[reg(24), OperandInfo::Other, OperandInfo::Other, OperandInfo::Other, reg(8), OperandInfo::Other, reg(24)];
+#[rustfmt::skip] const OPERANDS29: &[OperandInfo] = &[reg(8), OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS30: &[OperandInfo] = &[reg(8)];
+#[rustfmt::skip] const OPERANDS31: &[OperandInfo] = &[reg(5), OperandInfo::Other, OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS32: &[OperandInfo] = &[reg(21), OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS33: &[OperandInfo] = &[reg(8), reg(6), OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS34: &[OperandInfo] = &[reg(25), OperandInfo::Other, OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS35: &[OperandInfo] = &[reg(24), OperandInfo::Other, OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS36: &[OperandInfo] = &[reg(26), OperandInfo::Other, OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS37: &[OperandInfo] = &[OperandInfo::Other, reg(26), OperandInfo::Other, OperandInfo::Other];
+#[rustfmt::skip] const OPERANDS38: &[OperandInfo] = &[reg(8), reg(8), reg(8)];
+#[rustfmt::skip] const OPERANDS39: &[OperandInfo] = &[reg(8), reg(8)];
+#[rustfmt::skip] const OPERANDS40: &[OperandInfo] = &[reg(21)];
+#[rustfmt::skip] const OPERANDS41: &[OperandInfo] = &[reg(6), reg(5)];
+
+#[rustfmt::skip] const FLAGS0: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::PSEUDO).with(OpcodeFlags::SIDE_EFFECTS);
+#[rustfmt::skip] const FLAGS1: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::PSEUDO).with(OpcodeFlags::SIDE_EFFECTS).with(OpcodeFlags::VARIADIC);
+#[rustfmt::skip] const FLAGS2: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::PSEUDO);
+#[rustfmt::skip] const FLAGS3: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::PSEUDO).with(OpcodeFlags::VARIADIC);
+#[rustfmt::skip] const FLAGS4: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::BRANCH).with(OpcodeFlags::LOAD).with(OpcodeFlags::PSEUDO).with(OpcodeFlags::SIDE_EFFECTS).with(OpcodeFlags::STORE).with(OpcodeFlags::TERMINATOR).with(OpcodeFlags::VARIADIC);
+#[rustfmt::skip] const FLAGS5: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::CALL).with(OpcodeFlags::LOAD).with(OpcodeFlags::PSEUDO).with(OpcodeFlags::SIDE_EFFECTS).with(OpcodeFlags::STORE);
+#[rustfmt::skip] const FLAGS6: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::LOAD).with(OpcodeFlags::PSEUDO).with(OpcodeFlags::STORE);
+#[rustfmt::skip] const FLAGS7: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::LOAD).with(OpcodeFlags::PSEUDO);
+#[rustfmt::skip] const FLAGS8: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::PSEUDO).with(OpcodeFlags::STORE);
+#[rustfmt::skip] const FLAGS9: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::LOAD).with(OpcodeFlags::PSEUDO).with(OpcodeFlags::VARIADIC);
+#[rustfmt::skip] const FLAGS10: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::LOAD).with(OpcodeFlags::PSEUDO).with(OpcodeFlags::STORE).with(OpcodeFlags::VARIADIC);
+#[rustfmt::skip] const FLAGS11: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::PSEUDO).with(OpcodeFlags::STORE).with(OpcodeFlags::VARIADIC);
+#[rustfmt::skip] const FLAGS12: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::BARRIER).with(OpcodeFlags::PSEUDO).with(OpcodeFlags::RETURN).with(OpcodeFlags::SIDE_EFFECTS).with(OpcodeFlags::TERMINATOR);
+#[rustfmt::skip] const FLAGS13: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::CALL).with(OpcodeFlags::PSEUDO).with(OpcodeFlags::SIDE_EFFECTS);
+#[rustfmt::skip] const FLAGS14: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::LOAD).with(OpcodeFlags::PSEUDO).with(OpcodeFlags::SIDE_EFFECTS).with(OpcodeFlags::STORE).with(OpcodeFlags::VARIADIC);
+#[rustfmt::skip] const FLAGS15: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::LOAD).with(OpcodeFlags::PSEUDO).with(OpcodeFlags::SIDE_EFFECTS);
+#[rustfmt::skip] const FLAGS16: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::PSEUDO).with(OpcodeFlags::RETURN).with(OpcodeFlags::SIDE_EFFECTS).with(OpcodeFlags::TERMINATOR).with(OpcodeFlags::VARIADIC);
+#[rustfmt::skip] const FLAGS17: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::PSEUDO).with(OpcodeFlags::RETURN).with(OpcodeFlags::SIDE_EFFECTS).with(OpcodeFlags::VARIADIC);
+#[rustfmt::skip] const FLAGS18: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::CALL).with(OpcodeFlags::LOAD).with(OpcodeFlags::PSEUDO).with(OpcodeFlags::SIDE_EFFECTS).with(OpcodeFlags::VARIADIC);
+#[rustfmt::skip] const FLAGS19: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::PSEUDO).with(OpcodeFlags::SIDE_EFFECTS).with(OpcodeFlags::STORE);
+#[rustfmt::skip] const FLAGS20: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::BRANCH).with(OpcodeFlags::PSEUDO).with(OpcodeFlags::SIDE_EFFECTS).with(OpcodeFlags::TERMINATOR);
+#[rustfmt::skip] const FLAGS21: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::CALL).with(OpcodeFlags::PSEUDO);
+#[rustfmt::skip] const FLAGS22: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::BARRIER).with(OpcodeFlags::CALL).with(OpcodeFlags::PSEUDO).with(OpcodeFlags::RETURN).with(OpcodeFlags::TERMINATOR);
+#[rustfmt::skip] const FLAGS23: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::BARRIER).with(OpcodeFlags::CALL).with(OpcodeFlags::PSEUDO).with(OpcodeFlags::RETURN).with(OpcodeFlags::SIDE_EFFECTS).with(OpcodeFlags::TERMINATOR);
+#[rustfmt::skip] const FLAGS24: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::PSEUDO).with(OpcodeFlags::SIDE_EFFECTS).with(OpcodeFlags::TERMINATOR);
+#[rustfmt::skip] const FLAGS25: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::LOAD).with(OpcodeFlags::PSEUDO).with(OpcodeFlags::SIDE_EFFECTS).with(OpcodeFlags::STORE);
+#[rustfmt::skip] const FLAGS26: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::BARRIER).with(OpcodeFlags::PSEUDO).with(OpcodeFlags::RETURN).with(OpcodeFlags::TERMINATOR);
+#[rustfmt::skip] const FLAGS27: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::BARRIER).with(OpcodeFlags::PSEUDO).with(OpcodeFlags::RETURN).with(OpcodeFlags::TERMINATOR).with(OpcodeFlags::VARIADIC);
+#[rustfmt::skip] const FLAGS28: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::BRANCH).with(OpcodeFlags::PSEUDO).with(OpcodeFlags::TERMINATOR);
+#[rustfmt::skip] const FLAGS29: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::CALL).with(OpcodeFlags::LOAD).with(OpcodeFlags::PSEUDO).with(OpcodeFlags::SIDE_EFFECTS).with(OpcodeFlags::STORE).with(OpcodeFlags::VARIADIC);
+#[rustfmt::skip] const FLAGS30: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::PSEUDO).with(OpcodeFlags::TERMINATOR);
+#[rustfmt::skip] const FLAGS31: OpcodeFlags = OpcodeFlags::NONE.with(OpcodeFlags::BARRIER).with(OpcodeFlags::BRANCH).with(OpcodeFlags::PSEUDO).with(OpcodeFlags::TERMINATOR);
+
+#[rustfmt::skip] const REGS0: &[&str] = &["scc"];
+#[rustfmt::skip] const REGS1: &[&str] = &[];
+#[rustfmt::skip] const REGS2: &[&str] = &["m0"];
+#[rustfmt::skip] const REGS3: &[&str] = &["exec"];
+#[rustfmt::skip] const REGS4: &[&str] = &["exec", "scc"];
+#[rustfmt::skip] const REGS5: &[&str] = &["exec", "vcc"];
+#[rustfmt::skip] const REGS6: &[&str] = &["vcc"];

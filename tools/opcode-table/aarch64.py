@@ -1,0 +1,44 @@
+"""AArch64's table. Of SVE and SME it has the register classes, and the few opcodes that a rule names."""
+
+import re
+
+import rust
+from description import Opcode, describe, is_generic
+
+CLASSES = "^(gpr(32|64)([^x]|$)|tcgpr|fpr|dd|qq|[wx]seq|matrix|fixed)|^[a-z0-9]*(_[a-z0-9]*)?$"
+SCALABLE = re.compile("z|p[pn]r|mpr|matrix")
+SCALABLE_OPCODES = re.compile("(F?(ADD|MUL)|AND|ORR|EOR)_ZZZ(_[BHSD])?")
+TRACKED = ("sub_32", "bsub", "hsub", "ssub", "dsub")
+EXPORTED_CLASSES = {
+    "GPR32": ("gpr32", "The 32-bit general registers, with `$wzr`."),
+    "GPR64": ("gpr64", "The 64-bit general registers, with `$xzr`."),
+}
+EXPORTED_SUBREGS = {"sub_32": "The low half of a general register."}
+VERSION = 8
+
+
+def is_wanted(opcode: Opcode) -> bool:
+    is_scalable = any(SCALABLE.match(operand["register_class"]) for operand in opcode["operands"])
+    return not is_generic(opcode) and (not is_scalable or bool(SCALABLE_OPCODES.fullmatch(opcode["name"])))
+
+
+def print_table(program: str) -> None:
+    description = describe(program, "aarch64", "generic", CLASSES)
+    classes = [this for this in description["classes"] if not this["name"].endswith("dummyrc")]
+    subregs = {
+        sub["name"]: rust.Span(0, min(sub["bits"], 64), sub["name"] in TRACKED)
+        for sub in description["subregs"]
+        if re.fullmatch("sub_32|x8sub_[0-7]|[a-z0-9]*", sub["name"])
+    }
+
+    def row(opcode: Opcode) -> rust.Row:
+        operands = [rust.register_operand(operand, classes) or "OperandInfo::Other" for operand in opcode["operands"]]
+        return rust.Row(opcode, operands, int(not opcode["generic"]), 0 if "PSEUDO" in opcode["flags"] else VERSION)
+
+    rust.print_header("AArch64", "class, opcode, part, reg, tied, untracked, wide")
+    rust.print_names(classes, subregs, EXPORTED_CLASSES, EXPORTED_SUBREGS)
+    # A scalable register may be longer than its least size, so none is tracked whole.
+    rust.print_registers(
+        classes, subregs, lambda _, this: rust.Size(128 if re.match("z|p[pn]r|mpr", this["name"]) else this["bits"])
+    )
+    rust.print_opcodes(map(row, filter(is_wanted, description["opcodes"])))

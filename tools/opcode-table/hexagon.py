@@ -1,0 +1,115 @@
+"""Hexagon's table."""
+
+import re
+from typing import NamedTuple
+
+import probe
+import rust
+from description import Opcode, RegisterClass, describe
+
+
+class Extent(NamedTuple):
+    """The operand that an extender can widen, and what it holds without one."""
+
+    position: int
+    range: probe.Range
+
+
+# Tracked bits: (lowest, width) of a subregister index, and (width, vector divisor) of a class that is not
+# as wide as LLVM says. The `fake` indices only tell reversed vector pairs apart, and name no bits.
+SUBREGS = {
+    "isub_lo": rust.Span(0, 32),
+    "isub_hi": rust.Span(32, 32),
+    "vsub_lo": rust.Span(0, 16),
+    "vsub_hi": rust.Span(16, 16),
+    "wsub_lo": rust.Span(0, 32),
+    "wsub_hi": rust.Span(32, 32),
+    "wsub_hi_then_vsub_lo": rust.Span(32, 16),
+    "wsub_hi_then_vsub_hi": rust.Span(48, 16),
+    "subreg_overflow": rust.Span(0, 1),
+}
+WIDTHS = {"predregs": (8, 0), "hvxqr": (16, 128), "hvxvr": (16, 16), "hvxwr": (32, 16), "hvxvqr": (64, 16)}
+EXPORTED_CLASSES = {
+    "INT_REGS": ("intregs", "The 32-bit general registers."),
+    "DOUBLE_REGS": ("doubleregs", "The pairs of general registers."),
+    "PRED_REGS": ("predregs", "The 8-bit predicates."),
+    "HVX_VR": ("hvxvr", "The HVX vectors."),
+    "HVX_WR": ("hvxwr", "The pairs of HVX vectors."),
+}
+EXPORTED_SUBREGS = {
+    "isub_lo": "The low word of a pair.",
+    "isub_hi": "The high word of a pair.",
+    "vsub_lo": "The low vector of a pair.",
+    "vsub_hi": "The high vector of a pair.",
+}
+
+
+def extent(opcode: Opcode) -> Extent | None:
+    """Reads the `TSFlags`, whose layout is in LLVM's HexagonBaseInfo.h."""
+
+    def field(low: int, width: int) -> int:
+        return opcode["target_flags"] >> low & (1 << width) - 1
+
+    may_extend, must_extend, position = field(23, 1), field(24, 1), field(25, 3)
+    signed, bits, align_log2 = field(28, 1), field(29, 5), field(34, 2)
+    if must_extend:
+        return Extent(position, probe.Range(0, -1, 0))
+    if not may_extend:
+        return None
+    limit = 1 << bits >> signed
+    return Extent(position, probe.Range(-limit * signed, limit - (1 << align_log2), align_log2))
+
+
+def numbers(opcode: Opcode) -> dict[int, bool]:
+    """For each position that the assembly text shows as a symbol: whether it is a number, not a label."""
+    return {int(position): bool(hashes) for hashes, position in probe.MARKER.findall(opcode["text"])}
+
+
+def can_assemble(opcode: Opcode) -> bool:
+    """Whether the text is one instruction. `CONST32` and `CONST64` are directives that fill a pool."""
+    text = opcode["text"]
+    return bool(text) and not re.search(r"^[.:<]|\n|CONST|DUPLEX|immext|endloop|k1(un)?lock", text)
+
+
+def fixed_fields(opcode: Opcode) -> list[tuple[str, int]]:
+    wide = extent(opcode)
+    positions = (at for at, is_number in numbers(opcode).items() if is_number)
+    return [(opcode["text"], at) for at in positions if not wide or wide.position != at]
+
+
+def operand_row(opcode: Opcode, position: int, classes: list[RegisterClass], ranges: dict[tuple[str, int], probe.Range]) -> str:
+    operand, wide = opcode["operands"][position], extent(opcode)
+    if operand["register_class"] and (register := rust.register_operand(operand, classes)):
+        return register
+    is_extent = wide is not None and wide.position == position
+    if opcode["generic"] or not numbers(opcode).get(position, operand["immediate"] or is_extent):
+        return "OperandInfo::Other"
+    if wide and is_extent:
+        return f"extendable{tuple(wide.range)}"
+    if "(gp+#" in opcode["text"]:
+        # A symbol here means its own address, but a number means an offset from a register not listed.
+        return "imm(0, -1, 0)"
+    probed = ranges.get((opcode["text"], position))
+    return f"imm{tuple(probed)}" if probed else "imm(i64::MIN, i64::MAX, 0)"
+
+
+def size(outer: list[RegisterClass], this: RegisterClass) -> rust.Size:
+    return rust.Size(*next((WIDTHS[one["name"]] for one in outer if one["name"] in WIDTHS), (this["bits"], 0)))
+
+
+def print_table(program: str) -> None:
+    description = describe(program, "hexagon", "hexagonv81", ".", "--text")
+    opcodes, classes = description["opcodes"], description["classes"]
+    real = list(filter(can_assemble, opcodes))
+    first = probe.first_versions(opcode["text"] for opcode in real)
+    ranges = probe.field_ranges([field for opcode in real for field in fixed_fields(opcode)], first)
+
+    def row(opcode: Opcode) -> rust.Row:
+        operands = [operand_row(opcode, at, classes, ranges) for at in range(len(opcode["operands"]))]
+        return rust.Row(opcode, operands, opcode["units"] & 0xF, first.get(opcode["text"], 0))
+
+    rust.print_header("Hexagon", "class, extendable, imm, opcode, part, reg, tied")
+    rust.print_names(classes, SUBREGS, EXPORTED_CLASSES, EXPORTED_SUBREGS)
+    rust.print_registers(classes, SUBREGS, size)
+    print(f"\npub(super) const OPCODE_COUNT: usize = {len(opcodes)};")
+    rust.print_opcodes(map(row, opcodes))
