@@ -4,14 +4,15 @@
 
 BENCH_TOOL := tools/bench
 BENCH = /usr/bin/python3 -B $(BENCH_TOOL)/bench.py --bitopt "$(BITOPT_RELEASE)" --cache "$(TARGET_DIR)/bench" \
-    $(if $(BITCODE),--bitcode "$(BITCODE)") $(if $(REPEAT),--repeat $(REPEAT))
+    $(if $(BITCODE),--bitcode "$(BITCODE)") $(if $(REPEAT),--repeat $(REPEAT)) \
+    $(addprefix --stage ,$(STAGES)) $(if $(KERNELS),--kernels "$(KERNELS)")
 
 # A binary that is named on the command line is measured as it is.
 ifneq ($(origin BITOPT_RELEASE),command line)
 bench: release
 endif
 
-bench: ## Measure code and speed beside LLVM; PARTS="code filter passes scaling", BITCODE=folder
+bench: ## Measure code and speed beside LLVM; PARTS, STAGES, BITCODE and KERNELS choose what
 	@$(BENCH) $(PARTS)
 
 bench-docs: ## Put the tables and the plot of the last measurements in docs/

@@ -1,4 +1,4 @@
-"""Measures bitopt beside LLVM's bit passes, prints tables in Markdown and draws a plot.
+"""Measures bitopt beside LLVM's bit passes and combiners, prints tables in Markdown and draws a plot.
 
 docs/benchmarks.md gives the method.
 """
@@ -14,12 +14,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import code_size
+import combiner_time
+import combiners
 import filter_speed
 import pass_time
 import plot
 import scaling
 from commands import LLC, Failure, Setup, progress, run
 from results import Result, Rows
+from stages import STAGES
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 
@@ -38,6 +41,10 @@ PARTS = {
     "filter": Part("Speed as a filter", filter_speed.collect, filter_speed.report),
     "passes": Part("Speed inside llc", pass_time.collect, pass_time.report),
     "scaling": Part("Scaling", scaling.collect, scaling.report, uses_programs=False),
+    "combiners": Part("Combiners", combiners.collect, combiners.report, uses_programs=False, timed=False),
+    "combiner-time": Part(
+        "Speed of the combiners", combiner_time.collect, combiner_time.report, uses_programs=False
+    ),
 }
 
 
@@ -102,6 +109,10 @@ def main() -> None:
     parser.add_argument(
         "--bitcode", type=path, help="a folder of .bc files, or of one such folder for each program"
     )
+    parser.add_argument(
+        "--stage", action="append", default=[], choices=STAGES, help="measure only this combiner"
+    )
+    parser.add_argument("--kernels", type=path, help="an OpenCL file to measure on AMDGPU")
     parser.add_argument("--repeat", type=int, default=2, help="take the least of this many timings")
     parser.add_argument(
         "--publish", action="store_true", help="measure nothing, and put the kept results in docs/"
@@ -111,9 +122,18 @@ def main() -> None:
         parser.error(f"'{unknown[0]}' is not one of the parts: {', '.join(PARTS)}")
     if arguments.repeat < 1:
         parser.error("--repeat must be at least 1")
-    setup = Setup(arguments.bitopt, arguments.cache, arguments.bitcode, arguments.repeat)
+    setup = Setup(
+        arguments.bitopt,
+        arguments.cache,
+        arguments.bitcode,
+        arguments.repeat,
+        arguments.stage,
+        arguments.kernels,
+    )
     # Each set of programs has its own results, so that a plot never mixes two.
     folder = setup.cache / (f"results-{setup.bitcode.name}" if setup.bitcode else "results")
+    if setup.stages:
+        folder /= "some-stages"
     try:
         if arguments.publish:
             publish(folder)

@@ -9,12 +9,11 @@ from pathlib import Path
 import musl
 import programs
 from commands import Command, Failure, Setup, progress, run
-from programs import Program
+from programs import WORKLOAD_LIMIT_SECONDS, Program
 from results import RIVALS, Rows, saving, table
 
 METRICS = {"bytes": "Bytes", "packets": "Packets", "executed": "Executed packets"}
 SHF_EXECINSTR = 4
-WORKLOAD_LIMIT_SECONDS = 120
 
 
 def instruction_words(path: Path) -> list[int]:

@@ -42,6 +42,10 @@ class Setup:
     bitcode: Path | None
     # A timing is the least of this many.
     repeat: int
+    # The combiners to measure, by their names in stages.py; all if there is none.
+    stages: list[str]
+    # The user's OpenCL file, beside the standard one.
+    kernels: Path | None
 
     def compilers(self) -> dict[str, Command]:
         return {
@@ -62,15 +66,14 @@ class Usage:
 
 
 def run(
-    command: Command, cwd: Path | None = None, env: dict[str, str] | None = None
+    command: Command, cwd: Path | None = None, env: dict[str, str] | None = None, stdin: Path | None = None
 ) -> subprocess.CompletedProcess[bytes]:
     """A function that bitopt gave up on would cost no time, so its warnings are failures too."""
     try:
-        done = subprocess.run(
-            command, cwd=cwd, env=env, stdin=subprocess.DEVNULL, capture_output=True, check=False
-        )
-    except FileNotFoundError:
-        raise Failure(f"{command[0]} is missing; `make setup release` provides what is needed") from None
+        data = stdin.read_bytes() if stdin else b""
+        done = subprocess.run(command, cwd=cwd, env=env, input=data, capture_output=True, check=False)
+    except FileNotFoundError as error:
+        raise Failure(f"{error.filename} is missing; `make setup release` provides what is needed") from None
     if done.returncode or b"bitopt: warning" in done.stderr:
         messages = done.stderr.decode(errors="replace")[:2000]
         line = shlex.join(map(str, command))

@@ -12,6 +12,7 @@ from commands import Failure, Setup, progress, run
 from sources import SOURCES, Source
 
 WORKLOADS = Path(__file__).resolve().parent / "workloads"
+WORKLOAD_LIMIT_SECONDS = 120
 CLANG = [
     "clang-22",
     "--target=hexagon-unknown-linux-musl",
