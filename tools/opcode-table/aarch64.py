@@ -15,6 +15,19 @@ EXPORTED_CLASSES = {
 }
 EXPORTED_SUBREGS = {"sub_32": "The low half of a general register."}
 VERSION = 8
+OTHER = "OperandInfo::Other"
+# The first number that these opcodes take is a value in this range. LLVM's tables have no ranges. Any other
+# number, such as a shift or a condition, says what the instruction does, and its definition checks it.
+VALUES = {
+    "(ADD|SUB)S?[WX]ri|(LDR|STR).*ui": (0, 4095),
+    "(LDUR|STUR).*i|(LDR|STR).*(pre|post)": (-256, 255),
+    "MOV[KNZ][WX]i": (0, 65535),
+    "MOVi32imm": (-(1 << 31), (1 << 32) - 1),
+    "MOVi64imm": ("i64::MIN", "i64::MAX"),
+    "CCM[NP][WX]i": (0, 31),
+    "S(MAX|MIN)[WX]ri": (-128, 127),
+    "U(MAX|MIN)[WX]ri": (0, 255),
+}
 
 
 def is_wanted(opcode: Opcode) -> bool:
@@ -32,10 +45,14 @@ def print_table(program: str) -> None:
     }
 
     def row(opcode: Opcode) -> rust.Row:
-        operands = [rust.register_operand(operand, classes) or "OperandInfo::Other" for operand in opcode["operands"]]
-        return rust.Row(opcode, operands, int(not opcode["generic"]), 0 if "PSEUDO" in opcode["flags"] else VERSION)
+        operands = [rust.register_operand(operand, classes) or OTHER for operand in opcode["operands"]]
+        for pattern, (low, high) in VALUES.items():
+            if re.fullmatch(pattern, opcode["name"]):
+                operands[operands.index(OTHER)] = f"imm({low}, {high}, 0)"
+        since = 0 if "PSEUDO" in opcode["flags"] else VERSION
+        return rust.Row(opcode, operands, int(not opcode["generic"]), since)
 
-    rust.print_header("AArch64", "class, opcode, part, reg, tied, untracked, wide")
+    rust.print_header("AArch64", "class, imm, opcode, part, reg, tied, untracked, wide")
     rust.print_names(classes, subregs, EXPORTED_CLASSES, EXPORTED_SUBREGS)
     # A scalable register may be longer than its least size, so none is tracked whole.
     rust.print_registers(

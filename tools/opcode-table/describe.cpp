@@ -95,6 +95,7 @@ json::Array properties(const MCInstrDesc &Desc) {
       {"BARRIER", Desc.isBarrier()},
       {"VARIADIC", Desc.isVariadic()},
       {"PSEUDO", Desc.isPseudo()},
+      {"RAISES", Desc.mayRaiseFPException()},
       {"COMMUTES", Desc.isCommutable()}};
   json::Array Names;
   for (auto [Name, Holds] : All)

@@ -105,6 +105,8 @@ def print_table(program: str) -> None:
     ranges = probe.field_ranges([field for opcode in real for field in fixed_fields(opcode)], first)
 
     def row(opcode: Opcode) -> rust.Row:
+        # The passes take Hexagon's floating point to run in the default environment.
+        opcode["flags"] = [flag for flag in opcode["flags"] if flag != "RAISES"]
         operands = [operand_row(opcode, at, classes, ranges) for at in range(len(opcode["operands"]))]
         return rust.Row(opcode, operands, opcode["units"] & 0xF, first.get(opcode["text"], 0))
 

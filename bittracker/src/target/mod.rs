@@ -13,7 +13,7 @@ pub use opcode::{ImmRange, Opcode, OpcodeFlags, OpcodeInfo, OperandInfo, Role};
 pub use registers::{ClassInfo, PhysicalReg, RegClass, SubReg, SubRegInfo};
 pub use types::Type;
 
-use crate::mir::{Extension, Param};
+use crate::mir::{Extension, Function, Operand, Param};
 use crate::semantics::Definition;
 
 /// The processor that a function is compiled for.
@@ -55,7 +55,12 @@ pub struct Target {
     pub(crate) pointer_bits: fn(address_space: u32) -> u32,
     pub(crate) subregs: &'static [SubRegInfo],
     pub(crate) physical: fn(name: &str) -> Option<PhysicalReg>,
+    /// The physical registers that read as zero, whatever is written to them.
+    pub(crate) zero_registers: &'static [&'static str],
     pub(crate) definition: fn(Opcode) -> Option<&'static Definition>,
+    /// The definition of an instruction whose opcode alone has none.
+    #[expect(dead_code)]
+    pub(crate) variant: fn(&Function, Opcode, &[Operand]) -> Option<&'static Definition>,
     pub(crate) cpu: fn(name: &str, features: &str) -> Option<Cpu>,
     pub(crate) arguments: fn(&[Param]) -> Vec<Argument>,
 }
@@ -170,6 +175,11 @@ impl Target {
     /// The physical register that MIR spells `$name`.
     pub fn physical(&self, name: &str) -> Option<PhysicalReg> {
         (self.physical)(name)
+    }
+
+    /// Whether the physical register that MIR spells `$name` always reads as zero.
+    pub fn is_zero_register(&self, name: &str) -> bool {
+        self.zero_registers.contains(&name)
     }
 
     /// How many real bits each tracked bit of `class` stands for.

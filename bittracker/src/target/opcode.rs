@@ -82,6 +82,8 @@ bit_flags! {
         PSEUDO = 9,
         /// Its first two inputs may be exchanged.
         COMMUTES = 10,
+        /// It may raise a floating-point exception, unless it is marked `nofpexcept`.
+        RAISES = 11,
     }
 }
 

@@ -19,7 +19,9 @@ pub static AARCH64: Target = Target {
     pointer_bits: |address_space| if matches!(address_space, 270 | 271) { 32 } else { 64 },
     subregs: table::SUBREGS,
     physical: machine::physical,
+    zero_registers: &["wzr", "xzr"],
     definition: |_| None,
+    variant: |_, _, _| None,
     cpu: machine::cpu,
     arguments: machine::arguments,
 };

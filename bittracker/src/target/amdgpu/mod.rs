@@ -16,7 +16,9 @@ pub static AMDGPU: Target = Target {
     pointer_bits: machine::pointer_bits,
     subregs: table::SUBREGS,
     physical: machine::physical,
+    zero_registers: &[],
     definition: |_| None,
+    variant: |_, _, _| None,
     cpu: machine::cpu,
     arguments: |_| Vec::new(),
 };

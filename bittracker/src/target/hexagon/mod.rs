@@ -18,7 +18,9 @@ pub static HEXAGON: Target = Target {
     pointer_bits: |_| 32,
     subregs: table::SUBREGS,
     physical: machine::physical,
+    zero_registers: &[],
     definition: semantics::definition,
+    variant: |_, _, _| None,
     cpu: machine::cpu,
     arguments: machine::arguments,
 };
