@@ -52,6 +52,8 @@ reasons! {
     Compare "compare" "lost: the known bits do not decide the compare",
     Select "select" "lost: a choice between different bits on an unknown condition",
     Count "count" "lost: a count of unknown bits",
+    Quotient "quotient" "lost: a division of unknown bits",
+    Barrier "barrier" "lost: nothing may be assumed past a freeze, a folding barrier or a floating-point compare",
 }
 
 impl Reason {
@@ -64,6 +66,9 @@ impl Reason {
             Op::Eq | Op::Ult | Op::Slt => Self::Compare,
             Op::Select => Self::Select,
             Op::LeadingZeros | Op::PopCount => Self::Count,
+            Op::Udiv | Op::Urem => Self::Quotient,
+            Op::Freeze | Op::Hide => Self::Barrier,
+            Op::Undefined => Self::Undefined,
             _ => Self::Logic,
         }
     }
@@ -183,7 +188,7 @@ impl<'r> Tracer<'r> {
                 Op::Operand(at) => {
                     facts.operand(function, &operands[usize::from(at)], node.width).as_constant()
                 }
-                Op::Load => None,
+                Op::Load | Op::Undefined | Op::Freeze | Op::Hide => None,
                 _ => apply(),
             });
         }
@@ -252,6 +257,7 @@ impl<'r> Tracer<'r> {
         let moved = match node.op {
             Op::Operand(index) => Some(self.operand_trail(index.into(), position, known)),
             Op::Const(_) => Some((End::Literal, known)),
+            Op::Poison | Op::Promise => Some(arg(0, position)),
             Op::Slice(low) => Some(arg(0, position + u32::from(low))),
             Op::Concat => {
                 Some(position.checked_sub(width(1)).map_or_else(|| arg(1, position), |at| arg(0, at)))

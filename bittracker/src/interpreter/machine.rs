@@ -27,11 +27,33 @@ impl Program<'_> {
     /// Runs at most `limit` blocks of this program and of `after`, and finds where `after` first does
     /// something else. Where this program leaves a value undefined, `after` may give any.
     pub fn difference(&self, after: &Program, inputs: &Inputs, limit: usize) -> Option<Difference> {
-        let mut machine = Machine::new(after, inputs);
-        machine.marks_undefined = false;
-        machine.receive_arguments(self.function);
-        self.run(inputs, limit).difference(&machine.run(limit, |_, _| {}))
+        self.compare(after, inputs, limit, true)
     }
+
+    /// The same, but for a difference that does not rest on what the inputs make up for an opaque instruction.
+    /// This is for rewrites that know more of those than the definitions do, as of floating-point arithmetic.
+    pub fn sure_difference(&self, after: &Program, inputs: &Inputs, limit: usize) -> Option<Difference> {
+        self.compare(after, inputs, limit, false)
+    }
+
+    fn compare(
+        &self,
+        after: &Program,
+        inputs: &Inputs,
+        limit: usize,
+        trusts_opaque: bool,
+    ) -> Option<Difference> {
+        let [before, after] = [(self, true), (after, false)].map(|(program, marks_undefined)| {
+            let mut machine = Machine { marks_undefined, trusts_opaque, ..Machine::new(program, inputs) };
+            machine.receive_arguments(self.function);
+            machine.run(limit, |_, _| {})
+        });
+        before.difference(&after, address_mask(self.function))
+    }
+}
+
+fn address_mask(function: &Function) -> u64 {
+    low_mask(function.target().pointer(0).bits())
 }
 
 /// How a block is left: to another, or for good.
@@ -53,6 +75,8 @@ struct Machine<'a> {
     inputs: &'a Inputs,
     /// Off, an undefined value is just some number.
     marks_undefined: bool,
+    /// Off, the result of an opaque instruction is marked as undefined, and an opaque store ends the run.
+    trusts_opaque: bool,
     regs: Vec<Bits>,
     /// The words of physical registers that have been written since the last call.
     words: Vec<(u16, Bits)>,
@@ -72,6 +96,7 @@ impl<'a> Machine<'a> {
             program,
             inputs,
             marks_undefined: true,
+            trusts_opaque: true,
             regs: vec![Bits::default(); program.function.regs().len()],
             words: Vec::new(),
             memory: FxHashMap::default(),
@@ -152,6 +177,9 @@ impl<'a> Machine<'a> {
                 let stored = if *reads_memory { self.counts.stored_bytes } else { 0 };
                 self.opaque(step, mix(mix(name.key, effects.into()), stored));
             }
+            Action::Effect(effect) if !self.trusts_opaque && effect.writes_memory && !effect.calls => {
+                return Break(Err(End::Undefined));
+            }
             Action::Effect(effect) => return self.effect(step, effect),
             Action::MayJump(target) => {
                 self.counts.choices += 1;
@@ -181,6 +209,14 @@ impl<'a> Machine<'a> {
                     source.map(|source| self.read(source)).unwrap_or_default().slice(0, node.width as u8)
                 }
                 Op::Load => self.load(args[0], node.width / 8, ordered),
+                Op::Undefined => self.undefined().slice(0, node.width as u8),
+                // Where the original may choose, it may choose the worst.
+                Op::Freeze if self.marks_undefined => {
+                    Bits { undefined: args[0].undefined | args[0].poison, poison: 0, ..args[0] }
+                }
+                Op::Poison | Op::Promise if self.marks_undefined && args[1].undefined != 0 => {
+                    Bits { poison: low_mask(node.width), ..args[0] }
+                }
                 op => {
                     let first_width = node.args().first().map_or(64, |&id| definition.node(id).width);
                     Bits::apply(op, node.width, first_width, args)
@@ -190,6 +226,9 @@ impl<'a> Machine<'a> {
         }
         let deciding =
             [definition.store().map(|store| store.address), definition.overflow(), definition.branch()];
+        if deciding.iter().flatten().any(|id| self.scratch[id.index()].poison != 0) {
+            return Break(Err(End::Poison));
+        }
         if deciding.iter().flatten().any(|id| self.scratch[id.index()].undefined != 0) {
             return Break(Err(End::Undefined));
         }
@@ -206,14 +245,16 @@ impl<'a> Machine<'a> {
     }
 
     fn opaque(&mut self, step: &Step, mut digest: u64) {
-        let mut undefined = 0;
+        let all_if = |holds: bool| if holds { u64::MAX } else { 0 };
+        let (mut undefined, mut poison) = (all_if(!self.trusts_opaque), 0);
         for source in &step.sources {
             let bits = self.read(source);
             digest = mix(digest, bits.value);
-            undefined |= if bits.undefined == 0 { 0 } else { u64::MAX };
+            undefined |= all_if(bits.undefined != 0);
+            poison |= all_if(bits.poison != 0 && self.marks_undefined);
         }
         for (index, &place) in step.outputs.iter().enumerate() {
-            self.write(place, Bits { value: self.inputs.opaque(digest, index), undefined });
+            self.write(place, Bits { value: self.inputs.opaque(digest, index), undefined, poison });
         }
     }
 
@@ -247,14 +288,21 @@ impl<'a> Machine<'a> {
         }
         let mut loaded = Bits::default();
         for offset in 0..bytes as u8 {
-            let (generation, address) = (self.counts.generation, byte_address(address.value, offset));
+            let (generation, address) = (self.counts.generation, self.byte_address(address, offset));
             let drawn = || Bits::known(self.inputs.draw(Draw::Byte { generation, address }));
             loaded.insert(8 * offset, 8, self.memory.get(&address).copied().unwrap_or_else(drawn));
         }
         if address.undefined != 0 {
             loaded.undefined = low_mask(8 * bytes);
         }
+        if address.poison != 0 {
+            loaded.poison = low_mask(8 * bytes);
+        }
         loaded
+    }
+
+    fn byte_address(&self, start: Bits, offset: u8) -> u64 {
+        byte_address(start.value, offset, address_mask(self.program.function))
     }
 
     fn store(&mut self, address: Bits, value: Bits, bytes: u32, ordered: bool) {
@@ -262,7 +310,7 @@ impl<'a> Machine<'a> {
         self.report(Observed::Stored, value);
         self.counts.stored_bytes += u64::from(bytes);
         for offset in 0..bytes as u8 {
-            self.memory.insert(byte_address(address.value, offset), value.slice(8 * offset, 8));
+            self.memory.insert(self.byte_address(address, offset), value.slice(8 * offset, 8));
         }
     }
 
@@ -282,7 +330,7 @@ impl<'a> Machine<'a> {
     fn undefined(&mut self) -> Bits {
         self.counts.undefined += 1;
         let undefined = if self.marks_undefined { u64::MAX } else { 0 };
-        Bits { value: self.inputs.undefined(self.counts.undefined), undefined }
+        Bits { value: self.inputs.undefined(self.counts.undefined), undefined, poison: 0 }
     }
 
     fn read_place(&mut self, place: Place) -> Bits {

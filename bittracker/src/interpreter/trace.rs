@@ -56,6 +56,8 @@ pub enum End {
     Limit,
     /// An undefined value decided a branch, the address of a store or the overflow flag.
     Undefined,
+    /// Poison decided one of those.
+    Poison,
 }
 
 /// All that the world sees of a run.
@@ -78,24 +80,27 @@ pub struct Difference {
     pub after: Option<Event>,
 }
 
-/// Addresses have 32 bits, and wrap.
-pub(super) fn byte_address(start: u64, offset: u8) -> u64 {
-    (start as u32).wrapping_add(offset.into()).into()
+/// Addresses wrap at the width of a pointer, whose bits `mask` has.
+pub(super) fn byte_address(start: u64, offset: u8, mask: u64) -> u64 {
+    start.wrapping_add(offset.into()) & mask
 }
 
 impl Trace {
     /// Where `after` departs from this trace. An undefined bit may become anything, and of a series of
     /// plain stores only the bytes that it leaves count.
-    pub(super) fn difference(&self, after: &Self) -> Option<Difference> {
+    pub(super) fn difference(&self, after: &Self, address_mask: u64) -> Option<Difference> {
+        let has_given_up = after.end == End::Undefined;
         let (mut old, mut new) = (&self.events[..], &after.events[..]);
         loop {
             let (old_stores, new_stores) = (take_stores(&mut old), take_stores(&mut new));
-            if old.is_empty() && self.end == End::Undefined {
+            if old.is_empty() && matches!(self.end, End::Undefined | End::Poison)
+                || new.is_empty() && has_given_up
+            {
                 return None;
             }
             let (before, after) = (old.split_off_first().copied(), new.split_off_first().copied());
             if let Some(at) = first_unequal(old_stores, new_stores)
-                && !leave_same_bytes(old_stores, new_stores)
+                && !leave_same_bytes(old_stores, new_stores, address_mask)
             {
                 let (before, after) =
                     (old_stores.get(at).copied().or(before), new_stores.get(at).copied().or(after));
@@ -122,12 +127,13 @@ fn first_unequal(old: &[Event], new: &[Event]) -> Option<usize> {
     (common < old.len().max(new.len())).then_some(common)
 }
 
-fn leave_same_bytes(old: &[Event], new: &[Event]) -> bool {
+fn leave_same_bytes(old: &[Event], new: &[Event], address_mask: u64) -> bool {
     let [old, new] = [old, new].map(|stores| {
         let mut left = BTreeMap::new();
         for pair in stores.chunks_exact(2) {
             let Observed::Store { bytes, .. } = pair[0].observed else { continue };
-            let byte = |at| (byte_address(pair[0].bits.value, at), pair[1].bits.slice(8 * at, 8));
+            let byte =
+                |at| (byte_address(pair[0].bits.value, at, address_mask), pair[1].bits.slice(8 * at, 8));
             left.extend((0..bytes as u8).map(byte));
         }
         left

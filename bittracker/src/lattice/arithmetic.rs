@@ -5,6 +5,30 @@ use crate::mir::VReg;
 use crate::semantics::low_mask;
 
 impl Cell {
+    /// The unsigned quotient, which is 0 if `divisor` is.
+    pub(crate) fn divide(&self, divisor: &Self) -> Self {
+        match divisor.as_constant().filter(|number| number.is_power_of_two()) {
+            Some(power) => self.shift_right(&Self::constant(power.ilog2().into(), 8)),
+            None => self.at_most((self.mask() & !self.zeros()) / divisor.ones().max(1)),
+        }
+    }
+
+    /// The unsigned remainder, which is this cell if `divisor` is 0. A divisor's low zeros pass the low bits on.
+    pub(crate) fn remainder(&self, divisor: &Self) -> Self {
+        let below_divisor =
+            if divisor.ones() == 0 { u64::MAX } else { (divisor.mask() & !divisor.zeros()) - 1 };
+        let bounded = self.at_most(below_divisor.min(self.mask() & !self.zeros()));
+        match divisor.zeros().trailing_ones() {
+            0 => bounded,
+            kept => bounded.with(&self.slice(0, kept), 0),
+        }
+    }
+
+    /// A cell as wide as this one, of which only an upper bound is known.
+    fn at_most(&self, most: u64) -> Self {
+        Self::known(!u64::MAX.unbounded_shr(most.leading_zeros()), 0, self.width())
+    }
+
     /// `self + other + carry`. `name` is for the sum's new unknown bits.
     pub(crate) fn add(&self, other: &Self, carry: bool, name: VReg) -> Self {
         let (equal, opposite) = self.relate(other);

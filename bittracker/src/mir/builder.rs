@@ -1,8 +1,7 @@
 //! Builds a function piece by piece, for the MIR reader and for hosts that hold code in another form.
 
 use super::function::{BlockData, RegName};
-use super::{Attributes, Block, Function, Inst, InstFlags, Operand, Text, VReg};
-use crate::semantics;
+use super::{Access, Attributes, Block, Function, Inst, InstFlags, Marks, Operand, Text, VReg};
 use crate::target::{Opcode, RegClass, Role, Target};
 
 /// Why the pieces do not make a function.
@@ -45,6 +44,8 @@ impl FunctionBuilder {
             texts: Vec::new(),
             text_ids: Default::default(),
             unknown_opcodes: Default::default(),
+            accesses: Default::default(),
+            is_generic: false,
             provenance: Vec::new(),
             input_reg_count: 0,
             next_reg_number: 0,
@@ -63,6 +64,11 @@ impl FunctionBuilder {
     /// The function so far. It has not been checked, and its instructions have no definitions yet.
     pub fn function(&self) -> &Function {
         &self.function
+    }
+
+    /// Its attributes, for those that turn up after its start.
+    pub(super) fn attributes_mut(&mut self) -> &mut Attributes {
+        &mut self.function.attributes
     }
 
     /// The id of `text`.
@@ -111,6 +117,16 @@ impl FunctionBuilder {
         self.function.push_inst(block, self.function.last_inst(block), opcode, operands, flags)
     }
 
+    /// Gives `inst` these words before its opcode.
+    pub fn set_marks(&mut self, inst: Inst, marks: Marks) {
+        self.function.store_marks(inst, marks);
+    }
+
+    /// Adds what a memory operand of the generic instruction `inst` says.
+    pub fn add_access(&mut self, inst: Inst, access: Access) {
+        self.function.accesses.entry(inst).or_default().push(access);
+    }
+
     /// Adds an instruction whose opcode the target does not know.
     pub fn add_unknown_inst(
         &mut self,
@@ -139,12 +155,9 @@ impl FunctionBuilder {
             function.blocks[block.index()].successors = successors;
         }
         super::check::check(&function)?;
-        for inst in (0..function.inst_count()).map(Inst::new) {
-            if !function.flags(inst).has(InstFlags::FROZEN) {
-                let definition = semantics::lookup(&function, function.opcode(inst), function.operands(inst));
-                function.insts[inst.index()].definition = definition;
-            }
-        }
+        (0..function.inst_count()).for_each(|inst| function.define(Inst::new(inst)));
+        let has_generic_opcode = function.insts.iter().any(|inst| inst.opcode.is_generic());
+        function.is_generic = has_generic_opcode || function.regs.iter().any(|reg| reg.class.ty().is_some());
         Ok(function)
     }
 }

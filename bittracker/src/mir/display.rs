@@ -1,6 +1,8 @@
 //! Spells the parts of a function as MIR does. The function need not have come from text.
 
 use super::{Block, Function, Inst, Operand, RegFlags, Value};
+use crate::target::OperandInfo;
+use crate::target::generic::spelling;
 use std::fmt::{self, Display, Write};
 
 /// The words before a register, in the order that llc prints them. An earlier word takes its flags away
@@ -71,15 +73,36 @@ impl Function {
         let (results, inputs) = operands.split_at(operands.iter().take_while(is_result).count());
         for (position, result) in results.iter().enumerate() {
             self.write_operand(out, result, RegFlags::DEF)?;
+            self.write_type(out, result)?;
             out.write_str(if position + 1 == results.len() { " = " } else { ", " })?;
         }
         flags.try_for_each(|flag| write!(out, "{flag} "))?;
         out.write_str(self.opcode_name(inst))?;
-        for (position, input) in inputs.iter().enumerate() {
-            out.write_str(if position == 0 { " " } else { ", " })?;
+        let (listed, mut position) = (self.info(inst).operands, results.len());
+        let ty = results.first().and_then(|result| self.class(result.defined()?).ty());
+        while let Some(input) = operands.get(position) {
+            out.write_str(if position == results.len() { " " } else { ", " })?;
+            if let Some((text, count)) =
+                ty.and_then(|ty| spelling::write(self.opcode(inst), position, ty, &operands[position..]))
+            {
+                out.write_str(&text)?;
+                position += count;
+                continue;
+            }
             self.write_operand(out, input, RegFlags::NONE)?;
+            // As in llc, the operands that must have one type show it once.
+            let is_shown = matches!(listed.get(position), Some(it @ OperandInfo::Typed(_)) if listed[..position].contains(it));
+            if !is_shown || input.used().is_some_and(|value| self.def(value.reg).is_none()) {
+                self.write_type(out, input)?;
+            }
+            position += 1;
         }
         Ok(!inputs.is_empty())
+    }
+
+    fn write_type(&self, out: &mut impl Write, operand: &Operand) -> fmt::Result {
+        let Operand::Reg { value, .. } = operand else { return Ok(()) };
+        self.class(value.reg).ty().map_or(Ok(()), |ty| write!(out, "({ty})"))
     }
 
     /// `implied` are the flags that the operand's place already shows.

@@ -2,9 +2,9 @@
 //! reach them through an editor that does.
 
 use super::function::{InstData, NO_LINK, RegData, RegName, UseLink};
-use super::{Block, Function, Inst, InstFlags, Operand, Text, Use, VReg};
+use super::{Access, Block, Function, Inst, InstFlags, Marks, Operand, Text, Use, VReg};
 use crate::semantics;
-use crate::target::{Opcode, RegClass, Role};
+use crate::target::{Opcode, RegClass, Role, generic};
 
 /// The distance between the order keys of neighbouring instructions of the input.
 const ORDER_GAP: u64 = 1 << 32;
@@ -46,7 +46,7 @@ impl Function {
     /// Narrows the class of `reg` to one of the same width.
     pub fn set_class(&mut self, reg: VReg, class: RegClass) {
         let data = &mut self.regs[reg.index()];
-        (data.class, data.width) = (class, self.target.class_info(class).width);
+        (data.class, data.width) = (class, self.target.width(class) as u8);
     }
 
     /// Puts a new instruction in `block`, after `after` or else first. It becomes the definition of its
@@ -67,8 +67,40 @@ impl Function {
         };
         let inst = self.push_inst(block, after, opcode, operands, flags);
         self.provenance.push(provenance);
-        self.insts[inst.index()].definition = semantics::lookup(self, opcode, operands);
+        if let Some(accesses) = from.memory.and_then(|lender| self.accesses.get(&lender)) {
+            self.accesses.insert(inst, accesses.clone());
+        }
+        self.define(inst);
         inst
+    }
+
+    /// Gives `inst` these words before its opcode.
+    pub fn set_marks(&mut self, inst: Inst, marks: Marks) {
+        self.store_marks(inst, marks);
+        self.add_flags(inst, InstFlags::EDITED);
+        self.define(inst);
+    }
+
+    /// Says how the one access of the new instruction `inst` differs from that of its provenance.
+    pub fn set_access(&mut self, inst: Inst, access: Access) {
+        self.accesses.insert(inst, [access].into_iter().collect());
+        self.define(inst);
+    }
+
+    pub(super) fn store_marks(&mut self, inst: Inst, marks: Marks) {
+        let data = &mut self.insts[inst.index()];
+        let promises = if marks.has(Marks::PROMISES) { InstFlags::PROMISES } else { InstFlags::NONE };
+        (data.marks, data.flags) = (marks, data.flags.without(InstFlags::PROMISES).with(promises));
+    }
+
+    pub(super) fn define(&mut self, inst: Inst) {
+        let opcode = self.opcode(inst);
+        let is_valid = || generic::misfit(opcode, self.info(inst), &self.shapes(inst)).is_none();
+        self.insts[inst.index()].definition = match opcode.is_generic() {
+            _ if self.flags(inst).has(InstFlags::FROZEN) => None,
+            true => is_valid().then(|| generic::semantics::definition(self, inst)).flatten(),
+            false => semantics::lookup(self, opcode, self.operands(inst)),
+        };
     }
 
     /// Takes `inst` out of its block. Its id, opcode and operands stay readable.
@@ -98,9 +130,8 @@ impl Function {
 
     /// Withdraws the `nsw`, `exact` and like flags of `inst`.
     pub fn drop_promises(&mut self, inst: Inst) {
-        let flags = &mut self.insts[inst.index()].flags;
-        if flags.has(InstFlags::PROMISES) {
-            *flags = flags.without(InstFlags::PROMISES).with(InstFlags::EDITED);
+        if self.flags(inst).has(InstFlags::PROMISES) {
+            self.set_marks(inst, self.marks(inst).without(Marks::PROMISES));
         }
     }
 
@@ -113,7 +144,7 @@ impl Function {
         if let RegName::Number(number) = name {
             self.next_reg_number = self.next_reg_number.max(number.saturating_add(1));
         }
-        let width = self.target.class_info(class).width;
+        let width = self.target.width(class) as u8;
         self.regs.push(RegData { name, class, width, def: None, first_use: NO_LINK, use_count: 0 });
         VReg::new(self.regs.len() - 1)
     }
@@ -135,6 +166,7 @@ impl Function {
         self.insts.push(InstData {
             opcode,
             flags,
+            marks: Marks::NONE,
             block,
             operands,
             previous,

@@ -3,8 +3,9 @@
 //! A function holds what analysis needs and no more. Debug locations, memory operands and the like stay
 //! with whoever built it, who finds them again through [`Provenance`].
 
-use super::{Block, Inst, Operand, Provenance, Text, VReg, Value};
+use super::{Access, Block, Inst, Marks, Operand, Provenance, RegFlags, Text, VReg, Value};
 use crate::semantics::Definition;
+use crate::target::generic::Shape;
 use crate::target::{Cpu, Opcode, OpcodeFlags, OpcodeInfo, RegClass, Role, Target};
 use smallvec::SmallVec;
 use std::fmt;
@@ -43,6 +44,10 @@ pub struct Attributes {
     pub cpu: Cpu,
     /// `optsize` or `minsize`.
     pub optimize_size: bool,
+    /// `minsize`.
+    pub minimize_size: bool,
+    /// The `legalized` property: generic code may hold only what the target can select.
+    pub legalized: bool,
     /// `optnone`.
     pub optimize_none: bool,
     /// The parameters. Empty unless the return type is `void` or a scalar of at most 64 bits, because
@@ -90,6 +95,7 @@ pub(super) struct UseLink {
 pub(super) struct InstData {
     pub opcode: Opcode,
     pub flags: InstFlags,
+    pub marks: Marks,
     pub block: Block,
     pub operands: Range<u32>,
     pub previous: Option<Inst>,
@@ -145,6 +151,9 @@ pub struct Function {
     pub(super) text_ids: rustc_hash::FxHashMap<Box<str>, Text>,
     /// The names of the opcodes that the target does not know, by instruction.
     pub(super) unknown_opcodes: rustc_hash::FxHashMap<Inst, Text>,
+    /// Those of the generic instructions that access memory.
+    pub(super) accesses: rustc_hash::FxHashMap<Inst, SmallVec<[Access; 2]>>,
+    pub(super) is_generic: bool,
     /// One for each instruction that was not in the input.
     pub(super) provenance: Vec<Provenance>,
     pub(super) input_reg_count: usize,
@@ -165,6 +174,11 @@ impl Function {
     /// Its processor, optimisation goals and parameters.
     pub fn attributes(&self) -> &Attributes {
         &self.attributes
+    }
+
+    /// Whether its instructions are yet to be selected: some register has a type.
+    pub fn is_generic(&self) -> bool {
+        self.is_generic
     }
 
     /// The characters of `text`.
@@ -254,6 +268,11 @@ impl Function {
         self.insts.len()
     }
 
+    /// The instruction with this id, erased or not.
+    pub fn inst(&self, index: usize) -> Option<Inst> {
+        (index < self.insts.len()).then(|| Inst::new(index))
+    }
+
     /// How many instructions the input had.
     pub fn input_inst_count(&self) -> usize {
         self.insts.len() - self.provenance.len()
@@ -295,6 +314,22 @@ impl Function {
     /// What is known of `inst` beyond its opcode.
     pub fn flags(&self, inst: Inst) -> InstFlags {
         self.insts[inst.index()].flags
+    }
+
+    /// The words before the opcode of `inst`.
+    pub fn marks(&self, inst: Inst) -> Marks {
+        self.insts[inst.index()].marks
+    }
+
+    /// What the memory operands of a generic instruction say. Other instructions have none here.
+    pub fn accesses(&self, inst: Inst) -> &[Access] {
+        self.accesses.get(&inst).map_or(&[], |accesses| accesses)
+    }
+
+    /// The types and numbers of the explicit operands of `inst`.
+    pub(crate) fn shapes(&self, inst: Inst) -> SmallVec<[Shape; 4]> {
+        let explicit = self.operands(inst).iter().take_while(|it| !it.reg_flags().has(RegFlags::IMPLICIT));
+        explicit.map(|operand| Shape::of(operand, |reg| self.class(reg).ty())).collect()
     }
 
     /// What `inst` computes, or `None` if it is opaque or a PHI.

@@ -1,5 +1,6 @@
 //! Machine functions in SSA form: their instructions, control flow, def-use chains and text.
 
+mod access;
 mod builder;
 mod cfg;
 mod check;
@@ -7,12 +8,15 @@ mod display;
 mod edit;
 mod function;
 mod ids;
+mod marks;
 mod operand;
 pub mod text;
 
+pub use access::Access;
 pub use builder::{BuildError, FunctionBuilder};
 pub use cfg::Cfg;
 pub use edit::Provenance;
 pub use function::{Attributes, Extension, Function, InstFlags, Param, Use};
 pub use ids::{Block, Inst, Text, VReg};
+pub use marks::Marks;
 pub use operand::{Operand, RegFlags, Value};

@@ -56,13 +56,29 @@ pub enum Op {
     Reverse,
     /// The little-endian bytes at the address `a`, before the instruction's own stores.
     Load,
+    /// `a / b`, unsigned. It is 0 if `b` is.
+    Udiv,
+    /// `a % b`, unsigned. It is `a` if `b` is 0.
+    Urem,
+    /// Any value, chosen anew each time the instruction runs.
+    Undefined,
+    /// `a`, but poison if the one bit `b` is set. Its facts are those of `a`.
+    Poison,
+    /// The same, where `b` is a broken [promise](crate::mir::Marks::PROMISES). That can be withdrawn, so it is
+    /// not demanded.
+    Promise,
+    /// `a`, or any value where `a` is poison. So no fact about `a` holds of it.
+    Freeze,
+    /// `a`, of which analysis must assume nothing.
+    Hide,
 }
 
 impl Op {
     /// How many arguments it takes.
     pub fn arity(self) -> usize {
         match self {
-            Self::Operand(_) | Self::Const(_) => 0,
+            Self::Operand(_) | Self::Const(_) | Self::Undefined => 0,
+            Self::Freeze | Self::Hide => 1,
             Self::Slice(_) | Self::Zext | Self::Sext | Self::Not => 1,
             Self::LeadingZeros | Self::PopCount | Self::Reverse | Self::Load => 1,
             Self::Select => 3,

@@ -19,6 +19,10 @@ impl Op {
         let signed = |value| sign_extend(value, first_width);
         let result = match self {
             Self::Operand(_) | Self::Load | Self::Zext => a,
+            Self::Poison | Self::Promise | Self::Freeze | Self::Hide => a,
+            Self::Undefined => 0,
+            Self::Udiv => a.checked_div(b).unwrap_or(0),
+            Self::Urem => a.checked_rem(b).unwrap_or(a),
             Self::Const(value) => value,
             Self::Slice(low) => a >> low,
             Self::Concat => a << (width - first_width) | b,

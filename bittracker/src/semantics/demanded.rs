@@ -33,6 +33,11 @@ impl Transfer {
                 Op::Operand(position) => demand(position.into(), wanted),
                 // Even a load whose value goes unread must not fault.
                 Op::Load => self.demands[node.args[0].index()] = u64::MAX,
+                // Poison spreads through bits that nobody reads.
+                Op::Poison => {
+                    self.demands[node.args[0].index()] |= wanted;
+                    self.demands[node.args[1].index()] = 1;
+                }
                 _ if wanted == 0 => {}
                 _ => {
                     let first_width = definition.node(node.args[0]).width;
@@ -64,7 +69,8 @@ fn pull_back(node: &Node, first_width: u32, [a, b, _]: [&Cell; 3], wanted: u64) 
     // One operand's absorbing bit excuses the other's. Where both absorb, the second is kept.
     let absorbed = |first: u64, second: u64| [wanted & !second, wanted & (!first | second), 0];
     match node.op {
-        Op::Operand(_) | Op::Const(_) | Op::Load => [0; 3],
+        Op::Operand(_) | Op::Const(_) | Op::Load | Op::Undefined => [0; 3],
+        Op::Poison | Op::Promise | Op::Freeze => [wanted, 0, 0],
         Op::Slice(low) => [wanted << low, 0, 0],
         Op::Concat => [wanted >> (node.width - first_width), wanted, 0],
         Op::Zext | Op::Not | Op::Xor => [wanted, wanted, 0],
@@ -90,7 +96,7 @@ fn pull_back(node: &Node, first_width: u32, [a, b, _]: [&Cell; 3], wanted: u64) 
             }
         }
         Op::Select => [ALL, if a.zeros() == 0 { wanted } else { 0 }, if a.ones() == 0 { wanted } else { 0 }],
-        Op::Eq | Op::LeadingZeros | Op::PopCount => [ALL; 3],
+        Op::Eq | Op::LeadingZeros | Op::PopCount | Op::Udiv | Op::Urem | Op::Hide => [ALL; 3],
         Op::Reverse => [wanted.reverse_bits() >> (64 - node.width), 0, 0],
     }
 }

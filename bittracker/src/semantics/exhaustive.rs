@@ -9,7 +9,7 @@ const INPUTS: VReg = VReg::new(0);
 const RESULT: VReg = VReg::new(1);
 
 /// The only primitives whose known bits are not the best possible on independent inputs.
-const NOT_OPTIMAL: [Op; 2] = [Op::Mul, Op::LeadingZeros];
+const NOT_OPTIMAL: [Op; 4] = [Op::Mul, Op::Udiv, Op::Urem, Op::LeadingZeros];
 
 struct Case {
     op: Op,
@@ -24,7 +24,7 @@ fn cases(w: u32) -> Vec<Case> {
         vec![(Slice(1), vec![w], w - 1), (Concat, vec![w, 2], w + 2), (Select, vec![1, w, w], w)];
     shapes.extend([Zext, Sext].map(|op| (op, vec![w], w + 2)));
     shapes.extend([Not, LeadingZeros, PopCount, Reverse].map(|op| (op, vec![w + 1], w + 1)));
-    shapes.extend([And, Or, Xor, Add, Sub, Mul, Shl, Lshr, Ashr].map(|op| (op, vec![w, w], w)));
+    shapes.extend([And, Or, Xor, Add, Sub, Mul, Udiv, Urem, Shl, Lshr, Ashr].map(|op| (op, vec![w, w], w)));
     shapes.extend([Eq, Ult, Slt].map(|op| (op, vec![w, w], 1)));
     let case = |(op, widths, width): (Op, Vec<u32>, u32)| {
         let definition = Writer::define(|writer| {

@@ -50,7 +50,8 @@ impl Transfer {
             let mut cell = match node.op {
                 Op::Operand(position) => operand(position.into(), node.width),
                 Op::Const(value) => Cell::constant(value, node.width),
-                Op::Load => Cell::unknown(name, node.width),
+                Op::Load | Op::Undefined | Op::Freeze | Op::Hide => Cell::unknown(name, node.width),
+                Op::Poison | Op::Promise => self.cells[node.args[0].index()].clone(),
                 _ => apply(node, node.args.map(|arg| &self.cells[arg.index()]), name),
             };
             cell.name_rest(name, 0);
@@ -76,6 +77,9 @@ fn apply(node: &Node, args: [&Cell; 3], name: VReg) -> Cell {
     }
     match node.op {
         Op::Operand(_) | Op::Const(_) | Op::Load => Cell::unvisited(node.width),
+        Op::Undefined | Op::Poison | Op::Promise | Op::Freeze | Op::Hide => Cell::unvisited(node.width),
+        Op::Udiv => a.divide(b),
+        Op::Urem => a.remainder(b),
         Op::Slice(low) => a.slice(low.into(), node.width),
         Op::Concat => a.concat(b),
         Op::Zext => a.zero_extend(node.width),

@@ -7,6 +7,7 @@ mod algebra;
 mod concrete;
 mod demanded;
 mod known;
+mod once;
 pub mod smt;
 mod structural;
 mod transfer;
@@ -14,6 +15,7 @@ mod writer;
 
 pub use algebra::{Definition, Node, NodeId, Op, Store};
 pub use concrete::{low_mask, sign_extend};
+pub(crate) use once::written_once;
 pub use structural::lookup;
 pub use transfer::Transfer;
 pub(crate) use writer::{Term, Writer};

@@ -2,8 +2,8 @@
 
 use super::{Op, low_mask};
 
-/// The `width`-bit term for `op` on `args`, each a bit-vector term with its width. `Operand` and `Load`
-/// take their value from outside and have none; nor has an operation with the wrong number of arguments.
+/// The `width`-bit term for `op` on `args`, each a bit-vector term with its width. `Operand`, `Load`
+/// and `Undefined` take their value from outside and have none; nor has an operation with the wrong number of arguments.
 ///
 /// ```
 /// use bittracker::semantics::{Op, smt};
@@ -20,6 +20,8 @@ pub fn term(op: Op, width: u32, args: &[(&str, u32)]) -> Option<String> {
         }
         (Op::Zext, [(a, from)]) => format!("((_ zero_extend {}) {a})", width.checked_sub(*from)?),
         (Op::Sext, [(a, from)]) => format!("((_ sign_extend {}) {a})", width.checked_sub(*from)?),
+        (Op::Freeze | Op::Hide, [(a, _)]) | (Op::Poison | Op::Promise, [(a, _), _]) => (*a).to_owned(),
+        (Op::Udiv, [(a, _), (b, _)]) => format!("(ite (= {b} {0}) {0} (bvudiv {a} {b}))", number(0)),
         (Op::Not, [(a, _)]) => format!("(bvnot {a})"),
         (Op::Reverse, [(a, _)]) => {
             (0..width).map(|at| bit(a, at)).reduce(|high, low| format!("(concat {high} {low})"))?
@@ -55,6 +57,7 @@ fn function(op: Op) -> Option<&'static str> {
         Op::Add => "bvadd",
         Op::Sub => "bvsub",
         Op::Mul => "bvmul",
+        Op::Urem => "bvurem",
         Op::Shl => "bvshl",
         Op::Lshr => "bvlshr",
         Op::Ashr => "bvashr",

@@ -1,13 +1,13 @@
 //! Finds the definition of an instruction. Those of `COPY` and the subregister instructions depend on the
 //! widths of their operands, and are written here once for each shape.
 
-use super::{Definition, Term, Writer};
+use super::{Definition, Term, Writer, written_once};
 use crate::mir::{Function, Operand};
 use crate::target::{Opcode, OperandInfo, Role};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use std::cell::RefCell;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 /// A stretch of an operand that lands in the result.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -74,17 +74,13 @@ fn shape(function: &Function, role: Role, operands: &[Operand]) -> Option<Shape>
     Some((width, pieces))
 }
 
-/// A target has few shapes, so their definitions live as long as the process. Each thread has its own
-/// index to them, which saves it the lock.
+/// A target has few shapes, so their definitions live as long as the process.
 fn definition_of(shape: Shape) -> &'static Definition {
     type Index = FxHashMap<Shape, &'static Definition>;
     static SHARED: LazyLock<Mutex<Index>> = LazyLock::new(Mutex::default);
     thread_local!(static LOCAL: RefCell<Index> = RefCell::default());
     LOCAL.with_borrow_mut(|local| {
-        *local.entry(shape).or_insert_with_key(|shape| {
-            let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
-            shared.entry(shape.clone()).or_insert_with_key(|shape| Box::leak(Box::new(write(shape))))
-        })
+        written_once(local, &SHARED, shape, |shape| Box::leak(Box::new(write(shape))))
     })
 }
 

@@ -35,8 +35,13 @@ impl Definition {
         let mut needed = vec![false; self.nodes.len()];
         roots.for_each(|root| needed[root.index()] = true);
         for (index, node) in self.nodes.iter().enumerate().rev() {
-            if needed[index] && node.op != Op::Load {
-                node.args().iter().for_each(|arg| needed[arg.index()] = true);
+            let read = match node.op {
+                Op::Load | Op::Freeze | Op::Hide => &[],
+                Op::Poison | Op::Promise => &node.args[..1],
+                _ => node.args(),
+            };
+            if needed[index] {
+                read.iter().for_each(|arg| needed[arg.index()] = true);
             }
         }
         (0..self.nodes.len() as u16).map(NodeId).filter(|id| needed[id.index()]).collect()

@@ -32,6 +32,10 @@ impl Writer {
         self.apply(Op::Const(value & low_mask(width)), width, &[])
     }
 
+    pub fn undefined(&self, width: u32) -> Term<'_> {
+        self.apply(Op::Undefined, width, &[])
+    }
+
     /// Gives the next result operand its value.
     pub fn result(&self, value: Term) {
         self.0.borrow_mut().results.push(value.id);
@@ -143,6 +147,66 @@ impl<'w> Term<'w> {
 
     pub fn extend(self, width: u32, signed: bool) -> Self {
         if signed { self.sext(width) } else { self.zext(width) }
+    }
+
+    /// This term with undefined bits above it.
+    pub fn any_extend(self, width: u32) -> Self {
+        if width == self.width {
+            return self;
+        }
+        // Terms that differ must not share their undefined bits, as equal nodes would.
+        let nodes = self.writer.0.borrow().nodes.len();
+        let node = Node { op: Op::Undefined, width: width - self.width, args: [NodeId(0); 3] };
+        self.writer.0.borrow_mut().nodes.push(node);
+        Term { id: NodeId(nodes as u16), width: node.width, ..self }.concat(self)
+    }
+
+    /// The low `width` bits, or an extension to that width.
+    pub fn resized(self, width: u32, signed: bool) -> Self {
+        if width < self.width { self.slice(0, width) } else { self.extend(width, signed) }
+    }
+
+    pub fn udiv(self, divisor: Self) -> Self {
+        self.binary(Op::Udiv, self.width, divisor)
+    }
+
+    pub fn urem(self, divisor: Self) -> Self {
+        self.binary(Op::Urem, self.width, divisor)
+    }
+
+    /// The upper half of the product at twice the width.
+    pub fn high_product(self, other: Self, signed: bool) -> Self {
+        let width = self.width;
+        if width <= 32 {
+            return (self.extend(2 * width, signed) * other.extend(2 * width, signed)).slice(width, width);
+        }
+        if signed {
+            let excess = (self.sign().sext(width) & other) + (other.sign().sext(width) & self);
+            return self.high_product(other, false) - excess;
+        }
+        let half = |word: Self, index| word.zext(64).lane(index, 32).zext(64);
+        let product = |own, others| half(self, own) * half(other, others);
+        let inner = product(1, 0) + half(product(0, 0), 1);
+        let outer = product(0, 1) + half(inner, 0);
+        let high = product(1, 1) + half(inner, 1) + half(outer, 1);
+        match 64 - width {
+            0 => high,
+            spare => {
+                high.slice(0, width - spare).concat((self.zext(64) * other.zext(64)).slice(width, spare))
+            }
+        }
+    }
+
+    pub fn poison_if(self, condition: Self) -> Self {
+        self.writer.apply(Op::Poison, self.width, &[self, condition])
+    }
+
+    pub fn frozen(self) -> Self {
+        self.writer.apply(Op::Freeze, self.width, &[self])
+    }
+
+    pub fn hidden(self) -> Self {
+        self.writer.apply(Op::Hide, self.width, &[self])
     }
 
     pub fn ashr(self, amount: Self) -> Self {

@@ -18,7 +18,7 @@ body: |
   bb.0:
     %0 = COPY $r0
     %1:intregs = COPY $r1 ; second
-    %2:intregs = nsw frame-setup A2_addi   %0, 1, debug-instr-number 1, debug-location !5
+    %2:intregs = frame-setup nsw A2_addi   %0, 1, debug-instr-number 1, debug-location !5
     %3:intregs = L2_loadri_io %2, 0, debug-location !6 :: (load (s32))
   bb.1:
     $r0 = COPY undef %1
@@ -62,7 +62,7 @@ fn an_edited_instruction_keeps_its_notes_and_only_the_promises_that_stand() {
     };
     check(set, &[("A2_addi   %0, 1", "A2_addi %0, -2")]);
     let drop_promises = |function: &mut Function| function.drop_promises(find(function, "A2_addi"));
-    check(drop_promises, &[("nsw frame-setup A2_addi   %0", "frame-setup A2_addi %0")]);
+    check(drop_promises, &[("frame-setup nsw A2_addi   %0", "frame-setup A2_addi %0")]);
 }
 
 #[test]

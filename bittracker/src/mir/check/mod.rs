@@ -1,6 +1,7 @@
 //! What every [`Function`] is known to satisfy, so that its users can index operands and follow
 //! definitions without asking. The checks take linear time, and refuse no SSA code that llc compiles.
 
+mod generic;
 mod operands;
 mod ssa;
 
@@ -14,6 +15,11 @@ fn refuse(inst: Inst, operand: impl Into<Option<usize>>, message: String) -> Che
 }
 
 pub(super) fn check(function: &Function) -> Check {
-    (0..function.inst_count()).try_for_each(|inst| operands::check(function, Inst::new(inst)))?;
+    for inst in (0..function.inst_count()).map(Inst::new) {
+        operands::check(function, inst)?;
+        if function.opcode(inst).is_generic() {
+            generic::check(function, inst)?;
+        }
+    }
     ssa::check(function)
 }

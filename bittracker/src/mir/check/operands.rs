@@ -26,7 +26,7 @@ pub(super) fn check(function: &Function, inst: Inst) -> Check {
             checker.result_and_inputs(&[1])?;
             checker.part(1, 2, 0)
         }
-        Role::Ordinary if function.info(inst).name.is_empty() => Ok(()),
+        Role::Ordinary if function.info(inst).name.is_empty() || function.opcode(inst).is_generic() => Ok(()),
         Role::Ordinary => checker.ordinary(),
         Role::Debug | Role::InlineAsm | Role::Label => Ok(()),
     }
@@ -77,6 +77,10 @@ impl Checker<'_> {
         let target = self.function.target();
         let wanted = target.class_info(class);
         let fits = match (self.class_at(position), self.operands[position]) {
+            // A generic register takes its width from its type.
+            (Some(found), _) if found.ty().or(class.ty()).is_some() => {
+                found.ty().zip(class.ty()).is_none_or(|(found, wanted)| found.bits() == wanted.bits())
+            }
             (Some(found), _) => {
                 let found = target.class_info(found);
                 (found.width, found.vector_divisor) == (wanted.width, wanted.vector_divisor)

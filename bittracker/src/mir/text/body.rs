@@ -2,26 +2,15 @@
 
 use super::cursor::{Cursor, WORD};
 use super::error::{Parse, fault};
+use super::memory;
 use super::operands::{at_operands_end, sees_register, skip_operand};
 use super::parser::Parser;
 use super::source::{BlockText, InstText};
 use super::yaml::Scalar;
-use crate::mir::{Block, InstFlags, Operand, RegFlags};
+use crate::mir::{Block, InstFlags, Marks, Operand, RegFlags};
 use crate::target::{Opcode, OpcodeFlags, Role};
+use smallvec::SmallVec;
 use std::ops::Range;
-
-/// Whether this word before an opcode promises something of the operands.
-pub(super) fn is_promise(word: &str) -> bool {
-    matches!(
-        word,
-        "nsw" | "nuw" | "nusw" | "exact" | "disjoint" | "nneg" | "samesign" | "inbounds" | "nnan" | "ninf"
-    )
-}
-
-fn is_other_flag(word: &str) -> bool {
-    matches!(word, "frame-setup" | "frame-destroy" | "nsz" | "arcp" | "contract" | "afn" | "reassoc")
-        || matches!(word, "nofpexcept" | "nomerge" | "unpredictable" | "noconvergent")
-}
 
 fn is_label(word: &str) -> bool {
     matches!(word, "pre-instr-symbol" | "post-instr-symbol" | "deactivation-symbol")
@@ -216,15 +205,27 @@ impl<'a> Parser<'a> {
         let (start, first_operand) = (cursor.at, self.operand_offsets.len() as u32);
         let mut flags = InstFlags::NONE;
         self.results(cursor)?;
-        let flags_start = cursor.at;
-        let (name_start, name) = opcode_name(cursor, &mut flags)?;
+        let (marks, name_start, name) = opcode_name(cursor)?;
         let opcode = self.module.opcodes.get(name).copied().unwrap_or(Opcode::UNKNOWN);
         let info = self.module.target.info(opcode);
         let known_targets = self.targets.len();
-        let mut text =
-            InstText { first_operand, flags: span(flags_start, name_start), ..InstText::default() };
+        let mut text = InstText { first_operand, opcode: name_start as u32, ..InstText::default() };
         self.inputs_and_notes(cursor, &mut text, &mut flags)?;
-        let is_plain_access = cursor.eat("::") && memory_operands(cursor, &mut text)?;
+        if opcode.is_generic() {
+            self.decode(opcode);
+        }
+        let (mut is_plain_access, mut accesses) = (cursor.eat("::"), SmallVec::<[_; 2]>::new());
+        if is_plain_access {
+            cursor.skip_space();
+            let start = cursor.at;
+            let end = memory::operands(cursor, |operand| {
+                is_plain_access &= memory::is_plain(operand);
+                accesses.extend(
+                    opcode.is_generic().then(|| memory::access(self.module.target, operand)).flatten(),
+                );
+            })?;
+            text.memory = span(start, end);
+        }
         if !is_plain_access && info.flags.has(OpcodeFlags::LOAD.with(OpcodeFlags::STORE)) {
             flags = flags.with(InstFlags::ORDERED);
         }
@@ -240,10 +241,12 @@ impl<'a> Parser<'a> {
         if info.role == Role::Phi {
             self.targets.truncate(known_targets);
         }
-        match opcode {
+        let inst = match opcode {
             Opcode::UNKNOWN => self.builder.add_unknown_inst(block, name, &self.operands, flags),
             _ => self.builder.add_inst(block, opcode, &self.operands, flags),
         };
+        self.builder.set_marks(inst, marks);
+        accesses.into_iter().for_each(|access| self.builder.add_access(inst, access));
         Ok(())
     }
 
@@ -310,46 +313,17 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Takes the flags of an instruction and then its opcode, which it returns with its offset.
-fn opcode_name<'a>(cursor: &mut Cursor<'a>, flags: &mut InstFlags) -> Parse<(usize, &'a str)> {
+/// Takes the marks of an instruction and then its opcode, which it returns with its offset.
+fn opcode_name<'a>(cursor: &mut Cursor<'a>) -> Parse<(Marks, usize, &'a str)> {
+    let mut marks = Marks::NONE;
     loop {
         if !cursor.peek().is_ascii_alphabetic() {
             return cursor.expected("an opcode");
         }
         let (start, may_be_flag) = (cursor.at, cursor.peek().is_ascii_lowercase());
         match cursor.take(WORD) {
-            word if may_be_flag && is_promise(word) => *flags = flags.with(InstFlags::PROMISES),
-            word if may_be_flag && is_other_flag(word) => {}
-            word => return Ok((start, word)),
-        }
-        cursor.skip_space();
-    }
-}
-
-/// Takes what follows `::`, and says whether no access is volatile or atomic.
-fn memory_operands(cursor: &mut Cursor<'_>, text: &mut InstText) -> Parse<bool> {
-    cursor.skip_space();
-    let (start, mut is_plain) = (cursor.at, true);
-    loop {
-        let mut words = *cursor;
-        words.expect("(")?;
-        cursor.skip_group()?;
-        // Whatever orders an access stands before its size, and so does any flag of the target's own.
-        loop {
-            words.skip_space();
-            match words.take(WORD) {
-                "load" | "store" | "dereferenceable" | "invariant" | "non-temporal" => {}
-                "unknown-size" => break,
-                word => {
-                    is_plain &= word.is_empty() && words.peek() == b'(' || word.parse::<u64>().is_ok();
-                    break;
-                }
-            }
-        }
-        text.memory = span(start, cursor.at);
-        cursor.skip_space();
-        if !cursor.eat(",") {
-            return Ok(is_plain);
+            word if may_be_flag && let Some(mark) = Marks::named(word) => marks = marks.with(mark),
+            word => return Ok((marks, start, word)),
         }
         cursor.skip_space();
     }

@@ -52,6 +52,11 @@ impl<'a> Cursor<'a> {
         Self { text: &text[..range.end], at: range.start }
     }
 
+    /// The same position, in a text that stops at `end`.
+    pub fn until(self, end: usize) -> Self {
+        Self::new(self.text, self.at..end)
+    }
+
     #[inline]
     pub fn is_done(&self) -> bool {
         self.at >= self.text.len()

@@ -35,6 +35,9 @@ impl Parser<'_> {
                 "stack" => self.stack_objects(Stack::Local, value)?,
                 "fixedStack" => self.stack_objects(Stack::Fixed, value)?,
                 "callSites" | "calledGlobals" => self.call_sites(value)?,
+                "legalized" => {
+                    self.builder.attributes_mut().legalized = Scalar::of(text, value)?.raw == "true"
+                }
                 "isSSA" if Scalar::of(text, value)?.raw == "false" => {
                     return fault(
                         start,

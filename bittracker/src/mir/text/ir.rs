@@ -32,6 +32,7 @@ pub struct Location {
 pub(super) struct Signature<'a> {
     pub params: Vec<Param>,
     pub optimize_size: bool,
+    pub minimize_size: bool,
     pub optimize_none: bool,
     pub cpu: Option<Token<'a>>,
     pub features: Option<Token<'a>>,
@@ -166,6 +167,7 @@ impl<'a> Ir<'a> {
         let value =
             |key| attributes.windows(3).rfind(|at| at[0].text == key && at[1].is("=")).map(|at| at[2]);
         Signature {
+            minimize_size: has("minsize"),
             optimize_size: has("optsize") || has("minsize"),
             optimize_none: has("optnone"),
             cpu: value("target-cpu"),

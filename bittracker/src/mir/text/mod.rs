@@ -28,8 +28,10 @@
 mod body;
 mod cursor;
 mod error;
+mod generic;
 mod header;
 mod ir;
+mod memory;
 mod module;
 mod operands;
 mod parser;

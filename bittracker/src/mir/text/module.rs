@@ -153,6 +153,8 @@ impl<'a> Module<'a> {
         Ok(Attributes {
             cpu,
             optimize_size: signature.optimize_size,
+            minimize_size: signature.minimize_size,
+            legalized: false,
             optimize_none: signature.optimize_none,
             params: signature.params,
         })
@@ -163,8 +165,13 @@ impl<'a> Module<'a> {
 fn opcodes_of(target: &'static Target) -> &'static Opcodes {
     static TABLES: LazyLock<FxHashMap<&str, OnceLock<Opcodes>>> =
         LazyLock::new(|| Target::all().map(|target| (target.name(), OnceLock::new())).collect());
-    TABLES[target.name()]
-        .get_or_init(|| target.opcodes().map(|opcode| (target.info(opcode).name, opcode)).collect())
+    TABLES[target.name()].get_or_init(|| {
+        target
+            .opcodes()
+            .chain(target.generic_opcodes())
+            .map(|opcode| (target.info(opcode).name, opcode))
+            .collect()
+    })
 }
 
 fn cut_off<T>(text: &str, inside: &str) -> Parse<T> {

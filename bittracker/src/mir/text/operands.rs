@@ -2,6 +2,7 @@
 
 use super::cursor::{Bytes, Cursor, REGISTER, WORD};
 use super::error::{Parse, fault};
+use super::generic::parse_type;
 use super::parser::{Parser, Stack};
 use crate::mir::display::REGISTER_WORDS;
 use crate::mir::{Block, Operand, RegFlags, VReg, Value};
@@ -202,26 +203,43 @@ impl<'a> Parser<'a> {
                 let start = cursor.at;
                 self.give_class(reg, cursor.take(WORD), start)?;
             }
-            return Ok(Operand::Reg { value: Value { reg, sub }, flags, tied: tie(cursor)? });
+            return Ok(Operand::Reg {
+                value: Value { reg, sub },
+                flags,
+                tied: self.tie_and_type(cursor, Some(reg))?,
+            });
         }
         let name = match cursor.peek() {
             b'$' if REGISTER.has(cursor.ahead(1)) => &cursor.take(REGISTER)[1..],
             b'_' if cursor.eat("_") => "noreg",
             _ => return cursor.expected("a register"),
         };
-        Ok(Operand::Physical { name: self.builder.intern(name), flags, tied: tie(cursor)? })
+        Ok(Operand::Physical {
+            name: self.builder.intern(name),
+            flags,
+            tied: self.tie_and_type(cursor, None)?,
+        })
     }
-}
 
-/// Takes `(tied-def N)`, if it stands here.
-#[inline]
-fn tie(cursor: &mut Cursor<'_>) -> Parse<Option<u16>> {
-    cursor.skip_blanks();
-    if !cursor.eat("(") {
-        return Ok(None);
+    /// Takes `(tied-def N)` and the type of `reg`, where they stand here.
+    #[inline]
+    fn tie_and_type(&mut self, cursor: &mut Cursor<'a>, reg: Option<VReg>) -> Parse<Option<u16>> {
+        let mut tied = None;
+        cursor.skip_blanks();
+        while cursor.eat("(") {
+            match reg.filter(|_| !cursor.sees("tied-def") && self.module.target.generic_opcodes().len() > 0) {
+                Some(reg) => {
+                    let start = cursor.at;
+                    self.give_type(reg, parse_type(self.module.target, cursor)?, start)?;
+                }
+                None => {
+                    cursor.expect("tied-def")?;
+                    cursor.skip_space();
+                    tied = Some(cursor.number()?);
+                }
+            }
+            cursor.expect(")")?;
+        }
+        Ok(tied)
     }
-    cursor.expect("tied-def")?;
-    cursor.skip_space();
-    let result = cursor.number()?;
-    cursor.expect(")").map(|()| Some(result))
 }

@@ -5,7 +5,7 @@ use super::source::{Layout, RegText};
 use super::{Module, Source};
 use crate::mir::function::RegName;
 use crate::mir::{Attributes, Block, Function, FunctionBuilder, Operand, Text, VReg};
-use crate::target::RegClass;
+use crate::target::{RegClass, Type};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -106,11 +106,29 @@ impl<'a> Parser<'a> {
             return Ok(());
         }
         match target.class(name) {
-            Some(class) => self.builder.set_class(reg, class),
+            Some(class) => {
+                self.builder.set_class(reg, function.class(reg).ty().map_or(class, |ty| class.with_type(ty)))
+            }
             None if name == "_" => {
-                return fault(at, "generic registers are not supported: select instructions first");
+                return fault(
+                    at,
+                    "generic registers are not supported for this target: select instructions first",
+                );
             }
             None => return fault(at, format!("'{name}' is not a register class of {}", target.name())),
+        }
+        Ok(())
+    }
+
+    /// Notes that `ty`, which stands at `at`, is the type of `reg`.
+    pub fn give_type(&mut self, reg: VReg, ty: Type, at: usize) -> Parse<()> {
+        let function = self.builder.function();
+        match function.class(reg).ty() {
+            None => self.builder.set_class(reg, function.class(reg).with_type(ty)),
+            Some(old) if old == ty => {}
+            Some(old) => {
+                return fault(at, format!("{} already has the type '{old}'", function.reg_name(reg)));
+            }
         }
         Ok(())
     }
@@ -122,10 +140,18 @@ impl<'a> Parser<'a> {
             let lack = if function.def(reg).is_some() { "has no register class" } else { "is never defined" };
             return fault(mentions[reg.index()].first as usize, format!("{} {lack}", function.reg_name(reg)));
         }
+        let function = builder.function();
+        let lacks_type = |&reg: &VReg| function.class(reg).is_bank() && function.class(reg).ty().is_none();
+        if let Some(reg) = function.regs().filter(lacks_type).find(|&reg| function.def(reg).is_some()) {
+            return fault(
+                mentions[reg.index()].first as usize,
+                format!("{} has no type", function.reg_name(reg)),
+            );
+        }
         let function = builder.finish().or_else(|error| {
             let inst = &layout.insts[error.inst.index()];
             let operand = error.operand.map(|operand| operand_offsets[inst.first_operand as usize + operand]);
-            fault(operand.unwrap_or(inst.flags.end) as usize, error.message)
+            fault(operand.unwrap_or(inst.opcode) as usize, error.message)
         })?;
         let as_read = |reg| RegText { class: function.class(reg), is_defined: function.def(reg).is_some() };
         layout.regs = function.regs().map(as_read).collect();

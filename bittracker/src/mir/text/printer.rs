@@ -1,7 +1,7 @@
 //! Splices the edits of a function into the text that it was read from.
 
-use super::body::is_promise;
 use super::cursor::Cursor;
+use super::memory;
 use super::source::{Field, Source, Style};
 use super::yaml::line_start;
 use crate::mir::{Block, Function, Inst, InstFlags, VReg};
@@ -209,9 +209,7 @@ impl<'a> Printer<'a> {
     fn instruction(&mut self, inst: Inst) {
         let (source, function) = (self.source, self.function);
         let (own, from) = (source.layout.insts.get(inst.index()), function.provenance(inst));
-        let keeps = |word: &&str| function.flags(inst).has(InstFlags::PROMISES) || !is_promise(word);
-        let flags = own.map_or("", |own| source.slice(&own.flags)).split_ascii_whitespace().filter(keeps);
-        let has_inputs = function.write_inst(&mut self.out, inst, flags) == Ok(true);
+        let has_inputs = function.write_inst(&mut self.out, inst, function.marks(inst).words()) == Ok(true);
         let (key, notes) = match own {
             Some(own) => ("", &own.notes),
             None => ("debug-location ", &source.layout.insts[from.location.index()].location),
@@ -221,8 +219,14 @@ impl<'a> Printer<'a> {
         }
         let memory =
             from.memory.map_or("", |lender| source.slice(&source.layout.insts[lender.index()].memory));
+        let derived = match function.accesses(inst) {
+            own @ &[access] if from.memory.is_some_and(|lender| function.accesses(lender) != own) => {
+                memory::derived(function.target(), memory, access)
+            }
+            _ => None,
+        };
         if !memory.is_empty() {
-            self.out.extend([" :: ", memory]);
+            self.out.extend([" :: ", derived.as_deref().unwrap_or(memory)]);
         }
     }
 }

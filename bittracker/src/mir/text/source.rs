@@ -9,8 +9,8 @@ use std::ops::Range;
 #[derive(Default)]
 pub(super) struct InstText {
     pub whole: Range<u32>,
-    /// The words before the opcode. They end where it starts.
-    pub flags: Range<u32>,
+    /// Where the opcode starts.
+    pub opcode: u32,
     /// The notes after the operands, the debug location among them.
     pub notes: Range<u32>,
     /// What follows `debug-location`.

@@ -1,0 +1,31 @@
+//! What a memory operand says of a generic instruction's access.
+
+use crate::target::Type;
+
+/// One read or write of memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Access {
+    /// What is in memory, or `None` if the size is not known.
+    pub ty: Option<Type>,
+    /// How many low bits of the address are zero.
+    pub align_log2: u8,
+    /// Whether it writes.
+    pub is_store: bool,
+    /// Its distance in bytes from the access of the input that it was made from.
+    pub offset: i64,
+}
+
+impl Access {
+    /// An access of the input.
+    pub fn new(ty: Option<Type>, align_log2: u8, is_store: bool) -> Self {
+        Self { ty, align_log2, is_store, offset: 0 }
+    }
+
+    /// An access of `ty` that starts `offset` bytes after this one.
+    #[must_use]
+    pub fn moved(self, offset: i64, ty: Type) -> Self {
+        let align_log2 = self.align_log2.min(offset.trailing_zeros() as u8);
+        Self { ty: Some(ty), align_log2, offset: self.offset.wrapping_add(offset), ..self }
+    }
+}

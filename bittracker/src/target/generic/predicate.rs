@@ -1,0 +1,69 @@
+//! What a compare asks.
+
+bit_flags! {
+    /// The outcomes for which `G_ICMP` or `G_FCMP` is true, and how the inputs are read.
+    Predicate(u8) {
+        /// The inputs are equal.
+        EQUAL = 0,
+        /// The first is greater.
+        GREATER = 1,
+        /// The first is less.
+        LESS = 2,
+        /// One is a NaN.
+        UNORDERED = 3,
+        /// They are integers.
+        INTEGER = 4,
+        /// They are signed integers. An equality is never signed.
+        SIGNED = 5,
+    }
+}
+
+/// By outcomes.
+const FLOAT_NAMES: [&str; 16] = [
+    "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule",
+    "une", "true",
+];
+const UNSIGNED_NAMES: [&str; 7] = ["", "eq", "ugt", "uge", "ult", "ule", "ne"];
+const SIGNED_NAMES: [&str; 6] = ["", "", "sgt", "sge", "slt", "sle"];
+
+impl Predicate {
+    /// `intpred(eq)`.
+    pub const EQ: Self = Self::INTEGER.with(Self::EQUAL);
+    /// `intpred(ne)`.
+    pub const NE: Self = Self::INTEGER.with(Self::LESS).with(Self::GREATER);
+
+    /// The predicate that an operand holds as `number`.
+    pub fn from_number(number: i64) -> Option<Self> {
+        Some(Self(number.try_into().ok()?)).filter(|predicate| predicate.name().is_some())
+    }
+
+    /// The number that an operand holds.
+    pub fn number(self) -> i64 {
+        self.0.into()
+    }
+
+    /// The one that holds when this does not.
+    #[must_use]
+    pub fn inverse(self) -> Self {
+        Self(self.0 ^ if self.has(Self::INTEGER) { 7 } else { 15 })
+    }
+
+    /// The one that says the same of the exchanged inputs.
+    #[must_use]
+    pub fn swapped(self) -> Self {
+        if self.has(Self::LESS) == self.has(Self::GREATER) { self } else { Self(self.0 ^ 6) }
+    }
+
+    pub(super) fn name(self) -> Option<&'static str> {
+        let names = [&FLOAT_NAMES[..], &UNSIGNED_NAMES, &[], &SIGNED_NAMES];
+        names
+            .get(usize::from(self.0 >> 4))?
+            .get(usize::from(self.0 & 15))
+            .copied()
+            .filter(|name| !name.is_empty())
+    }
+
+    pub(super) fn named(name: &str, is_integer: bool) -> Option<Self> {
+        (0..64).map(Self).find(|it| it.has(Self::INTEGER) == is_integer && it.name() == Some(name))
+    }
+}
