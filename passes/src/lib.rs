@@ -31,6 +31,8 @@
 //! | Count, log or veto rewrites | An [`Observer`] in the place of [`Quiet`] |
 //! | Prove the result | [`verify`] |
 
+mod aarch64;
+mod combine;
 mod generic;
 mod hexagon;
 mod machine;

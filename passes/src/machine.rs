@@ -32,6 +32,16 @@ pub(crate) trait Machine: Sync {
         function.target().info(opcode).since <= function.attributes().cpu.version
     }
 
+    /// Whether `function` may gain these instructions, each of which has the operands that its opcode takes.
+    fn accepts(&self, _function: &Function, _sequence: &Sequence) -> bool {
+        true
+    }
+
+    /// Whether its rules know more of some opaque instructions than the verifier does.
+    fn rewrites_opaque(&self) -> bool {
+        true
+    }
+
     /// Adds to `sequence` code that puts `value` in `reg`.
     fn load_constant(
         &self,
@@ -48,8 +58,17 @@ pub(crate) trait Machine: Sync {
     }
 }
 
-const MACHINES: [&dyn Machine; 1] = [&crate::hexagon::Hexagon];
+/// Those for selected code.
+const SELECTED: [&dyn Machine; 2] = [&crate::hexagon::Hexagon, &crate::aarch64::AArch64];
+/// Those for generic code.
+const GENERIC: [&dyn Machine; 2] = [&crate::combine::AARCH64, &crate::combine::AMDGPU];
 
-pub(crate) fn for_target(target: &Target) -> &'static dyn Machine {
-    MACHINES.into_iter().find(|machine| machine.name() == target.name()).expect("every target has a machine")
+/// The machines of `target`, the one for selected code first.
+pub(crate) fn for_target(target: &Target) -> impl Iterator<Item = &'static dyn Machine> {
+    SELECTED.into_iter().chain(GENERIC).filter(|machine| machine.name() == target.name())
+}
+
+pub(crate) fn for_function(function: &Function) -> &'static dyn Machine {
+    let mut machines = for_target(function.target());
+    if function.is_generic() { machines.last() } else { machines.next() }.expect("every target has a machine")
 }

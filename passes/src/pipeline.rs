@@ -1,6 +1,6 @@
 //! Passes, and lists of them.
 
-use crate::{Editor, Observer, Rule, generic, hexagon, machine};
+use crate::{Editor, Observer, Rule, aarch64, combine, generic, hexagon, machine};
 use bittracker::mir::Function;
 use bittracker::target::Target;
 use std::fmt;
@@ -41,21 +41,52 @@ pub(crate) struct Group {
     pub rounds: usize,
 }
 
-const PASSES: [&BuiltIn; 7] = [
-    &generic::DEAD_CODE,
-    &generic::CONSTANTS,
-    &generic::REDUNDANT,
-    &generic::COPY_GENERATION,
-    &generic::COPY_PROPAGATION,
-    &hexagon::SIMPLIFY,
-    &hexagon::RESCHEDULE,
+/// The code that a pass understands. It passes over other functions.
+#[derive(Clone, Copy)]
+enum Scope {
+    Any,
+    Generic,
+    /// The selected code of the target with this name.
+    Selected(&'static str),
+}
+
+const PASSES: &[(&BuiltIn, Scope)] = &[
+    (&generic::DEAD_CODE, Scope::Any),
+    (&generic::CONSTANTS, Scope::Any),
+    (&generic::REDUNDANT, Scope::Any),
+    (&generic::COPY_GENERATION, Scope::Any),
+    (&generic::COPY_PROPAGATION, Scope::Any),
+    (&hexagon::SIMPLIFY, Scope::Selected("hexagon")),
+    (&hexagon::RESCHEDULE, Scope::Selected("hexagon")),
+    (&combine::COMBINE, Scope::Generic),
+    (&aarch64::COMBINE, Scope::Selected("aarch64")),
 ];
 
-const GROUPS: [&Group; 2] = [&hexagon::BIT_SIMPLIFY, &hexagon::LOOP_RESCHEDULING];
+fn groups() -> impl Iterator<Item = &'static Group> {
+    let selected = [&hexagon::BIT_SIMPLIFY, &hexagon::LOOP_RESCHEDULING, &aarch64::MACHINE_COMBINER];
+    selected.into_iter().chain(&combine::GROUPS)
+}
+
+impl Scope {
+    /// That of the passes with these names together.
+    fn of(mut names: impl Iterator<Item = &'static str>) -> Self {
+        let narrow = |name| PASSES.iter().find(|entry| entry.0.name == name && !matches!(entry.1, Self::Any));
+        names.find_map(narrow).map_or(Self::Any, |entry| entry.1)
+    }
+
+    fn covers(self, function: &Function) -> bool {
+        match self {
+            Self::Any => true,
+            Self::Generic => function.is_generic(),
+            Self::Selected(target) => function.target().name() == target && !function.is_generic(),
+        }
+    }
+}
 
 struct Stage {
     passes: Vec<Box<dyn Pass>>,
     rounds: usize,
+    scope: Scope,
 }
 
 /// A list of passes. One pipeline may run on many functions at once.
@@ -79,7 +110,8 @@ impl std::error::Error for UnknownPass {}
 impl Group {
     fn stage(&self) -> Stage {
         let passes = self.passes.iter().map(|&pass| Box::new(pass) as Box<dyn Pass>);
-        Stage { passes: passes.collect(), rounds: self.rounds }
+        let scope = Scope::of(self.passes.iter().map(|pass| pass.name));
+        Stage { passes: passes.collect(), rounds: self.rounds, scope }
     }
 
     pub fn pipeline(&self) -> Pipeline {
@@ -88,9 +120,13 @@ impl Group {
 }
 
 impl Pipeline {
-    /// The pipeline that runs when none is named.
+    /// The pipeline that runs when none is named. It has a part for selected code and a part for generic code.
     pub fn for_target(target: &Target) -> Self {
-        machine::for_target(target).default_pipeline()
+        Self {
+            stages: machine::for_target(target)
+                .flat_map(|machine| machine.default_pipeline().stages)
+                .collect(),
+        }
     }
 
     /// The passes in a comma-separated list, or none for `none`.
@@ -98,10 +134,12 @@ impl Pipeline {
         let mut pipeline = Self::default();
         for name in names.split(',').map(str::trim).filter(|&name| name != "none") {
             match (
-                PASSES.iter().find(|pass| pass.name == name),
-                GROUPS.iter().find(|group| group.name == name),
+                PASSES.iter().find(|entry| entry.0.name == name),
+                groups().find(|group| group.name == name),
             ) {
-                (Some(&pass), _) => pipeline.push(pass),
+                (Some(&(pass, scope)), _) => {
+                    pipeline.stages.push(Stage { passes: vec![Box::new(pass)], rounds: 1, scope })
+                }
                 (_, Some(group)) => pipeline.stages.push(group.stage()),
                 _ => return Err(UnknownPass(name.to_owned())),
             }
@@ -111,27 +149,28 @@ impl Pipeline {
 
     /// Adds `pass` at the end. It runs once.
     pub fn push(&mut self, pass: impl Pass + 'static) {
-        self.stages.push(Stage { passes: vec![Box::new(pass)], rounds: 1 });
+        self.stages.push(Stage { passes: vec![Box::new(pass)], rounds: 1, scope: Scope::Any });
     }
 
     /// Every name that [`Pipeline::parse`] accepts, with a summary.
     pub fn names() -> Vec<(&'static str, &'static str)> {
-        let passes = PASSES.iter().map(|pass| (pass.name, pass.summary));
-        passes.chain(GROUPS.iter().map(|group| (group.name, group.summary))).collect()
+        let passes = PASSES.iter().map(|(pass, _)| (pass.name, pass.summary));
+        passes.chain(groups().map(|group| (group.name, group.summary))).collect()
     }
 
     /// The name of every rule of the built-in passes, with the pass that has it.
     pub fn rules() -> Vec<(&'static str, &'static str)> {
-        PASSES.iter().flat_map(|pass| pass.rules.iter().map(|rule| (rule.name, pass.name))).collect()
+        PASSES.iter().flat_map(|(pass, _)| pass.rules.iter().map(|rule| (rule.name, pass.name))).collect()
     }
 
     /// Runs the passes on `function`, and says whether it changed. An `optnone` function never does.
     pub fn run(&self, function: &mut Function, observer: &mut dyn Observer) -> bool {
-        if function.attributes().optimize_none || self.stages.is_empty() {
+        let stages: Vec<_> = self.stages.iter().filter(|stage| stage.scope.covers(function)).collect();
+        if function.attributes().optimize_none || stages.is_empty() {
             return false;
         }
         let mut editor = Editor::new(function, observer);
-        self.stages.iter().fold(false, |changed, stage| stage.run(&mut editor) | changed)
+        stages.into_iter().fold(false, |changed, stage| stage.run(&mut editor) | changed)
     }
 }
 

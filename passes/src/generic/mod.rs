@@ -96,6 +96,7 @@ impl Editor<'_> {
         let function = self.function();
         function.width(new) == function.width(old)
             && self.wanted(old) & !self.trusted(new).agreement(&self.facts().value(function, old)) == 0
+            && self.shares_poison(new.reg, old.reg)
     }
 
     /// `value` if it is `width` bits wide, or else its parts of that width.

@@ -55,6 +55,10 @@ impl Machine for Hexagon {
         cost::of(function, opcode, operands)
     }
 
+    fn rewrites_opaque(&self) -> bool {
+        false
+    }
+
     fn copy_cost(&self) -> Cost {
         cost::COPY
     }

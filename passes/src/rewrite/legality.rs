@@ -4,6 +4,7 @@ use super::sequence::Step;
 use super::{Editor, Sequence, reads};
 use crate::Outcome;
 use bittracker::mir::{Block, Function, Inst, InstFlags, Operand, RegFlags, Use, VReg, Value};
+use bittracker::target::generic::{self, Shape};
 use bittracker::target::{OpcodeFlags, OpcodeInfo, OperandInfo, RegClass, Role, Target};
 
 /// A point between two instructions.
@@ -96,8 +97,9 @@ impl Editor<'_> {
             Some(&OperandInfo::Reg { class, .. }) => Some(class),
             _ => self.class_of(old),
         };
-        let fits =
-            needed.is_some_and(|class| self.is_in(new, class)) && function.width(old) == function.width(new);
+        let fits = needed.is_some_and(|class| self.is_in(new, class))
+            && function.width(old) == function.width(new)
+            && function.class(old.reg).ty() == function.class(new.reg).ty();
         let needs_whole =
             matches!(info.role, Role::InlineAsm | Role::ExtractSubreg) || flags.has(RegFlags::IMPLICIT);
         require(fits && !(needs_whole && new.sub.is_some()), Outcome::Class)?;
@@ -125,13 +127,19 @@ impl Editor<'_> {
             reads(&step.operands).any(|reg| sequence.steps[at..].iter().any(|later| later.writes(reg)))
         };
         require(!sequence.steps.iter().enumerate().any(is_early), Outcome::Dominance)?;
-        sequence.steps.iter().try_for_each(|step| self.check_step(sequence, step, place))
+        sequence.steps.iter().try_for_each(|step| self.check_step(sequence, step, place))?;
+        require(self.machine.accepts(self.function, sequence), Outcome::Encoding)
     }
 
     fn check_step(&self, sequence: &Sequence, step: &Step, place: Place) -> Result<(), Outcome> {
         let (function, target) = (&*self.function, self.function.target());
         let info = target.info(step.opcode);
         let is_complete = match info.flags.has(OpcodeFlags::VARIADIC) {
+            _ if step.opcode.is_generic() => {
+                let shape = |operand| Shape::of(operand, |reg| sequence.class(function, reg).ty());
+                generic::misfit(step.opcode, info, &step.operands.iter().map(shape).collect::<Vec<_>>())
+                    .is_none()
+            }
             true => step.operands.len() >= info.operands.len(),
             false => {
                 step.operands.len()

@@ -11,6 +11,7 @@
 mod erase;
 mod fallout;
 mod legality;
+mod poison;
 mod price;
 mod redirect;
 mod replace;
@@ -78,7 +79,7 @@ struct Relaxed {
 impl<'a> Editor<'a> {
     pub(crate) fn new(function: &'a mut Function, observer: &'a mut dyn Observer) -> Self {
         Self {
-            machine: crate::machine::for_target(function.target()),
+            machine: crate::machine::for_function(function),
             cfg: Cfg::new(function),
             function,
             observer,

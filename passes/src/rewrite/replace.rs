@@ -4,7 +4,7 @@ use super::legality::Place;
 use super::{Editor, Rule, Sequence, reads};
 use crate::Outcome;
 use bittracker::lattice::Cell;
-use bittracker::mir::{Inst, InstFlags, Operand, Provenance, RegFlags, VReg};
+use bittracker::mir::{Inst, InstFlags, Marks, Operand, Provenance, RegFlags, VReg};
 use bittracker::target::Role;
 use smallvec::SmallVec;
 
@@ -26,7 +26,10 @@ impl Editor<'_> {
     ) -> bool {
         let function = &*self.function;
         let place = Place::of(function, anchor);
-        let is_written = |reg| sequence.steps.iter().any(|step| step.writes(reg));
+        let is_written = |reg| {
+            function.use_count(reg) == 0 && function.is_generic()
+                || sequence.steps.iter().any(|step| step.writes(reg))
+        };
         let can_go = |&inst: &Inst| {
             !function.flags(inst).has(InstFlags::FROZEN) && function.results(inst).all(is_written)
         };
@@ -115,7 +118,7 @@ impl Editor<'_> {
                 None => self.facts.operand(self.function, operand, width),
             };
             let reg = step.operands.first()?.defined()?;
-            let width = target.class_info(sequence.class(self.function, reg)).width.into();
+            let width = target.width(sequence.class(self.function, reg));
             // No fact names this register, so the bits that the step computes match nothing.
             let nobody = VReg::new(self.function.regs().len() + sequence.new_regs.len());
             let cell = match target.info(step.opcode).role {
@@ -128,7 +131,8 @@ impl Editor<'_> {
                     })?
                 }
                 _ => {
-                    let definition = target.definition(step.opcode)?;
+                    let definition =
+                        bittracker::semantics::lookup(self.function, step.opcode, &step.operands)?;
                     transfer.forward(definition, |position, width| read(&step.operands[position], width));
                     let cell = transfer.result(definition, 0, nobody);
                     cell.restricted(!cell.naming(nobody))
@@ -164,6 +168,10 @@ impl Editor<'_> {
             reads(&operands).for_each(|reg| self.clear_kills(reg));
             let from = Provenance { location, memory: step.memory };
             let inst = self.function.insert(place.block, place.after, step.opcode, &operands, from);
+            if step.marks != Marks::NONE {
+                self.function.set_marks(inst, step.marks);
+            }
+            step.access.inspect(|&access| self.function.set_access(inst, access));
             place.after = Some(inst);
             self.edited.push(inst);
             self.learn(inst, sequence);

@@ -1,7 +1,7 @@
 //! Instructions that a rule would like to add.
 
-use bittracker::mir::{Function, Inst, Operand, VReg};
-use bittracker::target::{Opcode, RegClass};
+use bittracker::mir::{Access, Function, Inst, Marks, Operand, VReg};
+use bittracker::target::{Opcode, OpcodeFlags, RegClass};
 use smallvec::SmallVec;
 
 #[derive(Clone)]
@@ -10,9 +10,16 @@ pub(super) struct Step {
     pub operands: SmallVec<[Operand; 5]>,
     /// The instruction whose memory access this one takes over.
     pub memory: Option<Inst>,
+    /// What it makes of that access, in generic code.
+    pub access: Option<Access>,
+    pub marks: Marks,
 }
 
 impl Step {
+    fn new(opcode: Opcode, operands: SmallVec<[Operand; 5]>, memory: Option<Inst>) -> Self {
+        Self { opcode, operands, memory, access: None, marks: Marks::NONE }
+    }
+
     pub fn writes(&self, reg: VReg) -> bool {
         self.operands.iter().any(|operand| operand.defined() == Some(reg))
     }
@@ -48,12 +55,12 @@ impl Sequence {
 
     /// Adds an instruction with its operands, results first.
     pub fn push(&mut self, opcode: Opcode, operands: &[Operand]) {
-        self.steps.push(Step { opcode, operands: SmallVec::from_slice(operands), memory: None });
+        self.steps.push(Step::new(opcode, SmallVec::from_slice(operands), None));
     }
 
     /// Adds an instruction that makes the same memory access as `original`.
     pub fn push_access(&mut self, opcode: Opcode, operands: &[Operand], original: Inst) {
-        self.steps.push(Step { opcode, operands: SmallVec::from_slice(operands), memory: Some(original) });
+        self.steps.push(Step::new(opcode, SmallVec::from_slice(operands), Some(original)));
     }
 
     /// Adds an instruction whose one result is a new register of `class`.
@@ -66,7 +73,52 @@ impl Sequence {
     /// Adds an instruction whose one result is `reg`.
     pub fn assign(&mut self, opcode: Opcode, reg: VReg, inputs: &[Operand]) {
         let operands = std::iter::once(Operand::write(reg)).chain(inputs.iter().copied()).collect();
-        self.steps.push(Step { opcode, operands, memory: None });
+        self.steps.push(Step::new(opcode, operands, None));
+    }
+
+    /// Gives the last instruction these words before its opcode. Without this it has none.
+    pub fn mark(&mut self, marks: Marks) {
+        self.steps.last_mut().into_iter().for_each(|step| step.marks = marks);
+    }
+
+    /// Says what the last instruction makes of the access that it takes over.
+    pub(crate) fn change_access(&mut self, access: Access) {
+        self.steps.last_mut().into_iter().for_each(|step| step.access = Some(access));
+    }
+
+    /// Puts the register `to` wherever `from` stands.
+    pub(crate) fn rename(&mut self, from: VReg, to: VReg) {
+        for operand in self.steps.iter_mut().flat_map(|step| &mut step.operands) {
+            if let Operand::Reg { value, .. } = operand
+                && value.reg == from
+            {
+                value.reg = to;
+            }
+        }
+    }
+
+    /// Drops the instructions that only write new registers that the rest does not read.
+    pub(crate) fn prune(&mut self, function: &Function) {
+        let mut is_read = SmallVec::<[bool; 16]>::from_elem(false, self.new_regs.len());
+        for at in (0..self.steps.len()).rev() {
+            let step = &self.steps[at];
+            let mut results = step.operands.iter().filter_map(Operand::defined).peekable();
+            let is_idle = results.peek().is_some()
+                && results.all(|reg| self.position(reg).is_some_and(|new| !is_read[new]))
+                && !function.target().info(step.opcode).flags.has(OpcodeFlags::LOAD.with(OpcodeFlags::STORE));
+            if is_idle {
+                self.steps.remove(at);
+            } else {
+                super::reads(&step.operands)
+                    .filter_map(|reg| self.position(reg))
+                    .for_each(|new| is_read[new] = true);
+            }
+        }
+    }
+
+    /// The opcode, the operands and the changed access of each instruction.
+    pub(crate) fn instructions(&self) -> impl Iterator<Item = (Opcode, &[Operand], Option<Access>)> {
+        self.steps.iter().map(|step| (step.opcode, &step.operands[..], step.access))
     }
 
     pub(crate) fn last_opcode(&self) -> Option<Opcode> {
@@ -74,7 +126,7 @@ impl Sequence {
     }
 
     /// The position of `reg` among the new registers.
-    pub(super) fn position(&self, reg: VReg) -> Option<usize> {
+    pub(crate) fn position(&self, reg: VReg) -> Option<usize> {
         reg.index().checked_sub(self.first_new)
     }
 
@@ -96,7 +148,8 @@ impl Sequence {
         let line = |step: &Step| {
             let info = target.info(step.opcode);
             let words: Vec<_> = step.operands.iter().map(word).collect();
-            let (results, inputs) = words.split_at(words.len().min(info.results.into()));
+            let (results, inputs) =
+                words.split_at(step.operands.iter().take_while(|it| it.defined().is_some()).count());
             let assignment = if results.is_empty() { String::new() } else { results.join(", ") + " = " };
             format!("{assignment}{} {}", info.name, inputs.join(", ")).trim_end().to_owned()
         };

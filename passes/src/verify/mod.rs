@@ -110,12 +110,17 @@ impl Verifier {
         let flaw = ["before", "after"].iter().zip(programs).find_map(|(side, program)| {
             shape::flaw(program, &pair.cfg).map(|flaw| format!("invalid code {side}: {flaw}"))
         });
-        if flaw.is_none() && Induction::new(&pair, session, None).prove().is_ok() {
+        let is_proved = flaw.is_none() && Induction::new(&pair, session, None).prove().is_ok();
+        // The proof speaks of values. Whether generic code has gained poison is left to the runs.
+        if is_proved && !after.is_generic() {
             return Verdict::Proved;
         }
         let differs = |found| Verdict::Differs(Box::new(found));
         if let Some(found) = search::by_running(programs, session, search::FIRST_SEEDS) {
             return differs(found);
+        }
+        if is_proved {
+            return Verdict::Proved;
         }
         if let Some(flaw) = flaw {
             return search::by_running(programs, session, search::LATER_SEEDS)

@@ -76,7 +76,10 @@ pub fn by_unrolling(pair: &Pair, session: &mut Session, suspect: Block) -> Optio
 }
 
 fn confirm([before, after]: [&Program; 2], inputs: Inputs) -> Option<Counterexample> {
-    let difference = before.difference(after, &inputs, RUN_BLOCKS)?;
+    let difference = match crate::machine::for_function(before.function()).rewrites_opaque() {
+        true => before.sure_difference(after, &inputs, RUN_BLOCKS)?,
+        false => before.difference(after, &inputs, RUN_BLOCKS)?,
+    };
     Some(Counterexample::new([before.function(), after.function()], inputs, difference))
 }
 

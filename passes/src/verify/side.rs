@@ -143,7 +143,7 @@ impl<'p> Side<'p> {
         world.circuit.next_origin();
         match &step.action {
             Action::Compute { definition, ordered, target } => {
-                self.evaluate(world, step, definition, operands, *ordered, guide)?;
+                self.evaluate(world, step, definition, operands, (*ordered, name), guide)?;
                 self.commit(world, step, definition, *ordered, *target);
             }
             Action::Undefine => {
@@ -205,7 +205,7 @@ impl<'p> Side<'p> {
         step: &Step,
         definition: &Definition,
         operands: &[Word],
-        ordered: bool,
+        (ordered, name): (bool, UndefinedName),
         guide: &mut Guide,
     ) -> Option<()> {
         let nothing = Word::constant(0, 0);
@@ -229,6 +229,10 @@ impl<'p> Side<'p> {
                 Op::Mul => {
                     let [a, b] = [*args[0], *args[1]].map(guided);
                     world.apply(Op::Mul, width, [&a, &b, &nothing])?
+                }
+                // Poison that depends on the inputs counts as the value under it. Runs check the rest.
+                Op::Undefined | Op::Poison if node.op == Op::Undefined || args[1][0] == Lit::TRUE => {
+                    self.undefined(world, name, (step.sources.len() + self.nodes.len()) as u32, width as u8)
                 }
                 op => world.apply(op, width, args)?,
             };

@@ -82,6 +82,9 @@ impl Circuit {
             Op::Sext => Word::new(width, |at| a.get(at).copied().unwrap_or(top)),
             Op::Concat => Word::new(width, |at| if at < b.len() { b[at] } else { a[at - b.len()] }),
             Op::Reverse => Word::new(width, |at| a[width - 1 - at]),
+            Op::Poison | Op::Promise | Op::Freeze | Op::Hide => *a,
+            Op::Udiv => self.divide(a, b).0,
+            Op::Urem => self.divide(a, b).1,
             Op::Not => a.inverted(),
             Op::And => Word::new(width, |at| self.and(a[at], b[at])),
             Op::Or => Word::new(width, |at| self.or(a[at], b[at])),
@@ -126,6 +129,22 @@ impl Circuit {
             let partial = Word::new(a.len(), |at| self.and(shifted[at], b[row]));
             self.add(&sum, &partial, Lit::FALSE)
         })
+    }
+
+    /// The quotient and the remainder, by long division.
+    fn divide(&mut self, a: &Word, b: &Word) -> (Word, Word) {
+        let width = a.len();
+        let is_zero = self.equal(b, &Word::constant(0, width));
+        let (mut quotient, mut rest) = (Word::constant(0, width), Word::constant(0, 0));
+        for at in (0..width).rev() {
+            let size = rest.len() + 1;
+            rest = Word::new(size, |bit| if bit == 0 { a[at] } else { rest[bit - 1] });
+            let is_short = self.less(&rest.slice(0, width), b, false);
+            let lowered = self.add(&rest, &b.slice(0, size).inverted(), Lit::TRUE);
+            rest = Word::new(size, |bit| self.mux(is_short, rest[bit], lowered[bit]));
+            quotient[at] = self.and(!is_short, !is_zero);
+        }
+        (quotient, rest)
     }
 
     /// A product with one gate for each bit, unless no two of its rows overlap.

@@ -3,6 +3,10 @@
 
 It fails unless llc accepts the result, every change is proved, and each function meets the claims in its
 header. `# FIRES: RULE...` claims that those rules rewrote it, and `# NEVER: RULE...` that they did not.
+`# UNPROVED` admits that the verifier cannot decide the function, and fails if it can.
+
+Among the flags, -mtriple= and -mcpu= name the target, which is Hexagon without them. A result that is
+legalized must hold only legal instructions, and all generic code must pass instruction selection.
 
 New registers are printed as %new0, %new1 and so on in order of appearance, so that the order of the rewrites
 does not show. Comments, edges, the copies of arguments and returns are left out.
@@ -15,10 +19,13 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-LLC = "llc-22 -mtriple=hexagon -mcpu=hexagonv67 -x mir -run-pass=none -verify-machineinstrs -o /dev/null"
+LLC = ["llc-22", "-x", "mir", "-verify-machineinstrs", "-o", "/dev/null"]
+HEXAGON = ["-mtriple=hexagon", "-mcpu=hexagonv67"]
+SELECT = ["-global-isel", "-global-isel-abort=1", "-start-before=legalizer", "-stop-after=instruction-select"]
+UNDECIDED = re.compile(r"(?m)^.*warning: (\S+): undecided.*\n")
 MADE = re.compile(r"(?ms)^--- !Passed$.*?^Name: *(\S+).*?^Function: *(\S+)")
 NUMBERED = re.compile(r"%\d+")
-NOISE = re.compile(r"\s*($|;|successors:|liveins:|PS_jmpret |%\S+ = COPY \$)")
+NOISE = re.compile(r"\s*($|;|successors:|liveins:|PS_jmpret |RET_ReallyLR|SI_RETURN|%\S+ = COPY \$)")
 
 
 def functions(mir: str) -> dict[str, str]:
@@ -39,10 +46,15 @@ def rewrite(test: str, flags: list[str]) -> tuple[str, set[tuple[str, str]]]:
         command = ["bitopt", test, "--verify", f"--pass-remarks-output={remarks}", *flags]
         run = subprocess.run(command, capture_output=True, text=True, check=False)
         # A proof that is left undecided gives only a warning.
-        if run.returncode or run.stderr:
+        if run.returncode or UNDECIDED.sub("", run.stderr):
             sys.exit(run.stderr or f"bitopt exited with {run.returncode}")
         made = MADE.findall(remarks.read_text())
-    if subprocess.run(LLC.split(), input=run.stdout, text=True, check=False).returncode:
+    admitted = {name for name, part in functions(Path(test).read_text()).items() if "\n# UNPROVED" in part}
+    if mistaken := admitted ^ set(UNDECIDED.findall(run.stderr)):
+        sys.exit(f"{run.stderr}'# UNPROVED' is missing or needless in {sorted(mistaken)}")
+    target = [flag for flag in flags if flag.startswith(("-mtriple=", "-mcpu=", "-mattr="))] or HEXAGON
+    steps = SELECT if re.search(r":_\(", run.stdout) else ["-run-pass=none"]
+    if subprocess.run([*LLC, *target, *steps], input=run.stdout, text=True, check=False).returncode:
         sys.exit("llc refuses the result")
     return run.stdout, {(function.strip("'"), rule.strip("'")) for rule, function in made}
 

@@ -1,0 +1,101 @@
+//! The combiner of generic code. It has one file for each family of [`Pattern`]s, and one folder for each target.
+//!
+//! A pattern looks at one instruction through a [`Draft`], and writes there what should take its place. New
+//! instructions carry no promise such as `nsw` unless the pattern gives them one.
+
+mod aarch64;
+mod amdgpu;
+mod casts;
+mod draft;
+mod floats;
+mod inspect;
+mod memory;
+mod pattern;
+mod pointers;
+mod price;
+mod selector;
+mod vectors;
+
+pub(crate) use selector::Generic;
+
+use crate::Editor;
+use crate::generic::DEAD_CODE;
+use crate::pipeline::{BuiltIn, Group};
+use bittracker::mir::{Inst, InstFlags};
+use bittracker::target::Opcode;
+use draft::Draft;
+use pattern::Pattern;
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
+
+pub(crate) const AARCH64: Generic = Generic(&aarch64::AArch64);
+pub(crate) const AMDGPU: Generic = Generic(&amdgpu::Amdgpu);
+
+/// Of the patterns for one opcode, the first that is accepted wins.
+const FAMILIES: &[&[Pattern]] = &[
+    casts::PATTERNS,
+    memory::PATTERNS,
+    pointers::PATTERNS,
+    floats::PATTERNS,
+    vectors::PATTERNS,
+    aarch64::PATTERNS,
+    amdgpu::PATTERNS,
+];
+
+pub(crate) const COMBINE: BuiltIn = BuiltIn {
+    name: "generic-combine",
+    summary: "generic code: every rule of the GlobalISel combiners",
+    rules: &pattern::rules::<{ pattern::count(FAMILIES) }>(FAMILIES),
+    run,
+};
+
+const fn group(name: &'static str, summary: &'static str) -> Group {
+    Group { name, summary, passes: &[&DEAD_CODE, &COMBINE], rounds: 6 }
+}
+
+/// They differ only in name: what may be emitted follows from each function's target and properties.
+pub(crate) const GROUPS: [Group; 4] = [
+    group(
+        "aarch64-prelegalizer-combiner",
+        "the default for generic code: dead-code and generic-combine, repeated",
+    ),
+    group("aarch64-postlegalizer-combiner", "the same; it keeps a legalized function legal"),
+    group("amdgpu-prelegalizer-combiner", "the same"),
+    group("amdgpu-postlegalizer-combiner", "the same"),
+];
+
+/// How many new instructions are looked at for each old one. The next round sees the rest.
+const FOLLOW_UPS: usize = 16;
+
+/// The patterns of one phase, by opcode.
+type Index = FxHashMap<Opcode, Vec<&'static Pattern>>;
+
+fn index(is_relaxed: bool) -> Index {
+    let mut index = Index::default();
+    for pattern in FAMILIES.iter().copied().flatten().filter(|pattern| pattern.is_relaxed == is_relaxed) {
+        pattern.roots().for_each(|opcode| index.entry(opcode).or_default().push(pattern));
+    }
+    index
+}
+
+fn run(editor: &mut Editor) {
+    static INDEXES: LazyLock<[Index; 2]> = LazyLock::new(|| [false, true].map(index));
+    editor.walk(|editor, inst| {
+        let mut next = editor.function().inst_count();
+        combine(editor, &INDEXES[0], inst);
+        let end = next + FOLLOW_UPS;
+        while let Some(new) = editor.function().inst(next).filter(|_| next < end) {
+            combine(editor, &INDEXES[0], new);
+            next += 1;
+        }
+    });
+    editor.walk_relaxed(|editor, inst| combine(editor, &INDEXES[1], inst));
+}
+
+fn combine(editor: &mut Editor, index: &Index, inst: Inst) {
+    if let Some(patterns) = index.get(&pattern::key(editor.function(), inst))
+        && !editor.function().flags(inst).has(InstFlags::ERASED)
+    {
+        patterns.iter().any(|pattern| pattern.apply(editor, inst));
+    }
+}

@@ -1,0 +1,5 @@
+//! Arithmetic on pointers.
+
+use super::Pattern;
+
+pub(super) const PATTERNS: &[Pattern] = &[];

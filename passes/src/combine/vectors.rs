@@ -1,0 +1,5 @@
+//! Vectors, merges and unmerges.
+
+use super::Pattern;
+
+pub(super) const PATTERNS: &[Pattern] = &[];

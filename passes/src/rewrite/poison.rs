@@ -1,0 +1,39 @@
+//! In generic code, equal bits are not enough for one register to stand for another: it must not be poison where
+//! the other is not.
+
+use super::{Editor, reads};
+use bittracker::mir::VReg;
+use bittracker::target::generic::{G_FREEZE, G_PHI, G_SELECT};
+use smallvec::{SmallVec, smallvec};
+
+/// How many registers the search for an input may visit.
+const REACH: usize = 48;
+
+impl Editor<'_> {
+    /// Whether poison in `new` would reach `old` anyway: `old` is computed from it, with no choice on the way.
+    pub(crate) fn shares_poison(&self, new: VReg, old: VReg) -> bool {
+        let function = &*self.function;
+        if new == old || !function.is_generic() {
+            return true;
+        }
+        let (mut seen, mut next): (SmallVec<[VReg; 16]>, _) = (smallvec![old], 0);
+        while let Some(&reg) = seen.get(next).filter(|_| seen.len() < REACH) {
+            next += 1;
+            let Some(def) = function.def(reg) else { continue };
+            let passed = match function.opcode(def) {
+                G_PHI | G_FREEZE => &[],
+                G_SELECT => &function.operands(def)[..2],
+                _ => function.operands(def),
+            };
+            for input in reads(passed) {
+                if input == new {
+                    return true;
+                }
+                if !seen.contains(&input) && seen.len() < REACH {
+                    seen.push(input);
+                }
+            }
+        }
+        false
+    }
+}
