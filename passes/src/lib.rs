@@ -33,6 +33,7 @@
 
 mod aarch64;
 mod combine;
+mod fields;
 mod generic;
 mod hexagon;
 mod machine;

@@ -5,15 +5,23 @@
 
 mod aarch64;
 mod amdgpu;
+mod arithmetic;
+mod bit_fields;
 mod casts;
+mod compares;
+mod division;
 mod draft;
 mod floats;
 mod inspect;
+mod known;
+mod logic;
 mod memory;
 mod pattern;
 mod pointers;
 mod price;
 mod selector;
+mod selects;
+mod shifts;
 mod vectors;
 
 pub(crate) use selector::Generic;
@@ -33,9 +41,17 @@ pub(crate) const AMDGPU: Generic = Generic(&amdgpu::Amdgpu);
 
 /// Of the patterns for one opcode, the first that is accepted wins.
 const FAMILIES: &[&[Pattern]] = &[
+    known::PATTERNS,
     casts::PATTERNS,
     memory::PATTERNS,
     pointers::PATTERNS,
+    bit_fields::PATTERNS,
+    shifts::PATTERNS,
+    logic::PATTERNS,
+    compares::PATTERNS,
+    arithmetic::PATTERNS,
+    division::PATTERNS,
+    selects::PATTERNS,
     floats::PATTERNS,
     vectors::PATTERNS,
     aarch64::PATTERNS,

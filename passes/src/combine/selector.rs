@@ -26,6 +26,11 @@ pub(super) trait Selector: Addressing + FloatUnit + Sync {
     /// Whether it costs nothing to compute in `narrow` and to zero-extend the result to `wide`.
     fn narrows_freely(&self, wide: Type, narrow: Type) -> bool;
 
+    /// The widest scalar that one instruction shifts at full speed.
+    fn word_bits(&self) -> u32 {
+        64
+    }
+
     /// Whether threads leave a loop at different times, so that a PHI of one value after it must stay.
     fn diverges(&self) -> bool;
 

@@ -3,7 +3,7 @@
 
 use super::{Editor, reads};
 use bittracker::mir::VReg;
-use bittracker::target::generic::{G_FREEZE, G_PHI, G_SELECT};
+use bittracker::target::generic::{G_CONSTANT, G_FREEZE, G_PHI, G_SELECT};
 use smallvec::{SmallVec, smallvec};
 
 /// How many registers the search for an input may visit.
@@ -13,7 +13,8 @@ impl Editor<'_> {
     /// Whether poison in `new` would reach `old` anyway: `old` is computed from it, with no choice on the way.
     pub(crate) fn shares_poison(&self, new: VReg, old: VReg) -> bool {
         let function = &*self.function;
-        if new == old || !function.is_generic() {
+        let is_constant = || function.def(new).is_some_and(|def| function.opcode(def) == G_CONSTANT);
+        if !function.is_generic() || new == old || is_constant() {
             return true;
         }
         let (mut seen, mut next): (SmallVec<[VReg; 16]>, _) = (smallvec![old], 0);

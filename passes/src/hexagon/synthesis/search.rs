@@ -1,10 +1,10 @@
 //! The state of a search for one word, and the trees of instructions that it builds.
 
 use super::sources::Source;
-use crate::Sequence;
 use crate::hexagon::cost;
 use crate::hexagon::opcodes::{COPY, TFRSI};
 use crate::machine::Cost;
+use crate::{Sequence, fields};
 use bittracker::lattice::{Bit, Cell};
 use bittracker::mir::{Function, Operand, VReg, Value};
 use bittracker::target::hexagon::{HEXAGON, INT_REGS};
@@ -151,32 +151,11 @@ impl<'s> Search<'s> {
         self.alignments.clear();
         let named = !self.target.constants();
         for (index, source) in self.sources.iter().enumerate() {
-            let first = self.alignments.len();
-            for layer in self.target.layers() {
-                let alike = source
-                    .cell
-                    .layers()
-                    .iter()
-                    .filter(|it| it.reg == layer.reg && it.inverted == layer.inverted);
-                for theirs in alike {
-                    let distance = match (layer.splat, theirs.splat) {
-                        (false, false) => i32::from(theirs.offset) - i32::from(layer.offset),
-                        _ => {
-                            let (splat, other) = if layer.splat { (layer, theirs) } else { (theirs, layer) };
-                            let bit = 1 << splat.offset;
-                            if other.holding(bit) == 0 {
-                                continue;
-                            }
-                            layer.holding(bit).trailing_zeros() as i32
-                                - theirs.holding(bit).trailing_zeros() as i32
-                        }
-                    };
-                    if distance.abs() < 32 && self.alignments[first..].iter().all(|known| known.1 != distance)
-                    {
-                        let same = self.target.agreement(&source.cell.moved(distance, 32)) & named;
-                        self.alignments.extend((same != 0).then_some((index, distance, same as u32)));
-                    }
-                }
+            for distance in
+                fields::distances(&self.target, &source.cell).into_iter().filter(|it| it.abs() < 32)
+            {
+                let same = self.target.agreement(&source.cell.moved(distance, 32)) & named;
+                self.alignments.extend((same != 0).then_some((index, distance, same as u32)));
             }
         }
     }
