@@ -12,6 +12,8 @@ pub struct Access {
     pub align_log2: u8,
     /// Whether it writes.
     pub is_store: bool,
+    /// Whether it has an atomic ordering.
+    pub is_atomic: bool,
     /// Its distance in bytes from the access of the input that it was made from.
     pub offset: i64,
 }
@@ -19,7 +21,12 @@ pub struct Access {
 impl Access {
     /// An access of the input.
     pub fn new(ty: Option<Type>, align_log2: u8, is_store: bool) -> Self {
-        Self { ty, align_log2, is_store, offset: 0 }
+        Self { ty, align_log2, is_store, is_atomic: false, offset: 0 }
+    }
+
+    /// Whether its address is known to be a multiple of its size.
+    pub fn is_aligned(self) -> bool {
+        self.ty.is_some_and(|ty| ty.bits().div_ceil(8).next_power_of_two().ilog2() <= self.align_log2.into())
     }
 
     /// An access of `ty` that starts `offset` bytes after this one.

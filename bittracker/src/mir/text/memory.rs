@@ -62,6 +62,7 @@ impl<'a> Parts<'a> {
                 _ => {}
             }
         };
+        let mut is_atomic = false;
         let ty = loop {
             cursor.skip_space();
             match cursor.take(WORD) {
@@ -70,7 +71,7 @@ impl<'a> Parts<'a> {
                     break Some(parse_type(target, &mut cursor).ok()?).filter(|_| cursor.eat(")"));
                 }
                 "" | "unknown-size" => break None,
-                _ => {}
+                _ => is_atomic = true,
             }
         };
         let natural = ty.map_or(1, |ty| u64::from(ty.bits().div_ceil(8).next_power_of_two()));
@@ -83,7 +84,7 @@ impl<'a> Parts<'a> {
                 _ => {}
             }
         }
-        let access = Access::new(ty, align.checked_ilog2()? as u8, is_store);
+        let access = Access { is_atomic, ..Access::new(ty, align.checked_ilog2()? as u8, is_store) };
         let is_known = !pointer.is_empty() && !pointer.contains("unknown-address");
         Some(Self { qualities, access, pointer: is_known.then(|| split_offset(pointer)), address_space })
     }

@@ -1,5 +1,6 @@
 //! Generic code for AArch64.
 
+mod addressing;
 mod legal;
 
 use super::Pattern;
@@ -11,8 +12,6 @@ use bittracker::target::{Opcode, Target, Type};
 pub(super) const PATTERNS: &[Pattern] = &[];
 
 pub(super) struct AArch64;
-
-impl super::memory::Addressing for AArch64 {}
 
 impl Selector for AArch64 {
     fn target(&self) -> &'static Target {

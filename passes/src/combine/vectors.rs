@@ -1,5 +1,0 @@
-//! Vectors, merges and unmerges.
-
-use super::Pattern;
-
-pub(super) const PATTERNS: &[Pattern] = &[];
