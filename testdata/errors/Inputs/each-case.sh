@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# usage: each-case.sh TEST [--bodies]
+# usage: each-case.sh TEST [--bodies [FLAG...]]
 # Gives bitopt each paragraph of TEST that is not a comment, and prints what it says. Every one must fail
 # as bad input. With --bodies a paragraph is only the body of a function.
 set -euo pipefail
@@ -9,6 +9,6 @@ awk -v RS= -v bodies="${2-}" '!/^#/ {
 }' "$1"
 for case in case-*; do
   status=0
-  bitopt <"$case" 2>&1 || status=$?
+  bitopt "${@:3}" <"$case" 2>&1 || status=$?
   test "$status" = 1
 done

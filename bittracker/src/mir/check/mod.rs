@@ -16,10 +16,10 @@ fn refuse(inst: Inst, operand: impl Into<Option<usize>>, message: String) -> Che
 
 pub(super) fn check(function: &Function) -> Check {
     for inst in (0..function.inst_count()).map(Inst::new) {
-        operands::check(function, inst)?;
         if function.opcode(inst).is_generic() {
             generic::check(function, inst)?;
         }
+        operands::check(function, inst)?;
     }
     ssa::check(function)
 }
