@@ -2,7 +2,7 @@
 
 use super::{Draft, Pattern};
 use crate::Rule;
-use bittracker::mir::{Marks, VReg};
+use bittracker::mir::{Marks, Use, VReg};
 use bittracker::semantics::sign_extend;
 use bittracker::target::Type;
 use bittracker::target::generic::*;
@@ -52,13 +52,8 @@ fn sum_offsets(d: &Draft) -> Option<VReg> {
     if sum == 0 {
         return Some(base);
     }
-    let still_folds = |at: &_| {
-        d.addressed(*at).is_none_or(|transfer| {
-            let folds = |offset| d.selector.folds_offset(d.function, d.ty, transfer.access, offset);
-            folds(sum) || !folds(second)
-        })
-    };
-    if !d.has_one_use(middle) && !d.few_uses(d.result)?.iter().all(still_folds) {
+    let still_folds = |&at: &Use| d.folds(at, sum) != Some(false) || d.folds(at, second) != Some(true);
+    if !d.few_uses(d.result)?.iter().all(still_folds) {
         return None;
     }
     // Two steps in one direction that do not wrap make one that does not.
@@ -75,9 +70,7 @@ fn offset_last(d: &Draft) -> Option<VReg> {
         Some((base, index, d.signed(offset)?))
     };
     let (base, index, offset) = in_base().or_else(in_index)?;
-    let folds = |at: &_| {
-        d.addressed(*at).is_some_and(|it| d.selector.folds_offset(d.function, d.ty, it.access, offset))
-    };
+    let folds = |&at: &Use| d.folds(at, offset) == Some(true);
     (d.type_of(index).lane_bits() == d.width() && d.few_uses(d.result)?.iter().all(folds))
         .then(|| d.advanced(d.op(G_PTR_ADD, &[base, index]), offset))
 }

@@ -29,6 +29,10 @@ impl Addressing for AArch64 {
         UNSCALED.contains(&offset)
     }
 
+    fn pairs(&self, access: Access) -> bool {
+        access.ty.is_some_and(|ty| ty.bits() >= 32)
+    }
+
     /// Neighbouring pieces end up in pairs, so this is at most eight instructions; a call takes about four.
     fn bulk(&self, function: &Function, opcode: Opcode) -> Option<Bulk> {
         let attributes = function.attributes();

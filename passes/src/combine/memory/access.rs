@@ -59,6 +59,12 @@ impl Draft<'_, '_> {
         self.transfer(at.inst).filter(|_| at.operand == 1)
     }
 
+    /// Whether the access whose address is read at `at` could add `offset` to it at no cost.
+    pub fn folds(&self, at: Use, offset: i64) -> Option<bool> {
+        let Transfer { pointer, access, .. } = self.addressed(at)?;
+        Some(self.selector.folds_offset(self.function, self.type_of(pointer), access, offset))
+    }
+
     /// The reads of `reg` in a fixed order, unless there are many.
     pub fn few_uses(&self, reg: VReg) -> Option<SmallVec<[Use; 4]>> {
         (self.function.use_count(reg) as usize <= FEW).then(|| {

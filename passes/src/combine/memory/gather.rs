@@ -63,6 +63,11 @@ impl Search<'_, '_, '_> {
                 let input = self.bytes(d.inputs_of::<1>(inst)?[0])?;
                 each(&|at| input[if opcode == G_BSWAP { size - 1 - at } else { at }])
             }
+            G_ANYEXT => {
+                let [narrow] = d.inputs_of(inst)?;
+                let (input, known) = (self.bytes(narrow)?, d.type_of(narrow).bits() as usize / 8);
+                each(&|at| if at < known { input[at] } else { Byte::Unknown })
+            }
             _ => {
                 let load = d.transfer(inst).filter(|load| load.is_plain)?;
                 let above = if opcode == G_ZEXTLOAD { Byte::Zero } else { Byte::Unknown };

@@ -16,36 +16,61 @@ struct Chance {
     sum: VReg,
 }
 
+/// Whether the read at `at` happens only after the root has run.
+fn is_later(d: &Draft, at: Use) -> bool {
+    match d.function.operands(at.inst).get(at.operand + 1) {
+        Some(&Operand::Block(from)) if d.function.role(at.inst) == Role::Phi => {
+            d.editor.cfg().dominates(d.function.block_of(d.inst), from)
+        }
+        _ => at.inst != d.inst && d.editor.cfg().inst_dominates(d.function, d.inst, at.inst),
+    }
+}
+
+/// Whether the read at `at` is the root's, or is over when the root runs.
+fn is_earlier(d: &Draft, at: Use) -> bool {
+    at.inst == d.inst
+        || d.function.role(at.inst) != Role::Phi && d.editor.cfg().inst_dominates(d.function, at.inst, d.inst)
+}
+
 impl Chance {
     fn new(d: &Draft, transfer: Transfer, sum: VReg) -> Option<Self> {
         let (base, offset) = d.step(sum)?;
-        let home = d.function.block_of(d.inst);
-        let comes_later = |at: &Use| match d.function.operands(at.inst).get(at.operand + 1) {
-            Some(&Operand::Block(from)) if d.function.role(at.inst) == Role::Phi => from == home,
-            _ => d.function.block_of(at.inst) == home && d.function.precedes(d.inst, at.inst),
-        };
-        let folds = |at: &Use| {
-            let pointer = d.type_of(sum);
-            d.addressed(*at).is_some_and(|it| d.selector.folds_offset(d.function, pointer, it.access, offset))
-        };
-        let mut readers = d.few_uses(sum)?;
-        readers.retain(|at| at.inst != d.inst || at.operand != 1);
-        // The sum takes the register of the base, so a base that lives on would have to be copied.
-        let is_earlier = |at: &Use| {
-            d.function.def(sum) == Some(at.inst)
-                || d.function.role(at.inst) != Role::Phi
-                    && d.function.block_of(at.inst) == home
-                    && !d.function.precedes(d.inst, at.inst)
-        };
-        let pays = transfer.is_plain
+        let is_possible = transfer.is_plain
             && offset != 0
             && d.selector.indexes(d.function, transfer.access, offset)
             && transfer.value != base
-            && d.def_by(base, G_FRAME_INDEX).is_none()
-            && readers.iter().all(comes_later)
+            && d.def_by(base, G_FRAME_INDEX).is_none();
+        let mut readers = d.few_uses(sum).filter(|_| is_possible)?;
+        readers.retain(|at| at.inst != d.inst || at.operand != 1);
+        let folds = |&at: &Use| d.folds(at, offset) == Some(true);
+        let chance = Self { transfer, base, offset, sum };
+        let pays = readers.iter().all(|&at| is_later(d, at))
             && !readers.iter().all(folds)
-            && d.few_uses(base)?.iter().all(is_earlier);
-        pays.then_some(Self { transfer, base, offset, sum })
+            && d.few_uses(base)?.iter().all(|&at| chance.can_spare_base(d, at));
+        pays.then_some(chance)
+    }
+
+    /// The sum takes the register of the base. So the reader at `at`, and each access into which it is folded,
+    /// must be done with that. Nor may such an access be one that could make a pair with the root.
+    fn can_spare_base(&self, d: &Draft, at: Use) -> bool {
+        let own = if self.transfer.pointer == self.sum { self.offset } else { 0 };
+        let is_partner = |at: Use, offset: i64| {
+            d.addressed(at).is_some_and(|other| {
+                (other.opcode, other.bits) == (self.transfer.opcode, self.transfer.bits)
+                    && offset.abs_diff(own) == u64::from(other.bits / 8)
+                    && d.selector.pairs(other.access)
+            })
+        };
+        let result = d.function.results(at.inst).next();
+        match result.and_then(|result| Some((result, d.step(result)?.1))) {
+            Some((result, _)) if result == self.sum => true,
+            Some((result, offset)) => {
+                let is_done =
+                    |&at: &Use| d.addressed(at).is_none() || is_earlier(d, at) && !is_partner(at, offset);
+                is_earlier(d, at) && d.few_uses(result).is_some_and(|uses| uses.iter().all(is_done))
+            }
+            None => is_earlier(d, at) && !is_partner(at, 0),
+        }
     }
 
     fn take(self, editor: &mut Editor, rule: &Rule) -> bool {

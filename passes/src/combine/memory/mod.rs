@@ -86,6 +86,11 @@ pub(super) trait Addressing {
         false
     }
 
+    /// Whether two neighbours like `_access` become one instruction.
+    fn pairs(&self, _access: Access) -> bool {
+        false
+    }
+
     /// Whether a `pointer` is just a number, and null is 0.
     fn is_integral(&self, pointer: Type) -> bool {
         pointer.address_space() == Some(0)

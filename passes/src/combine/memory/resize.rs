@@ -43,10 +43,8 @@ pub(super) fn extending_load(d: &Draft) -> Option<()> {
             served += 1;
         }
     }
-    let narrow = d.resized(G_ANYEXT, d.ty, wide);
-    if served < d.function.use_count(d.result) {
-        d.give(d.result, narrow);
-    }
+    let is_read = served < d.function.use_count(d.result);
+    d.give(d.result, if is_read { d.resized(G_ANYEXT, d.ty, wide) } else { d.undefined(d.ty) });
     Some(())
 }
 
