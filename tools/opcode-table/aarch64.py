@@ -25,8 +25,6 @@ VALUES = {
     "MOVi32imm": (-(1 << 31), (1 << 32) - 1),
     "MOVi64imm": ("i64::MIN", "i64::MAX"),
     "CCM[NP][WX]i": (0, 31),
-    "S(MAX|MIN)[WX]ri": (-128, 127),
-    "U(MAX|MIN)[WX]ri": (0, 255),
 }
 
 

@@ -12,6 +12,7 @@ ROLES = {
     "REG_SEQUENCE": "RegSequence",
     "INSERT_SUBREG": "InsertSubreg",
     "EXTRACT_SUBREG": "ExtractSubreg",
+    "SUBREG_TO_REG": "SubregToReg",
     "IMPLICIT_DEF": "Undefined",
     **dict.fromkeys(["DBG_VALUE", "DBG_VALUE_LIST", "DBG_INSTR_REF", "DBG_PHI", "DBG_LABEL"], "Debug"),
     **dict.fromkeys(["INLINEASM", "INLINEASM_BR"], "InlineAsm"),

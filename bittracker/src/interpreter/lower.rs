@@ -1,7 +1,7 @@
 //! Turns instructions into steps.
 
 use super::{Action, Effect, Name, Place, Program, Source, Step};
-use crate::mir::{Block, Function, Inst, InstFlags, Operand, RegFlags, VReg};
+use crate::mir::{Block, Function, Inst, InstFlags, Operand, RegFlags, VReg, Value};
 use crate::target::{OpcodeFlags, Role};
 use smallvec::SmallVec;
 
@@ -72,18 +72,22 @@ fn block_steps(function: &Function, block: Block) -> Vec<Step> {
 /// The step of an instruction whose definition covers all of its registers.
 fn computed(function: &Function, inst: Inst) -> Option<Step> {
     let (definition, operands) = (function.definition(inst)?, function.operands(inst));
-    let (results, others) = operands.split_at_checked(definition.results().len())?;
-    let outputs = results.iter().map(|result| place(function, result)).collect::<Option<_>>()?;
+    // The results may go on among the implicit operands.
+    let mut written = operands.iter().filter(|operand| is_written(operand));
+    let outputs =
+        definition.results().iter().map(|_| place(function, written.next()?)).collect::<Option<_>>()?;
     let target = operands.iter().find_map(Operand::block);
     let has_no_value = |operand: &Operand| match operand {
-        Operand::Reg { flags, .. } => flags.has(RegFlags::DEF),
         Operand::Physical { flags, .. } => {
             !flags.has(RegFlags::IMPLICIT) && place(function, operand).is_none()
         }
         Operand::Other(_) => true,
         _ => false,
     };
-    if others.iter().any(has_no_value) || definition.branch().is_some() != target.is_some() {
+    if written.any(|operand| operand.defined().is_some())
+        || operands.iter().any(has_no_value)
+        || definition.branch().is_some() != target.is_some()
+    {
         return None;
     }
     let ordered = function.flags(inst).has(InstFlags::ORDERED);
@@ -112,6 +116,7 @@ fn opaque(function: &Function, inst: Inst) -> Step {
         let is_steady = |operand: &Operand| {
             matches!(operand, Operand::Physical { flags, .. } if flags.has(RegFlags::IMPLICIT))
                 && place(function, operand).is_some()
+                || is_zero(function, operand)
         };
         Action::Opaque { name, reads_memory: has(OpcodeFlags::LOAD), samples: !physical().all(is_steady) }
     };
@@ -131,6 +136,12 @@ fn label(function: &Function, inst: Inst) -> Name {
             Operand::Physical { name: text, .. } | Operand::Other(text) => label += function.text(text),
             Operand::Block(block) => label += &block.index().to_string(),
             Operand::SubIndex(sub) => label += function.target().subreg_info(sub).name,
+            // Its place is the tracked word, which stands for the whole register.
+            Operand::Reg { value: Value { sub: Some(sub), .. }, .. }
+                if !function.target().subreg_info(sub).is_tracked =>
+            {
+                label += function.target().subreg_info(sub).name;
+            }
             _ => {}
         }
     }
@@ -139,6 +150,10 @@ fn label(function: &Function, inst: Inst) -> Name {
 
 fn is_written(operand: &Operand) -> bool {
     matches!(operand, Operand::Reg { flags, .. } | Operand::Physical { flags, .. } if flags.has(RegFlags::DEF))
+}
+
+fn is_zero(function: &Function, operand: &Operand) -> bool {
+    matches!(*operand, Operand::Physical { name, .. } if function.target().is_zero_register(function.text(name)))
 }
 
 fn place(function: &Function, operand: &Operand) -> Option<Place> {
@@ -165,6 +180,7 @@ fn source(function: &Function, operand: &Operand) -> Source {
     match *operand {
         Operand::Reg { flags, .. } | Operand::Physical { flags, .. } if !flags.has(RegFlags::DEF) => {
             match place(function, operand) {
+                _ if is_zero(function, operand) => Source::Number(0),
                 Some(place) if flags.has(RegFlags::UNDEF) => Source::Undefined(place.width),
                 Some(place) => Source::Place(place),
                 None => Source::Nothing,

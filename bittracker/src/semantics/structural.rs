@@ -2,7 +2,7 @@
 //! widths of their operands, and are written here once for each shape.
 
 use super::{Definition, Term, Writer, written_once};
-use crate::mir::{Function, Operand};
+use crate::mir::{Function, Operand, Value};
 use crate::target::{Opcode, OperandInfo, Role};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -18,13 +18,31 @@ struct Piece {
     width: u8,
 }
 
-/// The result's width, and its pieces from the lowest up. Zeros fill what they leave.
-type Shape = (u8, SmallVec<[Piece; 4]>);
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Shape {
+    width: u8,
+    /// From the lowest up.
+    pieces: SmallVec<[Piece; 4]>,
+    /// Whether the bits above them are zeros. If not, they are undefined.
+    is_cleared: bool,
+}
+
+/// How many copies may stand between a `SUBREG_TO_REG` and the instruction whose zeros it counts on.
+const COPIES: usize = 8;
 
 /// What an instruction of `function` with this opcode and these operands would compute. An instruction
 /// with a number that its encoding cannot hold has no definition: the assembler would change that number.
 pub fn lookup(function: &Function, opcode: Opcode, operands: &[Operand]) -> Option<&'static Definition> {
-    let info = function.target().info(opcode);
+    let (target, info) = (function.target(), function.target().info(opcode));
+    let is_untracked = |operand: &Operand| match *operand {
+        Operand::Reg { value: Value { sub: Some(sub), .. }, .. } | Operand::SubIndex(sub) => {
+            !target.subreg_info(sub).is_tracked
+        }
+        _ => false,
+    };
+    if operands.iter().any(is_untracked) {
+        return None;
+    }
     if info.role != Role::Ordinary {
         return shape(function, info.role, operands).map(definition_of);
     }
@@ -34,7 +52,10 @@ pub fn lookup(function: &Function, opcode: Opcode, operands: &[Operand]) -> Opti
     });
     // An offset from a stack object may have any size: frame lowering makes it fit.
     let in_frame = || operands.iter().any(|operand| matches!(operand, Operand::Frame { .. }));
-    function.target().definition(opcode).filter(|_| encodes || in_frame())
+    target
+        .definition(opcode)
+        .or_else(|| (target.variant)(function, opcode, operands))
+        .filter(|_| encodes || in_frame())
 }
 
 fn shape(function: &Function, role: Role, operands: &[Operand]) -> Option<Shape> {
@@ -52,8 +73,11 @@ fn shape(function: &Function, role: Role, operands: &[Operand]) -> Option<Shape>
         (low + width <= operand_width).then_some(Piece { operand: operand as u8, operand_width, low, width })
     };
     let width = width_of(0)?;
+    let is_wide = operands[0].defined().is_some_and(|reg| function.target().is_wide(function.class(reg)));
     let mut pieces = match role {
         Role::Copy => smallvec![piece(1, 0, width.min(width_of(1)?))?],
+        _ if is_wide => return None,
+        Role::SubregToReg if index_at(3)?.low == 0 => smallvec![piece(2, 0, index_at(3)?.width.min(width))?],
         Role::ExtractSubreg => smallvec![piece(1, index_at(2)?.low, width)?],
         Role::InsertSubreg => {
             let (low, top) = (index_at(3)?.low, index_at(3)?.low + index_at(3)?.width);
@@ -71,7 +95,18 @@ fn shape(function: &Function, role: Role, operands: &[Operand]) -> Option<Shape>
         _ => return None,
     };
     pieces.retain(|piece: &mut Piece| piece.width > 0);
-    Some((width, pieces))
+    let is_cleared =
+        role != Role::SubregToReg || operands[1].imm() == Some(0) && clears_above(function, operands[2]);
+    Some(Shape { width, pieces, is_cleared })
+}
+
+/// Whether `operand` comes from an instruction of the machine, which zeroes the rest of its register. LLVM also
+/// puts a `SUBREG_TO_REG` on an argument or on a part of a register, where it does not care about the rest.
+fn clears_above(function: &Function, operand: Operand) -> bool {
+    let def = |operand: &Operand| function.def(operand.input().filter(|value| value.sub.is_none())?.reg);
+    let copied =
+        |&inst: &_| def(function.operands(inst).get(1).filter(|_| function.role(inst) == Role::Copy)?);
+    std::iter::successors(def(&operand), copied).take(COPIES).any(|inst| function.info(inst).slots != 0)
 }
 
 /// A target has few shapes, so their definitions live as long as the process.
@@ -84,12 +119,13 @@ fn definition_of(shape: Shape) -> &'static Definition {
     })
 }
 
-fn write((width, pieces): &Shape) -> Definition {
+fn write(&Shape { width, ref pieces, is_cleared }: &Shape) -> Definition {
     Writer::define(|writer| {
         let terms = pieces.iter().rev().map(|piece| {
             let operand = writer.operand(piece.operand.into(), piece.operand_width.into());
             operand.slice(piece.low.into(), piece.width.into())
         });
-        terms.reduce(Term::concat).inspect(|joined| writer.result(joined.zext((*width).into())));
+        let extend = if is_cleared { Term::zext } else { Term::any_extend };
+        terms.reduce(Term::concat).inspect(|&joined| writer.result(extend(joined, width.into())));
     })
 }

@@ -46,12 +46,8 @@ impl Facts {
 
     /// What is known of a register or subregister.
     pub fn value(&self, function: &Function, value: Value) -> Cell {
-        let (low, width) = function.span(value);
-        if value.sub.is_none() {
-            self.cell(value.reg).clone()
-        } else {
-            self.cell(value.reg).slice(low, width)
-        }
+        let width = function.width(value);
+        if value.sub.is_none() { self.cell(value.reg).clone() } else { self.part(function, value, width) }
     }
 
     /// What is known of an input when it is read as `width` bits. Bits that have no name, as in a physical
@@ -61,10 +57,22 @@ impl Facts {
             (Some(value), _) if value.sub.is_none() && self.cell(value.reg).width() == width => {
                 self.cell(value.reg).clone()
             }
-            (Some(value), _) => self.cell(value.reg).slice(function.span(value).0, width),
+            (Some(value), _) => self.part(function, value, width),
             (_, &Operand::Imm(number)) => Cell::constant(number as u64, width),
             (_, &Operand::Frame { align_log2, .. }) => Cell::known(low_mask(align_log2.into()), 0, width),
+            (_, &Operand::Physical { name, .. })
+                if function.target().is_zero_register(function.text(name)) =>
+            {
+                Cell::constant(0, width)
+            }
             _ => Cell::unvisited(width),
+        }
+    }
+
+    fn part(&self, function: &Function, value: Value, width: u32) -> Cell {
+        match value.sub.map(|sub| function.target().subreg_info(sub)) {
+            Some(part) if !part.is_tracked => Cell::unvisited(width),
+            part => self.cell(value.reg).slice(part.map_or(0, |part| part.low.into()), width),
         }
     }
 

@@ -59,7 +59,6 @@ pub struct Target {
     pub(crate) zero_registers: &'static [&'static str],
     pub(crate) definition: fn(Opcode) -> Option<&'static Definition>,
     /// The definition of an instruction whose opcode alone has none.
-    #[expect(dead_code)]
     pub(crate) variant: fn(&Function, Opcode, &[Operand]) -> Option<&'static Definition>,
     pub(crate) cpu: fn(name: &str, features: &str) -> Option<Cpu>,
     pub(crate) arguments: fn(&[Param]) -> Vec<Argument>,
@@ -118,7 +117,7 @@ impl Target {
     }
 
     /// What `opcode` computes. `COPY` and its like have no definition here, because theirs depends on the
-    /// operands: ask [`Function::definition`](crate::mir::Function::definition).
+    /// operands, and nor have AArch64's opcodes: ask [`Function::definition`].
     pub fn definition(&self, opcode: Opcode) -> Option<&'static Definition> {
         (self.definition)(opcode)
     }
@@ -155,6 +154,13 @@ impl Target {
         let is_listed = |word: &u64| word >> (outer.index() % 64) & 1 != 0;
         let is_within = || self.class_info(inner).superclasses.get(outer.index() / 64).is_some_and(is_listed);
         inner == outer || outer.ty().is_none_or(|ty| inner.ty() == Some(ty)) && is_within()
+    }
+
+    /// The largest class within both of these, if there is one.
+    pub fn common_subclass(&self, first: RegClass, second: RegClass) -> Option<RegClass> {
+        // LLVM lists a class before its subclasses.
+        let mut classes = [first].into_iter().chain((0..self.classes.len()).map(RegClass::new));
+        classes.find(|&class| self.is_subclass(class, first) && self.is_subclass(class, second))
     }
 
     /// The class of the part `sub` of the registers in `class`, if they have that part.

@@ -47,6 +47,8 @@ pub enum Role {
     InsertSubreg,
     /// `EXTRACT_SUBREG`.
     ExtractSubreg,
+    /// `SUBREG_TO_REG`: its input, with the zeros that the instruction which wrote that has left above it.
+    SubregToReg,
     /// `IMPLICIT_DEF` and `G_IMPLICIT_DEF`.
     Undefined,
     /// `DBG_VALUE` and the other `DBG_` instructions.

@@ -1,8 +1,8 @@
 //! Chooses immediates and register values: edges of every lane width, near misses, and noise.
 
-use crate::record::{ARENA, State, WINDOW_BYTES, class_at};
+use crate::record::{ARENA, Form, State, WINDOW_BYTES};
 use bittracker::semantics::{Definition, Op, low_mask};
-use bittracker::target::{ImmRange, OpcodeInfo, OperandInfo};
+use bittracker::target::{ImmRange, OpcodeFlags, OperandInfo};
 use fastrand::Rng;
 
 /// An operand that is fixed when the instruction is compiled.
@@ -13,9 +13,15 @@ pub struct Immediate {
     pub value: u64,
 }
 
+impl Immediate {
+    fn number(number: i64) -> Self {
+        Self { text: number.to_string(), value: number as u64 }
+    }
+}
+
 /// An opcode with its immediates, and the states to run it from.
 pub struct Variant {
-    pub info: &'static OpcodeInfo,
+    pub form: Form,
     pub definition: &'static Definition,
     /// One entry for each operand.
     pub immediates: Vec<Option<Immediate>>,
@@ -23,28 +29,51 @@ pub struct Variant {
 }
 
 impl Variant {
-    /// Variant number `index` of an opcode, with `count` states.
-    pub fn choose(
-        rng: &mut Rng,
-        info: &'static OpcodeInfo,
-        definition: &'static Definition,
-        index: usize,
-        count: usize,
-    ) -> Self {
-        // Not every choice of immediates lets an access reach the arena.
+    /// Variant number `index` of an opcode, with `count` states. It is held to the definition of `like`.
+    pub fn choose(rng: &mut Rng, form: Form, like: Form, index: usize, count: usize) -> Self {
+        // Not every mode has an encoding, and not every choice of immediates lets an access reach the arena.
         let attempt = |_| {
-            let immediates = immediates(rng, info, index);
-            let state = |_| (0..20_000).find_map(|_| state(rng, info, definition, &immediates));
+            let immediates = immediates(rng, form, index);
+            let definition = (form.isa.definition)(like, &immediates)?;
+            let state = |_| (0..20_000).find_map(|_| state(rng, form, definition, &immediates));
             let states = (0..count).map(state).collect::<Option<_>>()?;
-            Some(Self { info, definition, immediates, states })
+            Some(Self { form, definition, immediates, states })
         };
-        (0..1000).find_map(attempt).unwrap_or_else(|| panic!("{} never accesses the arena", info.name))
+        (0..5000).find_map(attempt).unwrap_or_else(|| panic!("{} cannot be run", form.info.name))
     }
 }
 
-fn immediates(rng: &mut Rng, info: &OpcodeInfo, index: usize) -> Vec<Option<Immediate>> {
+/// Whether the opcode has a definition, with some modes if it takes any.
+pub fn is_defined(form: Form) -> bool {
+    let with_modes = |mode: u64| {
+        let is_number = |at| is_mode(form, at) || matches!(form.info.operands[at], OperandInfo::Imm(_));
+        let number =
+            |at| is_number(at).then(|| Immediate::number(if is_mode(form, at) { mode as i64 } else { 0 }));
+        (form.isa.definition)(form, &Vec::from_iter((0..form.info.operands.len()).map(number)))
+    };
+    [0, 56].into_iter().any(|mode| with_modes(mode).is_some())
+}
+
+/// Whether the operand is a number that the table gives no range. A branch ends in its block.
+fn is_mode(form: Form, position: usize) -> bool {
+    let is_block = form.info.flags.has(OpcodeFlags::BRANCH) && position + 1 == form.info.operands.len();
+    form.isa.has_modes && form.info.operands[position] == OperandInfo::Other && !is_block
+}
+
+/// Whether the opcode has numbers to vary.
+pub fn has_immediates(form: Form) -> bool {
+    let mut operands = form.info.operands.iter().enumerate();
+    operands.any(|(position, operand)| matches!(operand, OperandInfo::Imm(_)) || is_mode(form, position))
+}
+
+fn immediates(rng: &mut Rng, form: Form, index: usize) -> Vec<Option<Immediate>> {
+    let info = form.info;
     let is_sole_input = info.operands.len() == usize::from(info.results) + 1;
     let choose = |(position, operand): (usize, &OperandInfo)| {
+        if is_mode(form, position) {
+            let limit = [2, 16, 64, 64, 64, 256, 256, 8192, 8192][rng.usize(..9)];
+            return Some(Immediate::number(rng.i64(0..limit)));
+        }
         let OperandInfo::Imm(range) = *operand else { return None };
         let is_last = position + 1 == info.operands.len();
         let offset = 8 * rng.u64(2..8000);
@@ -54,8 +83,13 @@ fn immediates(rng: &mut Rng, info: &OpcodeInfo, index: usize) -> Vec<Option<Imme
         } else if range.extendable && is_sole_input && index % 4 == 3 {
             Immediate { text: format!("&arena + {offset}"), value: ARENA.start + offset }
         } else {
-            let number = number(rng, range, class_at(info, 0).map_or(32, |class| class.1), index, is_last);
-            Immediate { text: number.to_string(), value: number as u64 }
+            Immediate::number(number(
+                rng,
+                range,
+                form.class_at(0).map_or(32, |class| class.1),
+                index,
+                is_last,
+            ))
         })
     };
     info.operands.iter().enumerate().map(choose).collect()
@@ -86,17 +120,18 @@ fn number(rng: &mut Rng, range: ImmRange, result_width: u32, index: usize, is_la
 /// the arena.
 fn state(
     rng: &mut Rng,
-    info: &OpcodeInfo,
+    form: Form,
     definition: &Definition,
     immediates: &[Option<Immediate>],
 ) -> Option<State> {
     let mut operands: Vec<u64> =
         immediates.iter().map(|imm| imm.as_ref().map_or(0, |imm| imm.value)).collect();
-    let inputs = usize::from(info.results)..operands.len();
-    for position in inputs.clone() {
-        let Some((_, width)) = class_at(info, position) else { continue };
+    operands.resize(form.operand_count(), 0);
+    let inputs: Vec<usize> = form.inputs().collect();
+    for &position in &inputs {
+        let Some((_, width)) = form.class_at(position) else { continue };
         // Compares and differences have their edges where two inputs are close.
-        let other = operands[rng.usize(inputs.clone())];
+        let other = operands[inputs[rng.usize(..inputs.len())]];
         let drawn = match rng.u8(..12) {
             0 => other,
             1 => other.wrapping_add_signed(rng.i64(-1..=1)),
@@ -105,11 +140,11 @@ fn state(
         };
         operands[position] = drawn & low_mask(width);
     }
-    if is_wrong_in_qemu(info, &operands) {
+    if (form.isa.is_wrong_in_qemu)(form.info, &operands) {
         return None;
     }
     let window_address = match access(definition, &operands) {
-        Some((address, bytes)) if !address.is_multiple_of(bytes) => return None,
+        Some((address, bytes)) if form.isa.needs_alignment && !address.is_multiple_of(bytes) => return None,
         Some((address, _)) => (address & !7).wrapping_sub(8),
         None => ARENA.start,
     };
@@ -117,11 +152,6 @@ fn state(
         let window = std::array::from_fn(|_| lane(rng, 8) as u8);
         State { operands, window_address, window, overflow: false, taken: false }
     })
-}
-
-/// QEMU 10 takes these two jumps when any bit of the predicate is set, where the machine reads only bit 0.
-fn is_wrong_in_qemu(info: &OpcodeInfo, operands: &[u64]) -> bool {
-    matches!(info.name, "J2_jumptnew" | "J2_jumptnewpt") && operands[0] != 0 && operands[0] & 1 == 0
 }
 
 /// The address and size in bytes of the access that the definition makes.

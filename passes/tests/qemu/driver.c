@@ -16,7 +16,7 @@ enum { READ = 63, WRITE = 64, EXIT = 93, WINDOW_WORDS = 8 };
 static struct {
   unsigned function;
   unsigned size;
-  volatile unsigned *window_address;
+  unsigned window_address;
   unsigned overflow;
   unsigned taken;
   unsigned unused[3];
@@ -31,6 +31,7 @@ __asm__(".pushsection .arena, \"aw\", @nobits\n"
         "arena: .space " ARENA_SIZE "\n"
         ".popsection");
 
+#ifdef __hexagon__
 static long system_call(long number, long a, void *b, long c) {
   register long r6 __asm__("r6") = number, r0 __asm__("r0") = a,
                    r1 __asm__("r1") = (long)b, r2 __asm__("r2") = c;
@@ -41,18 +42,39 @@ static long system_call(long number, long a, void *b, long c) {
   return r0;
 }
 
+static void prepare(void) {
+  __asm__ volatile("gp = %0; usr = %1" : : "r"(arena), "r"(0) : "memory");
+}
+
+static unsigned overflow(void) {
+  unsigned status;
+  __asm__ volatile("%0 = usr" : "=r"(status) : : "memory");
+  return status & 1;
+}
+#else
+static long system_call(long number, long a, void *b, long c) {
+  register long x8 __asm__("x8") = number, x0 __asm__("x0") = a,
+                   x1 __asm__("x1") = (long)b, x2 __asm__("x2") = c;
+  __asm__ volatile("svc 0" : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2) : "memory");
+  return x0;
+}
+
+static void prepare(void) {}
+
+static unsigned overflow(void) { return 0; }
+#endif
+
 void _start(void) {
-  __asm__ volatile("gp = %0" : : "r"(arena));
   while (system_call(READ, 0, &record, 128) > 0) {
     system_call(READ, 0, record.operands, record.size - 128);
+    volatile unsigned *window = (void *)(unsigned long)record.window_address;
     for (int word = 0; word < WINDOW_WORDS; ++word)
-      record.window_address[word] = record.window[word];
-    __asm__ volatile("usr = %0" : : "r"(0) : "memory");
+      window[word] = record.window[word];
+    prepare();
     functions[record.function](&record);
-    __asm__ volatile("%0 = usr" : "=r"(record.overflow) : : "memory");
-    record.overflow &= 1;
+    record.overflow = overflow();
     for (int word = 0; word < WINDOW_WORDS; ++word)
-      record.window[word] = record.window_address[word];
+      record.window[word] = window[word];
     system_call(WRITE, 1, &record, record.size);
   }
   system_call(EXIT, 0, 0, 0);

@@ -1,19 +1,21 @@
 //! Compares the definition of every defined opcode with the real instruction under QEMU: its results, the
-//! memory around its access, its branch decision and the overflow flag.
+//! memory around its access, its branch decision and its flags.
 
+mod aarch64;
 mod cases;
+mod hexagon;
+mod isa;
 mod program;
 mod record;
 
 use bittracker::semantics::{Definition, NodeId};
-use bittracker::target::hexagon::HEXAGON;
-use bittracker::target::{OpcodeInfo, OperandInfo};
 use cases::Variant;
-use record::State;
+use isa::Isa;
+use record::{Form, State};
 use std::collections::BTreeMap;
 
-/// An opcode, and the definition that it is held to.
-type Claim = (&'static OpcodeInfo, &'static Definition);
+/// An opcode, and the one whose definition it is held to.
+type Claim = (Form, Form);
 
 /// How hard each opcode is tried.
 #[derive(Clone, Copy)]
@@ -28,18 +30,41 @@ const SHORT: Effort = Effort { sets: 256, variants: 8 };
 const FULL: Effort = Effort { sets: 4096, variants: 128 };
 
 #[test]
-fn every_definition_agrees_with_qemu() {
-    assert_agreement(SHORT);
+fn every_hexagon_definition_agrees_with_qemu() {
+    assert_agreement(&hexagon::ISA, SHORT);
+}
+
+#[test]
+fn every_aarch64_definition_agrees_with_qemu() {
+    assert_agreement(&aarch64::ISA, SHORT);
 }
 
 #[test]
 #[ignore = "`make check-semantics` runs it"]
-fn every_definition_agrees_with_qemu_at_length() {
-    assert_agreement(FULL);
+fn every_hexagon_definition_agrees_with_qemu_at_length() {
+    assert_agreement(&hexagon::ISA, FULL);
 }
 
 #[test]
-fn wrong_definitions_are_caught() {
+#[ignore = "`make check-semantics` runs it"]
+fn every_aarch64_definition_agrees_with_qemu_at_length() {
+    assert_agreement(&aarch64::ISA, FULL);
+}
+
+#[test]
+fn wrong_aarch64_definitions_are_caught() {
+    let planted = [
+        ("SBFMWri", "UBFMWri", "results"),
+        ("CCMNXr", "CCMPXr", "results"),
+        ("LDRXpre", "LDRXpost", "results"),
+        ("STURHHi", "STURBBi", "memory"),
+        ("TBZX", "TBNZX", "branch"),
+    ];
+    assert_caught(&aarch64::ISA, &planted);
+}
+
+#[test]
+fn wrong_hexagon_definitions_are_caught() {
     let planted = [
         ("A2_addh_l16_hl", "A2_addh_l16_ll", "results"),
         ("L2_loadrb_pi", "L2_loadrub_pi", "results"),
@@ -49,38 +74,49 @@ fn wrong_definitions_are_caught() {
         ("A2_abssat", "A2_abs", "overflow"),
         ("J2_jumpf", "J2_jumpt", "branch"),
     ];
-    let opcode = |name| HEXAGON.opcode(name).unwrap();
-    let claim = |(real, wrong, _)| (HEXAGON.info(opcode(real)), HEXAGON.definition(opcode(wrong)).unwrap());
-    let faults = faults(&planted.map(claim), SHORT);
-    for (real, wrong, aspect) in planted {
+    assert_caught(&hexagon::ISA, &planted);
+}
+
+/// Each of `planted` is an opcode, another whose definition it is given, and what must then differ.
+fn assert_caught(isa: &'static Isa, planted: &[(&'static str, &str, &'static str)]) {
+    let form = |name| Form { isa, info: isa.target.info(isa.target.opcode(name).unwrap()) };
+    let claims: Vec<Claim> = planted.iter().map(|&(real, wrong, _)| (form(real), form(wrong))).collect();
+    let faults = faults(isa, &claims, SHORT);
+    for &(real, wrong, aspect) in planted {
         assert!(faults.contains_key(&(real, aspect)), "{real} passed with the definition of {wrong}");
     }
 }
 
-fn assert_agreement(effort: Effort) {
-    let claim = |opcode| Some((HEXAGON.info(opcode), HEXAGON.definition(opcode)?));
-    let claims: Vec<Claim> = HEXAGON.opcodes().filter_map(claim).collect();
+fn assert_agreement(isa: &'static Isa, effort: Effort) {
+    let forms = isa.target.opcodes().map(|opcode| Form { isa, info: isa.target.info(opcode) });
+    let claims: Vec<Claim> = forms.filter(|&form| cases::is_defined(form)).map(|form| (form, form)).collect();
+    assert!(!claims.is_empty(), "no opcode has a definition");
     // Batches bound the size of one program and its records.
     let batches = claims.chunks(200_000 / effort.sets);
-    let faults: BTreeMap<_, _> = batches.flat_map(|batch| faults(batch, effort)).collect();
+    let faults: BTreeMap<_, _> = batches.flat_map(|batch| faults(isa, batch, effort)).collect();
     for ((name, aspect), example) in &faults {
         println!("{name} differs in {aspect}: {example}");
     }
     assert!(faults.is_empty(), "{} disagreements with QEMU", faults.len());
-    println!("{} opcodes agree with QEMU on {} operand sets each", claims.len(), effort.sets);
+    println!(
+        "{}: {} opcodes agree with QEMU on {} operand sets each",
+        isa.target.name(),
+        claims.len(),
+        effort.sets
+    );
 }
 
 /// The first example of each way in which each claim is wrong.
-fn faults(claims: &[Claim], effort: Effort) -> BTreeMap<(&'static str, &'static str), String> {
+fn faults(isa: &Isa, claims: &[Claim], effort: Effort) -> BTreeMap<(&'static str, &'static str), String> {
     let variants: Vec<Variant> = claims.iter().flat_map(|&claim| variants(claim, effort)).collect();
     let starts = variants.iter().flat_map(|variant| variant.states.iter().map(move |state| (variant, state)));
     let mut faults = BTreeMap::new();
-    for ((variant, start), real) in starts.zip(program::run(&variants)) {
+    for ((variant, start), real) in starts.zip(program::run(isa, &variants)) {
         let mut start = start.clone();
-        if program::takes_frame_object(variant.info) {
+        if (isa.takes_frame_object)(variant.form.info) {
             start.operands[1] = real.operands[1];
         }
-        let ours = interpret(variant.definition, &start);
+        let ours = interpret(variant.form, variant.definition, &start);
         let aspects = [
             ("results", ours.operands != real.operands),
             ("memory", ours.window != real.window),
@@ -89,23 +125,22 @@ fn faults(claims: &[Claim], effort: Effort) -> BTreeMap<(&'static str, &'static 
         ];
         for (aspect, _) in aspects.into_iter().filter(|&(_, differs)| differs) {
             let example = || format!("\n  from {start:x?}\n  ours {ours:x?}\n  QEMU {real:x?}");
-            faults.entry((variant.info.name, aspect)).or_insert_with(example);
+            faults.entry((variant.form.info.name, aspect)).or_insert_with(example);
         }
     }
     faults
 }
 
-fn variants((info, definition): Claim, effort: Effort) -> Vec<Variant> {
+fn variants((form, like): Claim, effort: Effort) -> Vec<Variant> {
     // Seeding by name keeps an opcode's cases the same when others are added.
-    let seed = info.name.bytes().fold(0, |seed: u64, byte| seed.rotate_left(7) ^ u64::from(byte));
+    let seed = form.info.name.bytes().fold(0, |seed: u64, byte| seed.rotate_left(7) ^ u64::from(byte));
     let mut rng = fastrand::Rng::with_seed(seed);
-    let has_immediates = info.operands.iter().any(|operand| matches!(operand, OperandInfo::Imm(_)));
-    let count = if has_immediates { effort.variants } else { 1 };
-    (0..count).map(|index| Variant::choose(&mut rng, info, definition, index, effort.sets / count)).collect()
+    let count = if cases::has_immediates(form) { effort.variants } else { 1 };
+    (0..count).map(|index| Variant::choose(&mut rng, form, like, index, effort.sets / count)).collect()
 }
 
 /// The state that the definition leads to.
-fn interpret(definition: &Definition, start: &State) -> State {
+fn interpret(form: Form, definition: &Definition, start: &State) -> State {
     let bytes_at = |address: u64, bytes: u32| {
         let offset = (address - start.window_address) as usize;
         offset..offset + bytes as usize
@@ -115,8 +150,8 @@ fn interpret(definition: &Definition, start: &State) -> State {
     definition.evaluate(|position| start.operands[position], load, &mut values);
     let value = |id: NodeId| values[id.index()];
     let mut end = start.clone();
-    for (operand, &result) in end.operands.iter_mut().zip(definition.results()) {
-        *operand = value(result);
+    for (position, &result) in form.results().zip(definition.results()) {
+        end.operands[position] = value(result);
     }
     if let Some(store) = definition.store() {
         let bytes = definition.node(store.value).width / 8;

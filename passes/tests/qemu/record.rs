@@ -1,6 +1,6 @@
 //! One run of one instruction, as bytes that go to QEMU and come back. `driver.c` has the same layout.
 
-use bittracker::target::hexagon::HEXAGON;
+use crate::isa::Isa;
 use bittracker::target::{OpcodeInfo, OperandInfo};
 use std::ops::Range;
 
@@ -19,24 +19,55 @@ pub const TAKEN: usize = 16;
 const WINDOW: usize = 32;
 const OPERANDS: usize = 128;
 
-/// The class of the register at `position`, by name and tracked width.
-pub fn class_at(info: &OpcodeInfo, position: usize) -> Option<(&'static str, u32)> {
-    let OperandInfo::Reg { class, .. } = info.operands[position] else { return None };
-    let class = HEXAGON.class_info(class);
-    Some((class.name, class.width.into()))
+/// An opcode. The flags that it writes and reads count as operands, after the explicit ones.
+#[derive(Clone, Copy)]
+pub struct Form {
+    pub isa: &'static Isa,
+    pub info: &'static OpcodeInfo,
 }
 
-fn is_vector(info: &OpcodeInfo) -> bool {
-    info.name.starts_with("V6_")
-}
+impl Form {
+    fn count_flags(self, names: &[&str]) -> usize {
+        names.iter().filter(|&&name| Some(name) == self.isa.flags.map(|flags| flags.0)).count()
+    }
 
-/// Where the operand at `position` is kept.
-pub fn slot(info: &OpcodeInfo, position: usize) -> usize {
-    OPERANDS + position * if is_vector(info) { 2 * VECTOR_BYTES } else { 8 }
-}
+    pub fn operand_count(self) -> usize {
+        self.info.operands.len()
+            + self.count_flags(self.info.implicit_defs)
+            + self.count_flags(self.info.implicit_uses)
+    }
 
-pub fn size(info: &OpcodeInfo) -> usize {
-    slot(info, info.operands.len())
+    /// The positions of the results.
+    pub fn results(self) -> impl Iterator<Item = usize> {
+        let explicit = self.info.operands.len();
+        (0..self.info.results.into()).chain(explicit..explicit + self.count_flags(self.info.implicit_defs))
+    }
+
+    /// The positions of the other operands.
+    pub fn inputs(self) -> impl Iterator<Item = usize> {
+        (0..self.operand_count()).filter(move |&position| self.results().all(|result| result != position))
+    }
+
+    /// The class of the register at `position`, by name and tracked width.
+    pub fn class_at(self, position: usize) -> Option<(&'static str, u32)> {
+        let Some(&operand) = self.info.operands.get(position) else { return self.isa.flags };
+        let OperandInfo::Reg { class, .. } = operand else { return None };
+        let class = self.isa.target.class_info(class);
+        Some((class.name, class.width.into()))
+    }
+
+    fn is_vector(self) -> bool {
+        self.info.name.starts_with("V6_")
+    }
+
+    /// Where the operand at `position` is kept.
+    pub fn slot(self, position: usize) -> usize {
+        OPERANDS + position * if self.is_vector() { 2 * VECTOR_BYTES } else { 8 }
+    }
+
+    pub fn size(self) -> usize {
+        self.slot(self.operand_count())
+    }
 }
 
 /// The state that an instruction starts from or ends in.
@@ -52,38 +83,38 @@ pub struct State {
 
 impl State {
     /// The record that asks function number `function` to start from this state.
-    pub fn encode(&self, info: &OpcodeInfo, function: usize) -> Vec<u8> {
-        let mut bytes = vec![0; size(info)];
+    pub fn encode(&self, form: Form, function: usize) -> Vec<u8> {
+        let mut bytes = vec![0; form.size()];
         let mut put = |at: usize, value: &[u8]| bytes[at..][..value.len()].copy_from_slice(value);
         put(FUNCTION, &(function as u32).to_le_bytes());
-        put(SIZE, &(size(info) as u32).to_le_bytes());
+        put(SIZE, &(form.size() as u32).to_le_bytes());
         put(WINDOW_ADDRESS, &(self.window_address as u32).to_le_bytes());
         put(WINDOW, &self.window);
         for (position, &value) in self.operands.iter().enumerate() {
-            if is_vector(info) {
+            if form.is_vector() {
                 // Each tracked bit fills the eight bytes that it stands for.
                 let granules = (0..32).flat_map(|bit| [0xff * (value >> bit & 1) as u8; 8]);
-                put(slot(info, position), &granules.collect::<Vec<_>>());
+                put(form.slot(position), &granules.collect::<Vec<_>>());
             } else {
-                put(slot(info, position), &value.to_le_bytes());
+                put(form.slot(position), &value.to_le_bytes());
             }
         }
         bytes
     }
 
-    pub fn decode(info: &OpcodeInfo, bytes: &[u8]) -> Self {
+    pub fn decode(form: Form, bytes: &[u8]) -> Self {
         let number = |at: usize, length: usize| little_endian(&bytes[at..][..length]);
         let tracked_bit = |at: usize| match number(at, 8) {
             0 => 0,
             u64::MAX => 1,
-            _ => panic!("{} did not move a granule whole", info.name),
+            _ => panic!("{} did not move a granule whole", form.info.name),
         };
-        let operand = |at: usize| match is_vector(info) {
+        let operand = |at: usize| match form.is_vector() {
             true => (0..32).map(|bit| tracked_bit(at + 8 * bit) << bit).sum(),
             false => number(at, 8),
         };
         Self {
-            operands: (0..info.operands.len()).map(|position| operand(slot(info, position))).collect(),
+            operands: (0..form.operand_count()).map(|position| operand(form.slot(position))).collect(),
             window_address: number(WINDOW_ADDRESS, 4),
             window: std::array::from_fn(|offset| bytes[WINDOW + offset]),
             overflow: number(OVERFLOW, 4) != 0,

@@ -26,6 +26,11 @@ pub(super) fn check(function: &Function, inst: Inst) -> Check {
             checker.result_and_inputs(&[1])?;
             checker.part(1, 2, 0)
         }
+        Role::SubregToReg => {
+            checker.count(4)?;
+            checker.result_and_inputs(&[2])?;
+            checker.part(0, 3, 2)
+        }
         Role::Ordinary if function.info(inst).name.is_empty() || function.opcode(inst).is_generic() => Ok(()),
         Role::Ordinary => checker.ordinary(),
         Role::Debug | Role::InlineAsm | Role::Label => Ok(()),

@@ -37,7 +37,7 @@ pub(super) fn physical(name: &str) -> Option<PhysicalReg> {
             "sp" => (STACK_POINTER, 64),
             "wzr" => (ZERO, 32),
             "xzr" => (ZERO, 64),
-            "nzcv" => (FLAGS, 4),
+            "nzcv" => (FLAGS, 32),
             "fpcr" => (FLOAT_CONTROL, 64),
             _ => return None,
         },
@@ -61,10 +61,11 @@ pub(super) fn cpu(_name: &str, features: &str) -> Option<Cpu> {
     Some(cpu)
 }
 
-/// A parameter's width does not say whether it is an integer, which travels in a general register, so no
-/// parameter has a known place. The standard convention promises nothing of their upper bits anyway.
-pub(super) fn arguments(_params: &[Param]) -> Vec<Argument> {
-    Vec::new()
+/// A [`Param`] does not say whether it is an integer, so this lists the general registers that the integers
+/// among `params` can fill, whole. The standard convention promises nothing of their upper bits.
+pub(super) fn arguments(params: &[Param]) -> Vec<Argument> {
+    let registers = ["x0", "x1", "x2", "x3", "x4", "x5", "x6", "x7"].into_iter().take(params.len());
+    registers.map(|register| Argument { register, bits: 64, extension: None }).collect()
 }
 
 #[cfg(test)]

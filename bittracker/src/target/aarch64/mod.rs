@@ -1,8 +1,11 @@
 //! Arm's 64-bit architecture, little-endian.
 
+mod immediates;
 mod machine;
+mod semantics;
 mod table;
 
+pub use immediates::logical_immediate;
 pub use machine::{CSSC, FULL_FP16, NO_NEON, STRICT_ALIGN};
 pub use table::{GPR32, GPR64, SUB_32};
 
@@ -21,7 +24,7 @@ pub static AARCH64: Target = Target {
     physical: machine::physical,
     zero_registers: &["wzr", "xzr"],
     definition: |_| None,
-    variant: |_, _, _| None,
+    variant: semantics::definition,
     cpu: machine::cpu,
     arguments: machine::arguments,
 };

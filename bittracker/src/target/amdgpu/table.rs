@@ -372,7 +372,7 @@ pub(super) static OPCODES: &[OpcodeInfo] = &[
     opcode("SI_WHOLE_WAVE_FUNC_SETUP", 1, OPERANDS1, [REGS3, REGS3], FLAGS0, 0b0001, 0),
     opcode("STACKMAP", 0, OPERANDS0, [REGS1, REGS1], FLAGS18, 0b0000, 0),
     opcode("STATEPOINT", 0, OPERANDS2, [REGS1, REGS1], FLAGS29, 0b0000, 0),
-    opcode("SUBREG_TO_REG", 1, OPERANDS20, [REGS1, REGS1], FLAGS0, 0b0000, 0),
+    OpcodeInfo { role: Role::SubregToReg, ..opcode("SUBREG_TO_REG", 1, OPERANDS20, [REGS1, REGS1], FLAGS2, 0b0000, 0) },
     opcode("S_ANDN2_B32_term", 1, OPERANDS38, [REGS0, REGS1], FLAGS30, 0b0001, 0),
     opcode("S_ANDN2_B64_term", 1, OPERANDS24, [REGS0, REGS1], FLAGS30, 0b0001, 0),
     opcode("S_AND_B32_term", 1, OPERANDS38, [REGS0, REGS1], FLAGS30, 0b0001, 0),

@@ -2342,7 +2342,7 @@ pub(super) static OPCODES: &[OpcodeInfo] = &[
     opcode("STATEPOINT", 0, OPERANDS10, [REGS0, REGS0], FLAGS39, 0b0000, 0),
     opcode("STriw_ctr", 0, OPERANDS309, [REGS0, REGS0], FLAGS14, 0b0011, 0),
     opcode("STriw_pred", 0, OPERANDS310, [REGS0, REGS0], FLAGS14, 0b0011, 0),
-    opcode("SUBREG_TO_REG", 1, OPERANDS84, [REGS0, REGS0], FLAGS3, 0b0000, 0),
+    OpcodeInfo { role: Role::SubregToReg, ..opcode("SUBREG_TO_REG", 1, OPERANDS84, [REGS0, REGS0], FLAGS2, 0b0000, 0) },
     opcode("TFRI64_V2_ext", 1, OPERANDS311, [REGS0, REGS0], FLAGS0, 0b1111, 5),
     opcode("TFRI64_V4", 1, OPERANDS312, [REGS0, REGS0], FLAGS0, 0b1111, 5),
     opcode("V6_MAP_equb", 1, OPERANDS313, [REGS0, REGS0], FLAGS2, 0b1111, 60),
