@@ -42,6 +42,21 @@ pub(crate) trait Machine: Sync {
         true
     }
 
+    /// Whether any instruction may read a subregister. If not, only a copy may.
+    fn reads_parts(&self) -> bool {
+        true
+    }
+
+    /// Whether its code has `SUBREG_TO_REG`, which counts on the instruction that wrote its input.
+    fn extends_in_place(&self) -> bool {
+        false
+    }
+
+    /// Whether a later pass of LLVM's removes a branch on a constant.
+    fn folds_branches(&self) -> bool {
+        true
+    }
+
     /// Adds to `sequence` code that puts `value` in `reg`.
     fn load_constant(
         &self,

@@ -1,25 +1,34 @@
-//! The AArch64 passes, their order and their prices.
+//! The passes for selected AArch64 code, their order and their prices.
 
-use crate::generic::{CONSTANTS, COPY_PROPAGATION, DEAD_CODE};
+mod combine;
+mod cost;
+mod floats;
+mod fusion;
+mod integers;
+mod latency;
+mod loops;
+mod opcodes;
+mod regroup;
+mod shapes;
+mod site;
+mod timing;
+
+pub(crate) use combine::COMBINE;
+
+use crate::generic::{CONSTANTS, COPY_GENERATION, COPY_PROPAGATION, DEAD_CODE, REDUNDANT};
 use crate::machine::{Cost, Machine};
-use crate::pipeline::{BuiltIn, Group};
+use crate::pipeline::Group;
 use crate::{Pipeline, Sequence};
 use bittracker::mir::{Function, Operand, VReg};
+use bittracker::semantics::sign_extend;
+use bittracker::target::Opcode;
 use bittracker::target::aarch64::{AARCH64, GPR32, GPR64};
-use bittracker::target::{Opcode, Role};
-
-const fn named(name: &str) -> Opcode {
-    AARCH64.opcode(name).expect("the opcode table has every name that a rule uses")
-}
-
-pub(crate) const COMBINE: BuiltIn =
-    BuiltIn { name: "combine", summary: "AArch64: fuse and regroup arithmetic", rules: &[], run: |_| {} };
 
 pub(crate) const MACHINE_COMBINER: Group = Group {
     name: "machine-combiner",
-    summary: "the default for selected AArch64 code",
-    passes: &[&DEAD_CODE, &CONSTANTS, &COPY_PROPAGATION, &COMBINE],
-    rounds: 2,
+    summary: "the default for selected AArch64 code: dead-code to copy-propagation, then combine",
+    passes: &[&DEAD_CODE, &CONSTANTS, &REDUNDANT, &COPY_GENERATION, &COPY_PROPAGATION, &COMBINE],
+    rounds: 1,
 };
 
 pub(crate) struct AArch64;
@@ -33,20 +42,33 @@ impl Machine for AArch64 {
         MACHINE_COMBINER.pipeline()
     }
 
-    fn cost(&self, function: &Function, opcode: Opcode, _operands: &[Operand]) -> Cost {
-        if function.target().info(opcode).role == Role::Ordinary { 100 } else { 0 }
+    fn cost(&self, function: &Function, opcode: Opcode, operands: &[Operand]) -> Cost {
+        cost::of(function, opcode, operands)
     }
 
     fn copy_cost(&self) -> Cost {
-        100
+        cost::INSTRUCTION
     }
 
     fn copy(&self) -> Opcode {
-        const { named("COPY") }
+        opcodes::COPY
     }
 
     fn reg_sequence(&self) -> Opcode {
-        const { named("REG_SEQUENCE") }
+        opcodes::REG_SEQUENCE
+    }
+
+    /// LLVM's later passes for AArch64 rebuild instructions from their registers alone.
+    fn reads_parts(&self) -> bool {
+        false
+    }
+
+    fn extends_in_place(&self) -> bool {
+        true
+    }
+
+    fn folds_branches(&self) -> bool {
+        false
     }
 
     fn load_constant(
@@ -56,13 +78,16 @@ impl Machine for AArch64 {
         reg: VReg,
         value: u64,
     ) -> Option<()> {
-        let is_in = |class| AARCH64.is_subclass(function.class(reg), class);
-        let opcode = match () {
-            () if is_in(GPR32) => const { named("MOVi32imm") },
-            () if is_in(GPR64) => const { named("MOVi64imm") },
-            () => return None,
-        };
-        sequence.assign(opcode, reg, &[Operand::Imm(value as i64)]);
+        let own = sequence.class(function, reg);
+        let class = [GPR32, GPR64].into_iter().find(|&it| AARCH64.common_subclass(own, it).is_some())?;
+        let width = AARCH64.width(class);
+        let (opcode, number) = (opcodes::MOV_IMM.at(width), [Operand::Imm(sign_extend(value, width))]);
+        if AARCH64.is_subclass(own, class) {
+            sequence.assign(opcode, reg, &number);
+        } else {
+            let loaded = sequence.compute(opcode, class, &number);
+            sequence.assign(opcodes::COPY, reg, &[Operand::read(loaded)]);
+        }
         Some(())
     }
 }

@@ -49,7 +49,9 @@ pub(super) fn follow(editor: &mut Editor, branch: Inst) -> Option<()> {
                 && editor.cfg().dominates(*exit, block)
         };
         let Some(side) = exits.iter().position(leads_there) else { continue };
-        let holds = [bit, !bit].into_iter().find(|&it| is_taken(editor, branch, it) == Some(side == 0))?;
+        // The bit holds on this side if its complement leads to the other.
+        let holds = [bit, !bit].into_iter().find(|&it| is_taken(editor, branch, !it) == Some(side != 0));
+        let Some(holds) = holds else { continue };
         if editor.facts().is_reached(block) && !function.flags(reader).has(InstFlags::ERASED) {
             let _ = decide_result(editor, reader, holds).or_else(|| decide_branch(editor, reader, holds));
         }
@@ -114,7 +116,7 @@ fn decide_result(editor: &mut Editor, inst: Inst, holds: Bit) -> Option<bool> {
 }
 
 fn decide_branch(editor: &mut Editor, branch: Inst, holds: Bit) -> Option<bool> {
-    is_taken(editor, branch, holds)?;
+    is_taken(editor, branch, holds).filter(|_| editor.machine().folds_branches())?;
     let function = editor.function();
     let mut operands = SmallVec::<[Operand; 5]>::from_slice(function.operands(branch));
     let predicate = operands.first()?.input()?;

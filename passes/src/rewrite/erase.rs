@@ -1,7 +1,7 @@
 //! Removes instructions, and with them whatever only they read.
 
 use super::{Editor, Rule, reads};
-use bittracker::mir::{Function, Inst, InstFlags, Operand, RegFlags, Use, VReg};
+use bittracker::mir::{Function, Inst, InstFlags, Marks, Operand, RegFlags, Use, VReg};
 use bittracker::target::{OpcodeFlags, Role};
 use smallvec::SmallVec;
 
@@ -17,13 +17,29 @@ pub(super) fn loads(function: &Function, inst: Inst) -> bool {
 }
 
 impl Editor<'_> {
-    /// Whether `inst` does nothing but write virtual registers. One that sets a physical flag does more,
-    /// even if that is marked `dead`: the flag may be sticky.
+    /// Whether `inst` does nothing but write virtual registers, and flags that nothing reads.
     pub fn is_removable(&self, inst: Inst) -> bool {
+        let may_raise = self.function.info(inst).flags.has(OpcodeFlags::RAISES);
+        self.only_writes_results(inst) && (!may_raise || self.function.marks(inst).has(Marks::NO_FP_EXCEPT))
+    }
+
+    /// Whether it does no more than that, but for floating-point exceptions, and reads no memory.
+    pub(crate) fn is_arithmetic(&self, inst: Inst) -> bool {
+        self.only_writes_results(inst) && !loads(self.function, inst)
+    }
+
+    /// A flag may be sticky, and then counts even if it is marked `dead`. Only a definition can say that it is not.
+    fn only_writes_results(&self, inst: Inst) -> bool {
         let (info, operands) = (self.function.info(inst), self.function.operands(inst));
-        let writes_physical = |operand: &Operand| matches!(operand, Operand::Physical { flags, .. } if flags.has(RegFlags::DEF));
+        let are_flags_plain = || self.function.definition(inst).is_some_and(|it| it.overflow().is_none());
+        let writes_physical = |operand: &Operand| match *operand {
+            Operand::Physical { name, flags, .. } if flags.has(RegFlags::DEF) => {
+                !(flags.has(RegFlags::DEAD) && info.implicit_defs.contains(&self.function.text(name)))
+            }
+            _ => false,
+        };
         !info.flags.has(EFFECTS)
-            && info.implicit_defs.is_empty()
+            && (info.implicit_defs.is_empty() || are_flags_plain())
             && !self.function.flags(inst).has(InstFlags::ORDERED.with(InstFlags::FROZEN))
             && !matches!(info.role, Role::Debug | Role::InlineAsm | Role::Label)
             && operands.first().is_some_and(|first| first.defined().is_some())
@@ -32,8 +48,11 @@ impl Editor<'_> {
 
     /// Whether `inst` is removable, and its results follow from its virtual inputs and numbers alone.
     pub fn is_pure(&self, inst: Inst) -> bool {
-        let is_fixed = |operand: &Operand| match operand {
-            Operand::Physical { .. } | Operand::Other(_) => false,
+        let is_fixed = |operand: &Operand| match *operand {
+            Operand::Physical { name, flags, .. } => {
+                flags.has(RegFlags::DEF) || self.function.target().is_zero_register(self.function.text(name))
+            }
+            Operand::Other(_) => false,
             _ => operand.used() == operand.input(),
         };
         self.function.definition(inst).is_some()

@@ -63,9 +63,15 @@ impl Editor<'_> {
 
     /// The `width` bits of `reg` from `low` up, if they are the register or a subregister.
     pub fn part(&self, reg: VReg, low: u32, width: u32) -> Option<Value> {
-        let parts = self.function.target().class_info(self.function.class(reg)).parts;
-        let subs = std::iter::once(None).chain(parts.iter().map(|part| Some(part.0)));
-        subs.map(|sub| Value { reg, sub }).find(|&value| self.function.span(value) == (low, width))
+        let (target, class) = (self.function.target(), self.function.class(reg));
+        let subs = target.class_info(class).parts.iter().filter(|part| target.subreg_info(part.0).is_tracked);
+        let mut values = subs.map(|part| Some(part.0)).chain([None]).map(|sub| Value { reg, sub });
+        values.find(|&value| self.function.span(value) == (low, width))
+    }
+
+    /// Whether `value` has more bits than are tracked.
+    pub(crate) fn is_wide(&self, value: Value) -> bool {
+        self.class_of(value).is_none_or(|class| self.function.target().is_wide(class))
     }
 
     /// Whether an instruction that takes the place of `inst` may read `reg`.
@@ -102,7 +108,9 @@ impl Editor<'_> {
             && function.class(old.reg).ty() == function.class(new.reg).ty();
         let needs_whole =
             matches!(info.role, Role::InlineAsm | Role::ExtractSubreg) || flags.has(RegFlags::IMPLICIT);
+        let needs_whole = needs_whole || info.role != Role::Copy && !self.machine.reads_parts();
         require(fits && !(needs_whole && new.sub.is_some()), Outcome::Class)?;
+        require(self.clears_above(new) || !self.is_extended_in_place([at]), Outcome::Class)?;
         require(new.sub.is_none() || tied.is_none() && !is_tied(info, at.operand), Outcome::Tie)?;
         match operands.get(at.operand + 1).and_then(Operand::block) {
             Some(block) if info.role == Role::Phi => self.check_outgoing(new.reg, block),
@@ -151,6 +159,15 @@ impl Editor<'_> {
             info.flags.has(OpcodeFlags::TERMINATOR) || !place.follows_branch(function),
             Outcome::Encoding,
         )?;
+        if info.role != Role::Ordinary
+            && let Some(reg) = step.operands.first().and_then(Operand::defined)
+            && sequence.position(reg).is_none()
+        {
+            let source = step.operands.get(1).and_then(Operand::input).filter(|_| info.role == Role::Copy);
+            let clears =
+                source.is_some_and(|it| sequence.position(it.reg).is_none() && self.clears_above(it));
+            require(clears || !self.is_extended_in_place(function.real_uses(reg)), Outcome::Class)?;
+        }
         for (position, operand) in step.operands.iter().enumerate() {
             match (*operand, info.operands.get(position)) {
                 (Operand::Reg { value, flags, .. }, needed) => {

@@ -9,6 +9,7 @@
 //!   [`Editor::trusted`] shows, because those keep their values whatever else changes.
 
 mod erase;
+mod extension;
 mod fallout;
 mod legality;
 mod poison;
@@ -16,6 +17,7 @@ mod price;
 mod redirect;
 mod replace;
 mod sequence;
+mod tree;
 
 pub use sequence::Sequence;
 
