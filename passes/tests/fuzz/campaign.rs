@@ -1,6 +1,6 @@
 //! Runs one check on a range of seeds, on several threads. What it finds depends on the seeds alone.
 
-use bitopt::Pipeline;
+use crate::stage::Stage;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -71,16 +71,18 @@ impl Tally {
     }
 
     pub fn fail(&mut self, seed: u64, fault: &Fault, notes: &str) {
-        self.faults.insert(seed, format!("{}: {}\n{notes}", fault.check, fault.detail));
+        *self.faults.entry(seed).or_default() += &format!("{}: {}\n{notes}\n", fault.check, fault.detail);
     }
 
     pub fn is_full(&self) -> bool {
         self.faults.len() as u64 >= setting("FUZZ_FAULTS").unwrap_or(MOST_FAULTS).max(1)
     }
 
-    /// Prints how often each rule fired, and gives those that never did.
-    pub fn print_rules(&self) -> Vec<&'static str> {
-        let rules = Pipeline::rules();
+    /// Prints how often each rule of `stages` fired, and gives those that never did.
+    pub fn print_rules(&self, stages: &[&Stage]) -> Vec<&'static str> {
+        let mut rules: Vec<_> = stages.iter().flat_map(|stage| stage.rules()).collect();
+        rules.sort_by_key(|&(rule, pass)| (pass, rule));
+        rules.dedup();
         rules.iter().for_each(|(rule, pass)| println!("{:>10} {rule} ({pass})", self.count(rule)));
         rules.into_iter().map(|(rule, _)| rule).filter(|rule| self.count(rule) == 0).collect()
     }

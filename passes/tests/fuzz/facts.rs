@@ -7,7 +7,8 @@ use bittracker::lattice::{Bit, Cell};
 use bittracker::mir::{Block, Cfg, Function, Inst, Operand, VReg, Value};
 use bittracker::semantics::{Transfer, low_mask};
 use bittracker::solver::{Demand, Facts};
-use bittracker::target::Role;
+use bittracker::target::generic::{G_BITCAST, G_CONSTANT, G_XOR};
+use bittracker::target::{RegClass, Role, Type};
 use fastrand::Rng;
 
 /// How many blocks a run may pass.
@@ -122,14 +123,16 @@ fn check_run(program: &Program, facts: &Facts, inputs: &Inputs) -> Result<(), Fa
 
 /// A copy of `function` in which undemanded bits are flipped as soon as they are written. It is only for the
 /// interpreter, which lets one exclusive or serve every register class and take a number of any size.
+/// Demand allows for no promise, since the editor drops those that a flipped bit could break.
 fn scramble(function: &Function, demand: &Demand, rng: &mut Rng) -> Function {
-    let xor = function.target().opcode("A2_xorp").expect("the generator writes Hexagon");
-    let mut scrambled = function.clone();
+    let (target, mut scrambled) = (function.target(), function.clone());
+    let selected_xor = || ["A2_xorp", "EORXrr"].into_iter().find_map(|name| target.opcode(name)).unwrap();
+    function.blocks().flat_map(|block| function.insts(block)).for_each(|inst| scrambled.drop_promises(inst));
     for (reg, def) in function.regs().filter_map(|reg| Some((reg, function.def(reg)?))) {
         let flips = !demand.mask(reg)
             & low_mask(function.width(reg))
             & if rng.bool() { u64::MAX } else { rng.u64(..) };
-        if flips == 0 {
+        if flips == 0 || target.is_wide(function.class(reg)) {
             continue;
         }
         let (flipped, block) = (scrambled.new_reg(function.class(reg)), function.block_of(def));
@@ -138,9 +141,21 @@ fn scramble(function: &Function, demand: &Demand, rng: &mut Rng) -> Function {
                 scrambled.set_operand(at, Operand::read(Value { reg: flipped, ..value }));
             }
         }
-        let after = if function.role(def) == Role::Phi { function.last_phi(block) } else { Some(def) };
-        let operands = [Operand::write(flipped), Operand::read(reg), Operand::Imm(flips as i64)];
-        scrambled.insert(block, after, xor, &operands, function.provenance(def));
+        let mut after = if function.role(def) == Role::Phi { function.last_phi(block) } else { Some(def) };
+        let mut add = |opcode, result: Option<VReg>, class, inputs: &[Operand]| {
+            let result = result.unwrap_or_else(|| scrambled.new_reg(class));
+            let operands = [&[Operand::write(result)], inputs].concat();
+            after = Some(scrambled.insert(block, after, opcode, &operands, function.provenance(def)));
+            Operand::read(result)
+        };
+        let (flips, class) = (Operand::Imm(flips as i64), function.class(reg));
+        if let Some(ty) = class.ty() {
+            let bits = add(G_CONSTANT, None, RegClass::generic(Type::scalar(ty.bits())), &[flips]);
+            let mask = add(G_BITCAST, None, class, &[bits]);
+            add(G_XOR, Some(flipped), class, &[Operand::read(reg), mask]);
+        } else {
+            add(selected_xor(), Some(flipped), class, &[Operand::read(reg), flips]);
+        }
     }
     scrambled
 }

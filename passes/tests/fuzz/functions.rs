@@ -1,14 +1,14 @@
 //! The campaign on generated functions: their facts, their rewrites, and llc's verdict on the output.
 
 use crate::campaign::{Campaign, Fault, Tally, guarded, save, setting, wants_reduction};
-use crate::generate::{self, Case, file};
-use crate::rewrites::{self, Optimised, check_with_llc, optimise};
-use crate::{facts, reduce};
+use crate::generate::{Case, file};
+use crate::rewrites::{self, Optimised, optimise};
+use crate::stage::{HEXAGON_BITS, Stage};
+use crate::{facts, llc, reduce};
 use bittracker::interpreter::Program;
 use fastrand::Rng;
+use std::ops::Range;
 use std::sync::LazyLock;
-
-const CAMPAIGN: Campaign = Campaign { target: "fuzz-mir", short: 5000, batch: 5000 };
 
 static WANTS_PROOFS: LazyLock<bool> = LazyLock::new(|| setting("FUZZ_VERIFY").is_some_and(|it| it != 0));
 
@@ -30,26 +30,26 @@ fn examine(case: &Case, limit: usize) -> Result<(Optimised, bool), Fault> {
 /// Reduces a case that fails `check`, finds the rewrite at fault, and records both.
 fn report(case: &Case, found: Fault, tally: &mut Tally) {
     if !wants_reduction() {
-        return tally.fail(case.seed, &found, "");
+        return tally.fail(case.seed, &found, case.stage.name);
     }
+    let is_from_llc = matches!(found.check, "llc" | "selection");
     let fault = |case: &Case, limit| {
-        let outcome = examine(case, limit);
-        let outcome = outcome
-            .and_then(|(it, _)| if found.check == "llc" { check_with_llc(&[&it.output]) } else { Ok(()) });
+        let outcome = examine(case, limit)
+            .and_then(|(it, _)| if is_from_llc { llc::check(&it.output) } else { Ok(()) });
         outcome.err().filter(|fault| fault.check == found.check)
     };
     let with = |document: &str| Case { document: document.to_owned(), ..case.clone() };
     // A fault that needs no rewrite is the generator's own if llc finds it, or the reader.
-    let is_input_valid = found.check != "input" && (found.check != "llc" || fault(case, 0).is_none());
+    let is_input_valid = found.check != "input" && (!is_from_llc || fault(case, 0).is_none());
     let fails = |document: &str| {
-        is_input_valid
-            && fault(&with(document), usize::MAX).is_some()
-            && check_with_llc(&[&with(document)]).is_ok()
+        let is_accepted =
+            || llc::check(&with(document)).err().is_none_or(|it| it.check == "selection" && !is_from_llc);
+        is_input_valid && fault(&with(document), usize::MAX).is_some() && is_accepted()
     };
     let small = with(&reduce::machine_function(&case.document, fails));
-    let path = save(&format!("{}.mir", case.seed), &file(&[&small]));
+    let path = save(&format!("{}-{}.mir", case.stage.name, case.seed), &file(&[&small]));
     let mut notes =
-        format!("bitopt --passes={} {}\n{}", rewrites::passes(case.seed), path.display(), small.document);
+        format!("bitopt --passes={} {}\n{}", rewrites::passes(case), path.display(), small.document);
     if let Some(limit @ 1..) = (0..1000).find(|&limit| fault(&small, limit).is_some()) {
         notes +=
             &guarded(|| describe_rewrite(&small, limit)).unwrap_or(format!("rewrite {limit} is at fault\n"));
@@ -69,51 +69,61 @@ fn describe_rewrite(case: &Case, number: usize) -> Result<String, Fault> {
     Ok(text)
 }
 
-/// One of `cases` that llc refuses, found by halving.
-fn refused(cases: &[&Case]) -> Option<(u64, Fault)> {
-    let fault = check_with_llc(cases).err()?;
-    let (left, right) = cases.split_at(cases.len() / 2);
-    let narrower = if left.is_empty() { None } else { refused(left).or_else(|| refused(right)) };
-    narrower.or(Some((cases[0].seed, fault)))
+fn check_batch(stage: &'static Stage, seeds: Range<u64>, tally: &mut Tally) {
+    let (mut cases, mut outputs) = (stage.cases(seeds), Vec::new());
+    tally.add("functions", cases.len());
+    for case in &cases {
+        match examine(case, usize::MAX) {
+            Ok((Optimised { before, output, rules, .. }, is_proved)) => {
+                tally.add("proved", is_proved.into());
+                tally.add("changed", usize::from(!rules.is_empty()));
+                tally.add("instructions", before.inst_count());
+                rules.into_iter().for_each(|rule| tally.add(rule, 1));
+                outputs.push(output);
+            }
+            Err(_) if tally.is_full() => return,
+            Err(fault) => report(case, fault, tally),
+        }
+    }
+    let mut faults = llc::faults(&outputs);
+    cases.retain(|case| faults.contains_key(&case.seed));
+    let excuses = llc::faults(&cases);
+    for case in &cases {
+        let fault = faults.remove(&case.seed).expect("the others are gone");
+        if fault.check == "selection" && excuses.get(&case.seed).is_some_and(|it| it.check == "selection") {
+            tally.add("unselected", 1);
+        } else if !tally.is_full() {
+            report(case, fault, tally);
+        }
+    }
 }
 
-#[test]
-fn generated_functions() {
-    let tally = CAMPAIGN.run(|seeds, tally| {
-        let mut outputs = Vec::new();
-        for case in seeds.map(generate::case) {
-            match examine(&case, usize::MAX) {
-                Ok((Optimised { before, output, rules, .. }, is_proved)) => {
-                    tally.add("proved", is_proved.into());
-                    tally.add("changed", usize::from(!rules.is_empty()));
-                    tally.add("instructions", before.inst_count());
-                    rules.into_iter().for_each(|rule| tally.add(rule, 1));
-                    outputs.push(output);
-                }
-                Err(_) if tally.is_full() => return,
-                Err(fault) => report(&case, fault, tally),
-            }
-        }
-        // llc is three times slower on each function whose processor is not that of the file's first.
-        outputs.sort_by(|a, b| a.processor.cmp(&b.processor));
-        let mut groups = outputs.chunk_by(|a, b| a.processor == b.processor);
-        if let Some((seed, fault)) = groups.find_map(|group| refused(&group.iter().collect::<Vec<_>>())) {
-            report(&generate::case(seed), fault, tally);
-        }
-    });
+/// Checks the function of each seed at each of `stages`.
+pub fn run(campaign: &Campaign, stages: &[&'static Stage]) -> Tally {
+    let tally =
+        campaign.run(|seeds, tally| stages.iter().for_each(|stage| check_batch(stage, seeds.clone(), tally)));
+    let [functions, unselected] = ["functions", "unselected"].map(|name| tally.count(name));
+    let wanted = campaign.count() * stages.len() as u64;
+    println!(
+        "{functions:>10} functions, and {} more that llc cannot bring to their stage",
+        wanted - functions
+    );
+    println!("{unselected:>10} of them that llc cannot select, before the passes or after");
     println!("{:>10} instructions", tally.count("instructions"));
     println!("{:>10} functions changed", tally.count("changed"));
     if *WANTS_PROOFS {
         println!("{:>10} functions proved, and the rest undecided", tally.count("proved"));
     }
-    let idle = tally.print_rules();
-    assert!(idle.is_empty() || CAMPAIGN.count() < CAMPAIGN.short, "the generator never reaches {idle:?}");
+    assert!(
+        2 * (functions - unselected) > wanted || campaign.count() < campaign.short,
+        "llc refuses most functions"
+    );
+    tally
 }
 
 #[test]
-fn llc_finds_the_one_invalid_function_of_a_batch() {
-    let mut cases: Vec<_> = (0..4).map(generate::case).collect();
-    let wrong_class = "    %9000:predregs = PS_true\n    %9001:intregs = A2_abs %9000\n    PS_jmpret";
-    cases[2].document = cases[2].document.replacen("    PS_jmpret", wrong_class, 1);
-    assert_eq!(refused(&cases.iter().collect::<Vec<_>>()).map(|found| found.0), Some(2));
+fn generated_functions() {
+    let (campaign, stages) = (Campaign { target: "fuzz-mir", short: 5000, batch: 5000 }, &[&HEXAGON_BITS]);
+    let idle = run(&campaign, stages).print_rules(stages);
+    assert!(idle.is_empty() || campaign.count() < campaign.short, "the generator never reaches {idle:?}");
 }

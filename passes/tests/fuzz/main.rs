@@ -2,13 +2,17 @@
 //! by setting `FUZZ_COUNT` and the like. See `docs/trust.md`.
 
 mod campaign;
+mod combiners;
 mod csmith;
 mod facts;
 mod functions;
 mod generate;
+mod llc;
+mod native;
 mod numbers;
 mod precision;
 mod reader;
 mod reduce;
 mod rewrites;
+mod stage;
 mod transfers;

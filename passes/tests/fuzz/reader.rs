@@ -3,7 +3,7 @@
 
 use crate::campaign::{Campaign, Fault, guarded, save};
 use crate::numbers::{one_of, percent};
-use crate::rewrites::ALL_PASSES;
+use crate::stage::Stage;
 use crate::{generate, reduce, require};
 use bitopt::{Pipeline, Quiet};
 use bittracker::interpreter::{Inputs, Program};
@@ -32,7 +32,7 @@ const NUMBERS: [&str; 14] = [
     "-9223372036854775808",
     "99999999999999999999",
 ];
-const PIECES: [&str; 36] = [
+const PIECES: [&str; 44] = [
     "\n",
     "\r\n",
     "\t",
@@ -69,6 +69,14 @@ const PIECES: [&str; 36] = [
     ".vsub_lo",
     "(tied-def 0)",
     "%bb.0",
+    "(s1)",
+    "(s128)",
+    "(p0)",
+    "(<2 x s64>)",
+    ":_",
+    ":gpr",
+    "nuw ",
+    ".sub_32",
 ];
 
 /// Adds the MIR tests under `folder`, which hold the syntax that the generator does not write.
@@ -118,8 +126,10 @@ fn mutate(rng: &mut Rng, text: &mut String, donor: &str) {
 }
 
 /// The output for `text`.
-fn process(text: &str, pipeline: &Pipeline) -> Result<String, ReadError> {
+fn process(text: &str) -> Result<String, ReadError> {
     let module = Module::read(text, &Options::default())?;
+    let stages = Stage::all().filter(|stage| stage.target().name() == module.target().name());
+    let pipeline = Pipeline::parse(&stages.map(|stage| stage.passes).collect::<Vec<_>>().join(",")).unwrap();
     let mut output = module.preamble().to_owned();
     for index in 0..module.names().len() {
         let (mut function, source) = module.parse(index)?;
@@ -142,9 +152,9 @@ fn read_back(output: &str, input: &str) -> Result<(), Fault> {
 }
 
 /// Whether the text is accepted.
-fn check(text: &str, pipeline: &Pipeline) -> Result<bool, Fault> {
+fn check(text: &str) -> Result<bool, Fault> {
     guarded(|| {
-        let error = match process(text, pipeline) {
+        let error = match process(text) {
             Ok(output) => return read_back(&output, text).map(|()| true),
             Err(error) => error,
         };
@@ -156,9 +166,11 @@ fn check(text: &str, pipeline: &Pipeline) -> Result<bool, Fault> {
 
 #[test]
 fn mutated_text() {
-    let mut samples: Vec<_> = (0..200).map(|seed| generate::file(&[&generate::case(seed)])).collect();
+    let mut samples: Vec<_> = Stage::all()
+        .flat_map(|stage| stage.cases(0..if stage.is_hexagon() { 200 } else { 50 }))
+        .map(|case| generate::file(&[&case]))
+        .collect();
     add_tests(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../testdata"), &mut samples);
-    let pipeline = Pipeline::parse(ALL_PASSES).unwrap();
     let tally = Campaign { target: "fuzz-reader", short: 10_000, batch: 1000 }.run(|seeds, tally| {
         for seed in seeds {
             let mut rng = Rng::with_seed(seed);
@@ -167,11 +179,11 @@ fn mutated_text() {
             for _ in 0..one_of(&mut rng, &[1, 1, 2, 3, 5]) {
                 mutate(&mut rng, &mut text, donor);
             }
-            match check(&text, &pipeline) {
+            match check(&text) {
                 Ok(accepted) => tally.add("accepted", accepted.into()),
                 Err(_) if tally.is_full() => return,
                 Err(fault) => {
-                    let fails = |text: &str| check(text, &pipeline).is_err_and(|it| it.check == fault.check);
+                    let fails = |text: &str| check(text).is_err_and(|it| it.check == fault.check);
                     let small = reduce::remove_lines(&text, |_| true, fails);
                     let path = save(&format!("mutated-{seed}.mir"), &small);
                     tally.fail(seed, &fault, &format!("{}\n{small}", path.display()));

@@ -27,7 +27,10 @@ pub fn remove_lines(
 pub fn machine_function(text: &str, mut fails: impl FnMut(&str) -> bool) -> String {
     let may_go = |line: &str| {
         line.starts_with("    ")
-            && !["successors:", "liveins:", "jump", "PS_jmpret"].iter().any(|it| line.contains(it))
+            && (line.contains("PHI")
+                || !["successors:", "liveins:", "%bb.", "PS_jmpret", "RET"]
+                    .iter()
+                    .any(|it| line.contains(it)))
     };
     let mut text = text.to_owned();
     loop {
@@ -59,7 +62,9 @@ fn bypasses(text: &str) -> impl Iterator<Item = String> {
         let likely = earlier.enumerate().filter(move |(rank, other)| *rank < 2 || line.contains(other.1));
         likely.map(move |(_, (_, other, _))| {
             let renamed = |text: String, end| text.replace(&format!("{reg}{end}"), &format!("{other}{end}"));
-            [',', '.', ' ', '\n'].into_iter().fold(text.replace(line, "").replace("killed ", ""), renamed)
+            [',', '.', ' ', '(', '\n']
+                .into_iter()
+                .fold(text.replace(line, "").replace("killed ", ""), renamed)
         })
     })
 }

@@ -2,7 +2,7 @@
 
 use crate::campaign::Fault;
 use crate::facts::RUN_LIMIT;
-use crate::generate::{Case, file};
+use crate::generate::{Case, file, without_debug};
 use crate::numbers::one_of;
 use crate::require;
 use bitopt::verify::{Solver, Verdict, Verifier};
@@ -13,23 +13,16 @@ use bittracker::mir::{Cfg, Function, Inst, InstFlags, Operand};
 use bittracker::target::{OperandInfo, Role};
 use fastrand::Rng;
 use std::cell::RefCell;
-use std::io::Write;
-use std::process::Command;
 use std::time::Duration;
 
 const PROOF_LIMIT: Duration = Duration::from_secs(2);
 
-/// The passes in llc's order.
-pub const ALL_PASSES: &str = "hexagon-loop-resched-pass,hexagon-bit-simplify";
-
-/// The passes for a seed: mostly all, else a few in any order, so that none relies on those before it.
-pub fn passes(seed: u64) -> String {
-    let (mut rng, names) = (Rng::with_seed(!seed), Pipeline::names());
+/// The passes for a function: mostly all, else a few of them in any order, so that none relies on those before it.
+pub fn passes(case: &Case) -> String {
+    let (mut rng, names) = (Rng::with_seed(!case.seed), case.stage.pass_names());
     match rng.usize(..16) {
-        count @ 1..5 if !names.is_empty() => {
-            (0..count).map(|_| one_of(&mut rng, &names).0).collect::<Vec<_>>().join(",")
-        }
-        _ => ALL_PASSES.to_owned(),
+        count @ 1..5 => (0..count).map(|_| one_of(&mut rng, &names)).collect::<Vec<_>>().join(","),
+        _ => case.stage.passes.to_owned(),
     }
 }
 
@@ -66,7 +59,7 @@ pub fn optimise(case: &Case, limit: usize) -> Result<Optimised, Fault> {
     let module = Module::read(&text, &Options::default()).map_err(unreadable("input"))?;
     let (before, source) = module.parse(0).map_err(unreadable("input"))?;
     let (mut after, mut rewrites) = (before.clone(), Rewrites { limit, rules: Vec::new() });
-    Pipeline::parse(&passes(case.seed)).expect("the passes exist").run(&mut after, &mut rewrites);
+    Pipeline::parse(&passes(case)).expect("the passes exist").run(&mut after, &mut rewrites);
     let output = Case { document: source.print(&after), ..case.clone() };
     Ok(Optimised { before, after, output, rules: rewrites.rules })
 }
@@ -113,7 +106,9 @@ pub fn compare(before: &Program, output: &Case, rng: &mut Rng) -> Result<(), Fau
     let after = read_functions(&file(&[output])).map_err(unreadable("output"))?.remove(0);
     let program = Program::new(&after);
     for inputs in [(); 8].map(|()| Inputs::new(rng.u64(..))) {
-        let difference = before.difference(&program, &inputs, RUN_LIMIT);
+        // Only on Hexagon does no rule know more than the definitions, as of floats and wide vectors.
+        let compare = if output.stage.is_hexagon() { Program::difference } else { Program::sure_difference };
+        let difference = compare(before, &program, &inputs, RUN_LIMIT);
         require!(difference.is_none(), "behaviour", "{difference:x?} on {inputs:?}");
     }
     Ok(())
@@ -131,30 +126,15 @@ pub fn prove(Optimised { before, after, .. }: &Optimised) -> Result<bool, Fault>
 
 /// The code is the same without the debug instructions.
 pub fn check_debug(case: &Case, output: &Case, limit: usize) -> Result<(), Fault> {
-    let strip = |text: &str| {
-        text.split_inclusive('\n').filter(|line| !line.contains("DBG_VALUE")).collect::<String>()
-    };
     if case.document.contains("DBG_VALUE") {
-        let plain =
-            optimise(&Case { document: strip(&case.document), ..case.clone() }, limit)?.output.document;
+        let plain = optimise(&Case { document: without_debug(&case.document), ..case.clone() }, limit)?
+            .output
+            .document;
         require!(
-            plain == strip(&output.document),
+            plain == without_debug(&output.document),
             "debug",
             "without debug instructions the code is\n{plain}"
         );
     }
-    Ok(())
-}
-
-/// Puts all of `cases` through llc's verifier at once.
-pub fn check_with_llc(cases: &[&Case]) -> Result<(), Fault> {
-    let mut input = tempfile::NamedTempFile::with_suffix(".mir").unwrap();
-    input.write_all(file(cases).as_bytes()).unwrap();
-    let mut llc = Command::new("llc-22");
-    llc.args(["-run-pass=none", "-verify-machineinstrs", "-o", "/dev/null"]).arg(input.path());
-    let outcome = llc.env("LLVM_DISABLE_SYMBOLIZATION", "1").output().expect("llc-22 must be installed");
-    let errors = String::from_utf8_lossy(&outcome.stderr);
-    let complaint = errors.find("*** Bad machine code").map_or(&*errors, |start| &errors[start..]);
-    require!(outcome.status.success(), "llc", "{}", complaint.lines().take(6).collect::<Vec<_>>().join("\n"));
     Ok(())
 }

@@ -3,6 +3,7 @@
 //!
 //! Forward edges alone lead to every reachable block, so a block's dominators come before it.
 
+use crate::numbers::{one_of, percent};
 use fastrand::Rng;
 
 #[derive(Clone, Copy)]
@@ -20,8 +21,9 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// A graph of `count` blocks, at most 32.
-    pub fn new(rng: &mut Rng, count: usize) -> Self {
+    pub fn new(rng: &mut Rng) -> Self {
+        let large = rng.usize(6..16);
+        let count = if percent(rng, 3) { large } else { one_of(rng, &[1, 1, 1, 1, 1, 3, 3, 3, 4, 4, 5]) };
         let mut shape = Self { exits: Vec::new(), dominators: vec![u32::MAX; count] };
         let mut reached: Vec<bool> = (0..count).map(|block| block == 0).collect();
         for block in 0..count {
@@ -51,6 +53,12 @@ impl Shape {
 
     pub fn predecessors(&self, block: usize) -> impl Iterator<Item = usize> {
         (0..self.exits.len()).filter(move |&from| self.successors(from).any(|to| to == block))
+    }
+
+    /// The first two lines of `block` in MIR.
+    pub fn heading(&self, block: usize) -> String {
+        let successors: Vec<_> = self.successors(block).map(|to| format!("%bb.{to}")).collect();
+        format!("  bb.{block}:\n    successors: {}\n", successors.join(", "))
     }
 
     pub fn dominates(&self, above: usize, block: usize) -> bool {

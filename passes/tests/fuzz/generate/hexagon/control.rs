@@ -2,8 +2,8 @@
 
 use super::arithmetic::Step;
 use super::body::{Arg, Body, Line, Value, general};
-use super::shape::Exit;
 use super::table;
+use crate::generate::shape::Exit;
 use bittracker::target::OperandInfo;
 use bittracker::target::hexagon::{DOUBLE_REGS, HVX_VR, HVX_WR, INT_REGS, PRED_REGS};
 

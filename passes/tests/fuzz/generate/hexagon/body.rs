@@ -3,7 +3,7 @@
 //! [`Body::emit`] reads the opcode table. It fills the operands that its caller leaves open, and makes the
 //! others fit, so that an idiom says only what is particular to it.
 
-use super::shape::Shape;
+use crate::generate::shape::Shape;
 use crate::numbers::{immediate, one_of, percent};
 use bittracker::semantics::{Definition, Op};
 use bittracker::target::hexagon::{DOUBLE_REGS, HEXAGON, HVX_VR, HVX_WR, INT_REGS, PRED_REGS};
@@ -13,7 +13,7 @@ use fastrand::Rng;
 /// Adds an instruction and gives its first result. Operands that are left out are chosen at random.
 macro_rules! op {
     ($body:expr, $opcode:expr $(, $arg:expr)*) => {{
-        let (opcode, args) = ($opcode, vec![$($crate::generate::body::Arg::from($arg)),*]);
+        let (opcode, args) = ($opcode, vec![$($crate::generate::hexagon::body::Arg::from($arg)),*]);
         $body.emit(opcode, args)
     }};
 }

@@ -1,6 +1,7 @@
 //! Writes a body as MIR, and adds the kill flags and debug instructions that depend on all of it.
 
 use super::body::{Arg, Body, Line};
+use crate::generate::debug_value;
 use bittracker::target::hexagon::HEXAGON;
 use std::fmt::{Result, Write};
 
@@ -20,9 +21,7 @@ impl Body {
             }
         }
         for (index, block) in blocks.iter().enumerate() {
-            writeln!(out, "  bb.{index}:")?;
-            let successors: Vec<_> = self.shape.successors(index).map(|to| format!("%bb.{to}")).collect();
-            writeln!(out, "    successors: {}", successors.join(", "))?;
+            out.push_str(&self.shape.heading(index));
             if index == 0 {
                 let vectors = if self.features.vectors { ", $v0, $v1, $v2" } else { "" };
                 writeln!(out, "    liveins: $r0, $r1, $r2, $r3, $d2{vectors}")?;
@@ -33,7 +32,7 @@ impl Body {
                     (block.top.len()..=block.top.len() + block.lines.len()).contains(&position);
                 if self.features.debug && may_describe && !defined.is_empty() && self.percent(50) {
                     let reg = self.one_of(&defined[defined.len().saturating_sub(3)..]);
-                    writeln!(out, "    DBG_VALUE %{reg}, $noreg, !5, !DIExpression(), debug-location !7")?;
+                    writeln!(out, "    {}", debug_value(reg))?;
                 }
                 self.print_line(out, line, &mut reads)?;
                 defined.extend(&line.results);

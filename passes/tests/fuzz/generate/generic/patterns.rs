@@ -1,0 +1,342 @@
+//! What the rules look for, in the notation of `syntax.rs`: one pattern on each line, by the types that it takes.
+
+use super::syntax::{Node, parse};
+use crate::numbers::one_of;
+use bittracker::target::Type;
+use fastrand::Rng;
+
+/// For integers and vectors of them alike.
+const LANEWISE: &str = "
+    (add|sub|mul|and|or|xor|smin|smax|umin|umax x y)
+    (add|sub|mul|and|or|xor x C)
+    (add|sub|mul|and|or|xor x 0)
+    (add|sub|mul|and|or|xor x -1)
+    (add|sub|and|or|xor|smin|umax x x)
+    (add|sub|mul|and|or|xor|udiv|sdiv|urem|srem C D)
+    (shl|lshr|ashr x K)
+    (shl|lshr|ashr x (and:T y w-1))
+    (abs|ctpop|ctlz|cttz|bitreverse|freeze|copy x)
+    (freeze (add|sub|shl|or x K))
+    (freeze (freeze x))
+    (uaddsat|saddsat|usubsat|ssubsat x y)
+    (zext|sext|anyext (trunc:N x))
+    (zext|sext|anyext (trunc:N (lshr|ashr x J)))
+    (zext|sext|anyext:W (sext|zext|anyext x:N))
+    (trunc (zext|sext|anyext:W x))
+    (trunc (zext|sext|anyext:W x:N))
+    (trunc:N (zext|sext|anyext:W x))
+    (trunc:N (trunc (add|mul|xor:W x y)))
+    (trunc:N (shl|lshr|ashr x K))
+    (trunc:N (add|sub|mul|and|or|xor x C))
+    (shl|lshr|ashr (shl|lshr|ashr x K) J)
+    (shl|lshr (and|or|xor (shl|lshr x K) y) J)
+    (ashr (and|or|xor (ashr x K) y) K)
+    (shl (add|or x C) K)
+    (shl (zext|sext|anyext (lshr:N x J)) K)
+    (ashr|lshr (shl x K) K)
+    (shl (ashr|lshr x K) K)
+    (shl|lshr|ashr x w+K)
+    (or|add|xor (shl x K) (lshr y w-K))
+    (or|add|xor (shl x K) (lshr x w-K))
+    (or (shl|lshr x (and:T=n y w-1)) (lshr|shl z (sub:T w n)))
+    (or (shl x (and:T=n y w-1)) (lshr x (sub:T w n)))
+    (and|or (and|or x M) C)
+    (and (and|or x M) -M-1)
+    (and (zext x:N) M)
+    (or|add|xor (and x M) (and x -M-1))
+    (or|add|xor (and x M) (and y -M-1))
+    (and|or|xor (zext|sext|anyext x:N) (zext|sext|anyext y:N))
+    (and|or|xor:N (trunc x) (trunc y))
+    (and|or|xor (and|shl|lshr|ashr x (and:T=n z w-1)) (and|shl|lshr|ashr y n))
+    (and|or|xor (shl|lshr|ashr x K) (shl|lshr|ashr y K))
+    (xor (and|or x y) y)
+    (xor (xor x -1) -1)
+    (xor:B (icmp x y) -1)
+    (xor:B (and|or (icmp x y) (or|and (icmp x C) (icmp z y))) -1)
+    (icmp.eq|ne (add|sub|xor x y) x)
+    (icmp.eq|ne (sub|xor x y) 0)
+    (icmp C x)
+    (icmp (and|or|lshr x K) C)
+    (icmp (zext|sext x:N) C)
+    (icmp (zext|sext x:N) (zext|sext y:N))
+    (add|sub (sub 0 x) y)
+    (add|sub y (sub 0 x))
+    (add x (sub y x))
+    (sub (add x y) y)
+    (sub x (add x y))
+    (sub (add x C) C)
+    (add|sub (sub|add x C) D)
+    (add|sub C (sub|add D x))
+    (add|mul|and|or|xor (add|mul|and|or|xor x C) D)
+    (add|mul|and|or|xor (add|mul|and|or|xor x C) y)
+    (mul x 2^K)
+    (zext|sext|anyext C:N)
+    (trunc:N C)
+    (udiv|sdiv|urem|srem x C)
+    (udiv|sdiv|urem|srem x S+3)
+    (udiv|sdiv|urem|srem x 2^K)
+    (udiv|sdiv (mul x S+3) S+3)
+    (udiv|urem (lshr x K) S+7)
+    (urem|udiv x (shl 1 (and:T y w-1)))
+    (umulh|smulh x 2^K)
+    (select c x y)
+    (select (icmp x y) x y)
+    (select (icmp x y) y x)
+    (select (icmp x C) x C)
+    (select c x x)
+    (add|sub (mul x y) z)
+    (add|sub z (mul x y))
+    (add|sub (mul x y) S)
+    (add|sub z (copy (mul x y)))
+    (sub x (add (mul y z) z))
+    (sub (mul x x) (add y z))
+    (add|and|or|xor|mul (add|and|or|xor|mul (add|and|or|xor|mul (mul x x) y) z) _)
+";
+
+const SCALAR: &str = "
+    (and (add|sub|mul|and|or|xor x y) 2^J-1)
+    (and (lshr|ashr x K) 2^J-1)
+    (lshr|ashr (shl x K) J)
+    (lshr|ashr (and x 2^J-2^K) K)
+    (lshr|ashr (and x M) K)
+    (sext_inreg (lshr|ashr|shl x K) #J-K)
+    (sext_inreg (sext_inreg|assert_sext|assert_zext x #K) #J)
+    (sext_inreg (assert_sext|sext_inreg x #J) #K)
+    (sext_inreg (sext|zext x:N) #J)
+    (sext_inreg C #J)
+    (and (assert_zext x #K) 2^J-1)
+    (and (sext_inreg x #J) 2^K-1)
+    (or (shl (lshr x K) K) (and x 2^K-1))
+    (and (lshr (or (and x 2^K-1) (shl y K)) K) 2^J-1)
+    (icmp.eq|ne (and (or x (shl y K)) 2^K-1) (and x 2^K-1))
+    (sshlsat|ushlsat (sshlsat|ushlsat x K) J)
+    (fshl|fshr x x y)
+    (fshl|fshr x y K)
+    (fshl|fshr x y w+K)
+    (rotl|rotr x K)
+    (rotl|rotr x w+K)
+    (rotl|rotr (rotl|rotr x K) y)
+    (ctlz_zero_undef|cttz_zero_undef|ctlz|cttz|ctpop (or x C))
+    (ctlz|cttz|ctpop|abs|bitreverse C)
+    (shl|lshr|ashr C K)
+    (bswap:32 (bswap|freeze x))
+    (add (constant_fold_barrier C) D)
+    (zext|sext (icmp.ne|eq (and x 1) 0))
+    (zext (icmp.eq|ne (lshr x w-1) 1))
+    (zext (icmp.ne|eq (zext c:B) 0))
+    (uaddo|saddo|usubo|ssubo|umulo|smulo x y)
+    (uaddo|saddo|usubo|ssubo|umulo|smulo x 0)
+    (uaddo|saddo|umulo|smulo C D)
+    (umulo|smulo x 2)
+    (uaddo|saddo (lshr x 1) (lshr y K))
+    (uadde|usube x y c:B)
+    (sdiv x y) (srem x y)
+    (urem x y) (udiv x y)
+    (umulh|smulh x y)
+    (add|sub|mul|and|or|xor|shl|lshr|udiv (select c C D) K)
+    (sub|shl|udiv|srem C (select c K J))
+    (and|or (select c 0 -1) x)
+    (select c 1 0)
+    (select c -1 0)
+    (select c 0 1)
+    (select c 0 -1)
+    (select c C+1 C)
+    (select c C-1 C)
+    (select c 2^K 0)
+    (select c 0 2^K)
+    (select c -1 C)
+    (select c C -1)
+    (select 1 x y)
+    (select (xor c -1) x y)
+    (select:B c c (icmp (add|shl x K) y))
+    (select:B c 1 (icmp (add|shl x K) y))
+    (select:B c (icmp (add|shl x K) y) c)
+    (select:B c (icmp (add|shl x K) y) 0)
+    (select:B c (icmp (add|shl x K) y) 1)
+    (select:B c 0 (icmp (add|shl x K) y))
+    (and|or:B (icmp x C) (icmp x D))
+    (merge_values (unmerge_values.0:H x) (unmerge_values.1:H x))
+    (merge_values (unmerge_values.1:H x) (unmerge_values.0:H x))
+    (unmerge_values.0|1:H (merge_values a:H b))
+    (unmerge_values.0|1:H C)
+    (unmerge_values.0|1:H (implicit_def))
+    (unmerge_values.0|1:H x)
+    (unmerge_values.0|1:H (zext|sext|anyext x:N))
+    (trunc:H (lshr|ashr (merge_values a:H b) J))
+    (add|sub|and|or|xor|mul x (implicit_def))
+    (select (implicit_def) x y)
+    (zext|sext|anyext (implicit_def:N))
+    (add|sub:W (mul (zext|sext x) (zext|sext y)) z)
+    (add|sub z (mul (lshr x J) (and y 2^K-1)))
+    (or (mul (shl x K) y) (and z 2^K-1))
+    (add:W (zext (mul x y)) z)
+";
+
+/// Lanes and scalars here are whole bytes, so that they can be in memory.
+const MEMORY: &str = "
+    (zext|sext|anyext (load:N p))
+    (zext|sext (load:N=a p)) (sext|zext|anyext:64 a) (add:N a 1)
+    (zext|sext:W (zextload|sextload.N p))
+    (and (load p) 2^J-1)
+    (and (load p) 255)
+    (and (zextload|sextload|load.N p) 2^J-1)
+    (and (zextload|sextload|load.N p) 65535)
+    (sext_inreg (load p) #J)
+    (sext_inreg (load|zextload|sextload.N p) #8)
+    (sext_inreg (trunc (sextload.N:W p)) #16)
+    (trunc:N (lshr (load p) J))
+    (or:16 (zext (load:8 p)) (shl (zext (load:8 (ptr_add p 1))) 8))
+    (or:16 (shl (zextload.8 (ptr_add p S)) 8) (zextload.8 (ptr_add p S+1)))
+    (or:32 (zextload.16 (ptr_add p S)) (shl (zextload.16 (ptr_add p S+2)) 16))
+    (or:64 (shl (zextload.32 p) 32) (zextload.32 (ptr_add p 4)))
+    (or:32 (or (zextload.8 p) (shl (zextload.8 (ptr_add p 1)) 8)) \
+        (or (shl (zextload.8 (ptr_add p 2)) 16) (shl (zextload.8 (ptr_add p 3)) 24)))
+    (or:32 (or (or (shl (zext (load:8 p)) 24) (shl (zext (load:8 (ptr_add p 1))) 16)) \
+        (shl (zext (load:8 (ptr_add p 2))) 8)) (zext (load:8 (ptr_add p 3))))
+    (load p) (ptr_add p S)
+    (store x p) (ptr_add p S)
+    (zextload|sextload.N (ptr_add=q p S)) (ptrtoint:64 q)
+    (store x (ptr_add=q p S)) (ptrtoint:64 q)
+    (store x p) (load p)
+    (store (trunc:N x) p) (load (ptr_add p 1))
+    (load (ptr_add (ptr_add p S) 8))
+    (ptr_add (ptr_add p C) D)
+    (load (ptr_add p (add (and x 63) S)))
+    (load (ptr_add (ptr_add p S) (and x 63)))
+    (load (ptr_add p 0))
+    (load (inttoptr (ptrtoint p)))
+    (ptrtoint (inttoptr x))
+    (add:64 (ptrtoint p) x)
+    (ptr_add (inttoptr C) D)
+    (ptr_add 0 x)
+    (and:64 (ptrtoint (ptrmask p -2^K)) 2^J-1)
+    (select:P (icmp p:P q) p q)
+";
+
+const VECTOR: &str = "
+    (build_vector _)
+    (build_vector a)
+    (build_vector (extract_vector_elt x I))
+    (build_vector (unmerge_values.I x))
+    (build_vector (extract_vector_elt x I) (implicit_def))
+    (extract_vector_elt:L (build_vector _) 1)
+    (build_vector=v _) (build_vector (add (extract_vector_elt v I) 1))
+    (extract_vector_elt:L (load p) 1)
+    (extract_vector_elt:L (load p) (and y 1))
+    (extract_vector_elt:L (load p) (and y 15))
+    (extract_vector_elt:L (insert_vector_elt x a 1) K)
+    (insert_vector_elt (insert_vector_elt (implicit_def) a 0) b 1)
+    (insert_vector_elt (insert_vector_elt (build_vector _) a 1) b 1)
+    (insert_vector_elt (insert_vector_elt x a 1) b (and y 1))
+    (shuffle_vector x y)
+    (shuffle_vector x (implicit_def))
+    (shuffle_vector (build_vector _) (build_vector _))
+    (shuffle_vector a:H b)
+    (concat_vectors (build_vector:H _) (build_vector _))
+    (concat_vectors (build_vector:H _) (implicit_def))
+    (concat_vectors (unmerge_values.0:H x) (unmerge_values.1:H x))
+    (unmerge_values.0|1:L (build_vector _))
+    (unmerge_values.0|1:L (bitcast (bitcast:S (build_vector _))))
+    (unmerge_values.0|1:H (concat_vectors a:H b))
+    (bitcast (bitcast:S x))
+    (trunc:L (bitcast:S (build_vector _)))
+    (trunc:L (lshr:S (bitcast (build_vector _)) w))
+    (build_vector (trunc (bitcast:S=a x)) (trunc (lshr:S a w)))
+    (build_vector (trunc (bitcast:S x)) (implicit_def))
+    (add|sub z (mul x (shuffle_vector.splat y y)))
+    (sub (mul x (shuffle_vector.splat y y)) z)
+";
+
+const FLOAT: &str = "
+    (fadd|fsub|fmul x (fneg y))
+    (fmul|fdiv (fneg x) (fneg y))
+    (fma (fneg x) (fneg y) z)
+    (fneg|fabs (fabs|fneg x))
+    (fabs (lshr x 1))
+    (fsub (fconstant.zero) x)
+    (fadd|fsub|fmul|fdiv (fconstant) (fconstant))
+    (fadd|fmul (fconstant) x)
+    (fneg|fabs (fconstant))
+    (fminnum|fmaxnum|fminimum|fmaximum x (fconstant.nan))
+    (select (fcmp x (fconstant=k)) x k)
+    (select (fcmp x (fconstant=k)) k x)
+    (select (fcmp x y) x y)
+    (xor:B (and|or (fcmp x y) (fcmp z (fconstant))) -1)
+    (fadd|fsub (fmul x y) z)
+    (fadd|fsub z (fmul x y))
+    (fsub (fneg (fmul x y)) z)
+    (fsub z (fneg (fmul x y)))
+    (fadd (fma x y (fmul u v)) z)
+    (fadd|fsub:W (fpext (fmul x y)) z)
+    (fsub:W z (fpext (fmul x y)))
+    (fsub:W (fpext (fneg (fmul x y))) z)
+    (fadd:W (fma a b (fpext (fmul x y))) z)
+    (fadd:W (fpext (fma x y (fmul u v))) z)
+    (fadd|fmul (fadd|fmul (fadd|fmul (fdiv x y) y) z) _)
+    (fneg (fadd|fsub|fmul|fminnum|fmaxnum x y))
+    (fneg (fminnum|fmaxnum|fmul x (fconstant)))
+    (fneg (fma x y z))
+    (fneg (fcanonicalize|intrinsic_trunc|frint|fnearbyint x))
+    (fneg:W (fpext x))
+    (fneg (fptrunc x:W))
+    (fmul x (select c (fconstant.power) (fconstant.power)))
+";
+
+const FLOAT_VECTOR: &str = "
+    (fmul x (shuffle_vector.splat y y))
+    (fadd|fsub z (fmul x (shuffle_vector.splat y y)))
+    (fadd|fsub:L c (fmul a (extract_vector_elt y 1)))
+";
+
+const AMDGPU_FLOAT: &str = "
+    (fneg (intrinsic.rcp x))
+    (fneg (intrinsic.fmed3 x y z))
+    (fneg (intrinsic.fmul.legacy x y))
+    (fptrunc:16 (intrinsic.fmed3 (fpext a:16) (fpext b:16) (fpext c:16)))
+    (fptrunc:16 (intrinsic.fmed3 (fpext a:16) (fpext b:16) (fconstant)))
+";
+
+const fn vector(lanes: u32, bits: u32) -> Type {
+    Type::scalar(bits).with_lanes(lanes)
+}
+
+const SCALARS: [Type; 6] =
+    [vector(1, 8), vector(1, 16), vector(1, 32), vector(1, 32), vector(1, 64), vector(1, 64)];
+const VECTORS: [Type; 5] = [vector(2, 32), vector(4, 16), vector(8, 8), vector(2, 16), vector(4, 8)];
+
+#[derive(Clone)]
+pub struct Pattern {
+    pub nodes: Vec<Node>,
+    /// Those that `T` may be.
+    pub types: Vec<Type>,
+    /// Whether `N` may be one bit.
+    pub allows_bits: bool,
+    /// Whether `x` is of type `T`.
+    pub takes_x: bool,
+}
+
+pub fn draw(rng: &mut Rng, is_amdgpu: bool) -> Pattern {
+    let families: [(&str, &[&[Type]]); 7] = [
+        (LANEWISE, &[&SCALARS, &SCALARS, &VECTORS[..4]]),
+        (SCALAR, &[&SCALARS]),
+        (MEMORY, &[&SCALARS[1..]]),
+        (VECTOR, &[&VECTORS]),
+        (FLOAT, &[&SCALARS[1..], &VECTORS[..1]]),
+        (FLOAT_VECTOR, &[&VECTORS[..2]]),
+        (if is_amdgpu { AMDGPU_FLOAT } else { "" }, &[&SCALARS[2..3]]),
+    ];
+    let lines =
+        families.iter().flat_map(|&(lines, types)| lines.trim().lines().map(move |line| (line, types)));
+    let (line, types) = one_of(rng, &lines.collect::<Vec<_>>());
+    let allows_bits = !line.contains("load") && !line.contains("store");
+    let is_apt = |ty: &Type| {
+        let has_half = if ty.is_vector() { ty.lanes() > 2 } else { ty.bits() > 8 };
+        (ty.bits() < 64 || !line.contains(":W")) && (has_half || !line.contains(":H"))
+    };
+    Pattern {
+        nodes: parse(&mut { line }),
+        types: types.concat().into_iter().filter(is_apt).collect(),
+        allows_bits,
+        takes_x: !line.contains(':') && !line.contains("ptr"),
+    }
+}

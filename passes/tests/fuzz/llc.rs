@@ -1,0 +1,127 @@
+//! Gives llc many generated functions at once, and finds what it makes of each.
+
+use crate::campaign::Fault;
+use crate::generate::{Case, file};
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::process::{Command, Output};
+
+/// With these, llc goes on after a function that GlobalISel cannot compile, and says why.
+const GLOBAL_ISEL: [&str; 3] = ["-global-isel", "-global-isel-abort=2", "-pass-remarks-missed=gisel.*"];
+
+/// What llc writes for the functions that it takes, and why it refuses the others.
+#[derive(Default)]
+pub struct Outcome {
+    /// The output of each run of llc.
+    pub outputs: Vec<Vec<u8>>,
+    /// By seed.
+    pub refusals: BTreeMap<u64, String>,
+}
+
+fn invoke(cases: &[&Case], flags: &[&str]) -> Output {
+    let mut input = tempfile::NamedTempFile::with_suffix(".mir").unwrap();
+    input.write_all(file(cases).as_bytes()).unwrap();
+    let mut llc = Command::new("llc-22");
+    llc.args(flags).args(["-o", "-"]).arg(input.path()).env("LLVM_DISABLE_SYMBOLIZATION", "1");
+    if !cases[0].stage.is_hexagon() {
+        llc.args(GLOBAL_ISEL);
+    }
+    llc.output().expect("llc-22 must be installed")
+}
+
+impl Outcome {
+    /// A run that fails is repeated in parts: around the function that llc names, or else in halves.
+    fn add(&mut self, cases: &[&Case], flags: &[&str]) {
+        if cases.is_empty() {
+            return;
+        }
+        let output = invoke(cases, flags);
+        let errors = String::from_utf8_lossy(&output.stderr);
+        if output.status.success() {
+            for case in cases {
+                let ends =
+                    [format!("(in function: f{})", case.seed), format!("fallback path for f{}", case.seed)];
+                let reason = errors.lines().find(|line| ends.iter().any(|end| line.ends_with(end)));
+                self.refusals.extend(reason.map(|reason| (case.seed, reason.to_owned())));
+            }
+            self.outputs.push(output.stdout);
+        } else if let [case] = cases {
+            let complaint = errors.find("*** Bad machine code").map_or(&*errors, |start| &errors[start..]);
+            self.refusals.insert(case.seed, complaint.lines().take(6).collect::<Vec<_>>().join("\n"));
+        } else {
+            let named =
+                cases.iter().position(|case| errors.contains(&format!("on function '@f{}'", case.seed)));
+            let (start, end) = named.map_or((cases.len() / 2, cases.len() / 2), |at| (at, at + 1));
+            [&cases[..start], &cases[start..end], &cases[end..]]
+                .iter()
+                .for_each(|part| self.add(part, flags));
+        }
+    }
+}
+
+pub fn run(cases: &[Case], flags: &[&str]) -> Outcome {
+    let (mut cases, mut outcome) = (cases.iter().collect::<Vec<_>>(), Outcome::default());
+    // On Hexagon, llc is three times slower on each function whose processor is not that of the file's first.
+    cases.sort_by_key(|case| &case.processor);
+    cases
+        .chunk_by(|a, b| !a.stage.is_hexagon() || a.processor == b.processor)
+        .for_each(|group| outcome.add(group, flags));
+    outcome
+}
+
+/// The functions after the passes that `flags` name, but for those that llc refuses.
+pub fn transform(cases: &[Case], flags: &[&str]) -> Vec<Case> {
+    let outcome = run(cases, &[flags, &["-simplify-mir"]].concat());
+    let text = String::from_utf8(outcome.outputs.concat()).unwrap();
+    let mut documents = BTreeMap::new();
+    for document in text.split("\n---\n").filter_map(|it| it.strip_prefix("name:")) {
+        let (name, rest) = document.trim_start().split_once('\n').unwrap();
+        documents.insert(name, rest.split("\n...").next().unwrap());
+    }
+    let kept = cases.iter().filter(|case| !outcome.refusals.contains_key(&case.seed)).map(|case| {
+        // Each definition repeats the class of its register, and the reducer can remove a definition.
+        let is_kept =
+            |line: &&str| !line.starts_with("registers:") && !line.contains(", class: ") && !line.is_empty();
+        let lines: Vec<_> = documents[&*format!("f{}", case.seed)].lines().filter(is_kept).collect();
+        Case { document: format!("---\nname: f{}\n{}\n...\n", case.seed, lines.join("\n")), ..case.clone() }
+    });
+    kept.collect()
+}
+
+/// The faults that llc finds in `cases`, by seed. It verifies each function, and selects its instructions if
+/// it is generic.
+pub fn faults(cases: &[Case]) -> BTreeMap<u64, Fault> {
+    let found = |check, flags: &[&str]| {
+        run(cases, flags).refusals.into_iter().map(move |(seed, detail)| (seed, Fault { check, detail }))
+    };
+    let mut faults = BTreeMap::new();
+    if let Some(case) = cases.first().filter(|case| case.stage.is_generic) {
+        faults.extend(found(
+            "selection",
+            &[&format!("-start-after={}", case.stage.passes), "-stop-after=finalize-isel"],
+        ));
+    }
+    faults.extend(found("llc", &["-run-pass=none", "-verify-machineinstrs"]));
+    faults
+}
+
+pub fn check(case: &Case) -> Result<(), Fault> {
+    faults(std::slice::from_ref(case)).into_values().next().map_or(Ok(()), Err)
+}
+
+#[test]
+fn llc_finds_the_one_invalid_function_of_a_batch() {
+    let mut cases = crate::stage::HEXAGON_BITS.cases(0..12);
+    let wrong_class = "    %9000:predregs = PS_true\n    %9001:intregs = A2_abs %9000\n    PS_jmpret";
+    cases[2].document = cases[2].document.replacen("    PS_jmpret", wrong_class, 1);
+    assert_eq!(faults(&cases).into_keys().collect::<Vec<_>>(), [2]);
+}
+
+#[test]
+fn llc_finds_an_illegal_instruction_after_legalization() {
+    let mut case = crate::stage::GENERIC[1].cases(0..8).into_iter().find(|case| check(case).is_ok()).unwrap();
+    let illegal = "    %9000:_(s32) = G_IMPLICIT_DEF\n    %9001:_(s32) = G_UADDSAT %9000, %9000\n    \
+                   $w0 = COPY %9001\n    RET_ReallyLR";
+    case.document = case.document.replace("    RET_ReallyLR", illegal);
+    assert_eq!(check(&case).map_err(|fault| fault.check), Err("selection"));
+}
