@@ -65,6 +65,7 @@ private:
     Word Opcode;
     MachineInstr *Location;
     Word Memory;
+    Word Marks;
     SmallVector<MachineOperand, 4> Operands;
   };
 
@@ -136,9 +137,13 @@ private:
 
   void readInsertion(Reader &In) {
     size_t Inputs = Ids.Insts.size();
-    Insertion I{In.below(Ids.Blocks.size()),   In.belowOrNone(Inputs + Insertions.size()),
-                In.below(TII.getNumOpcodes()), inst(In),
-                In.belowOrNone(Inputs),        {}};
+    Insertion I{In.below(Ids.Blocks.size()),
+                In.belowOrNone(Inputs + Insertions.size()),
+                In.below(TII.getNumOpcodes()),
+                inst(In),
+                In.belowOrNone(Inputs),
+                In.below(MarkMask + 1),
+                {}};
     In.list([&] { I.Operands.push_back(operand(In)); });
     if (I.After != None)
       In.require(I.After < Inputs ? Ids.Insts[I.After]->getParent() == Ids.Blocks[I.Block]
@@ -186,6 +191,7 @@ private:
         MF.CreateMachineInstr(TII.get(I.Opcode), I.Location->getDebugLoc(), /*NoImplicit=*/true);
     for (const MachineOperand &MO : I.Operands)
       MI->addOperand(MF, MO);
+    MI->setFlags(flagsFrom(I.Marks));
     if (I.Memory != None) {
       MI->cloneMemRefs(MF, *Ids.Insts[I.Memory]);
       MI->setPCSections(MF, Ids.Insts[I.Memory]->getPCSections());

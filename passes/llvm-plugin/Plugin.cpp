@@ -15,6 +15,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Target/RegisterTargetPassConfigCallback.h"
 #include <bitset>
+#include <cstdlib>
 
 using namespace bitopt;
 
@@ -106,7 +107,7 @@ std::bitset<StageCount> takeOver() {
     if (names("start-after", S) || names("stop-before", S))
       continue;
     Enabled[Index] = runs(S.Replaces);
-    if (!S.Replaces.Name.empty())
+    if (!S.Replaces.Switch.empty())
       *option<bool>(S.Replaces.Switch) = !S.Replaces.On;
   }
   return Enabled;
@@ -123,19 +124,31 @@ const PassInfo *findAnchor(StringRef Wanted) {
   return PassRegistry::getPassRegistry()->getPassInfo(Wanted);
 }
 
+/// Other compilations must not even start the engine, so this much of its options is read here.
+bool applies(const Stage &S, const TargetMachine &TM) {
+  return S.Arch == TM.getTargetTriple().getArch() && TM.getOptLevel() != CodeGenOptLevel::None &&
+         StringRef(std::getenv("BITOPT_FLAGS")).contains(S.Option);
+}
+
 void insertStages(TargetMachine &TM, PassManagerBase &Passes, TargetPassConfig *Config) {
-  if (TM.getTargetTriple().getArch() != Triple::hexagon || TM.getOptLevel() == CodeGenOptLevel::None)
+  if (none_of(Stages, [&](const Stage &S) { return applies(S, TM); }))
     return;
   static const std::bitset<StageCount> Enabled = takeOver();
   Engine &E = Engine::ofThisThread();
-  E.start(TM);
+  bool IsStarted = E.start(TM);
   for (auto [Index, S] : enumerate(Stages)) {
+    if (!applies(S, TM))
+      continue;
     if (StartWithStage && names("start-after", S))
       Passes.add(new StagePass(Index));
     // A stage that replaces a pass stays even when it is empty, so that `-stop-before` can name it.
     if (!Enabled[Index] || (S.Replaces.Name.empty() && !E.wants(Index)))
       continue;
-    if (const PassInfo *Anchor = findAnchor(E.anchor(Index)))
+    if (S.Anchor.empty()) {
+      if (const PassInfo *Theirs = PassRegistry::getPassRegistry()->getPassInfo(S.Replaces.Name);
+          Theirs && IsStarted)
+        Config->substitutePass(Theirs->getTypeInfo(), &StageIDs[Index]);
+    } else if (const PassInfo *Anchor = findAnchor(E.anchor(Index)))
       Config->insertPass(Anchor->getTypeInfo(), &StageIDs[Index]);
     else
       warn("LLVM has no pass '" + E.anchor(Index) + "', so " + S.Name + " will not run");

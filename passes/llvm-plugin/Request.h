@@ -119,12 +119,16 @@ private:
       Flags |= Frozen;
     if (MI.getFlags() & PromiseFlags)
       Flags |= Promises;
+    if (marksOf(MI.getFlags()))
+      Flags |= Marked;
     return Flags;
   }
 
   void instruction(MachineInstr &MI) {
     Ids.Insts.push_back(&MI);
     Out.word(MI.getOpcode() | flagsOf(MI) << DetailShift);
+    if (Word Marks = marksOf(MI.getFlags()))
+      Out.word(Marks);
     Out.word(MI.getNumOperands());
     for (const MachineOperand &MO : MI.operands())
       if (isPlainRegister(MO))

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/TargetParser/Triple.h"
 
 namespace bitopt {
 
@@ -31,12 +32,16 @@ struct Stage {
   llvm::StringLiteral Name;
   /// For `-time-passes`.
   llvm::StringLiteral Title;
-  /// The pass that it follows, unless the engine names another.
+  /// The pass that it follows, unless the engine names another. With none, it stands in for the pass that it
+  /// replaces, wherever that is.
   llvm::StringLiteral Anchor;
   /// The pass whose place and switch it takes, if any.
   LLVMPass Replaces;
   /// Whether it has work only where a one-block loop ends in a shuffle.
   bool NeedsShuffle;
+  llvm::Triple::ArchType Arch = llvm::Triple::hexagon;
+  /// The option of the engine's that turns it on, if it is off by default.
+  llvm::StringLiteral Option = "";
 };
 
 constexpr Stage Stages[] = {
@@ -51,6 +56,13 @@ constexpr Stage Stages[] = {
      {"hexagon-bit-simplify", "hexagon-bit", true},
      false},
     {"bitopt-late", "bitopt late simplification", "hexagon-early-if", {"", "", true}, false},
+    {"bitopt-combine",
+     "bitopt machine combiner",
+     "",
+     {"machine-combiner", "", true},
+     false,
+     llvm::Triple::aarch64,
+     "--machine-combiner"},
 };
 
 constexpr unsigned StageCount = std::size(Stages);

@@ -14,7 +14,7 @@ using namespace llvm;
 using Word = uint32_t;
 using Words = SmallVector<Word, 0>;
 
-constexpr Word ProtocolVersion = 2;
+constexpr Word ProtocolVersion = 3;
 /// Stands for an absent index.
 constexpr Word None = ~Word(0);
 
@@ -22,7 +22,8 @@ enum Request : Word { Optimize, AskShuffles };
 enum Status : Word { Done, Failed };
 enum ParamKind : Word { Plain, ZeroExtended, SignExtended, InMemory, OtherParam };
 enum AttributeFlag : Word { OptimizeSize = 1, OptimizeNone = 2 };
-enum InstFlag : Word { Ordered = 1, Frozen = 2, Promises = 4 };
+/// A word of marks follows the first word of an instruction that is `Marked`.
+enum InstFlag : Word { Ordered = 1, Frozen = 2, Promises = 4, Marked = 1 << 15 };
 
 /// The first word of an operand holds its kind in bits 0-3, these flags, and a subregister index or an
 /// alignment from bit 16.
@@ -49,6 +50,13 @@ constexpr uint32_t PromiseFlags = MachineInstr::NoUWrap | MachineInstr::NoSWrap 
                                   MachineInstr::IsExact | MachineInstr::Disjoint | MachineInstr::NonNeg |
                                   MachineInstr::SameSign | MachineInstr::InBounds | MachineInstr::FmNoNans |
                                   MachineInstr::FmNoInfs;
+
+/// Marks are the flags that MIR writes before an opcode: LLVM's, without the two that make bundles.
+constexpr Word MarkMask = (1 << 21) - 1;
+static_assert(MachineInstr::BundledPred == 4 && MachineInstr::BundledSucc == 8 &&
+              MachineInstr::InBounds == 1 << 22);
+constexpr Word marksOf(uint32_t Flags) { return ((Flags & 3) | Flags >> 4 << 2) & MarkMask; }
+constexpr uint32_t flagsFrom(Word Marks) { return (Marks & 3) | Marks >> 2 << 4; }
 
 /// Builds a message.
 class Writer {

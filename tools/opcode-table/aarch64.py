@@ -5,7 +5,6 @@ import re
 import rust
 from description import Opcode, describe, is_generic
 
-CLASSES = "^(gpr(32|64)([^x]|$)|tcgpr|fpr|dd|qq|[wx]seq|matrix|fixed)|^[a-z0-9]*(_[a-z0-9]*)?$"
 SCALABLE = re.compile("z|p[pn]r|mpr|matrix")
 SCALABLE_OPCODES = re.compile("(F?(ADD|MUL)|AND|ORR|EOR)_ZZZ(_[BHSD])?")
 TRACKED = ("sub_32", "bsub", "hsub", "ssub", "dsub")
@@ -34,12 +33,11 @@ def is_wanted(opcode: Opcode) -> bool:
 
 
 def print_table(program: str) -> None:
-    description = describe(program, "aarch64", "generic", CLASSES)
-    classes = [this for this in description["classes"] if not this["name"].endswith("dummyrc")]
+    description = describe(program, "aarch64", "generic", ".")
+    classes = description["classes"]
     subregs = {
         sub["name"]: rust.Span(0, min(sub["bits"], 64), sub["name"] in TRACKED)
         for sub in description["subregs"]
-        if re.fullmatch("sub_32|x8sub_[0-7]|[a-z0-9]*", sub["name"])
     }
 
     def row(opcode: Opcode) -> rust.Row:
@@ -50,10 +48,12 @@ def print_table(program: str) -> None:
         since = 0 if "PSEUDO" in opcode["flags"] else VERSION
         return rust.Row(opcode, operands, int(not opcode["generic"]), since)
 
-    rust.print_header("AArch64", "class, imm, opcode, part, reg, tied, untracked, wide")
+    rust.print_header("AArch64", "class, has, imm, opcode, part, reg, tied, untracked, wide")
     rust.print_names(classes, subregs, EXPORTED_CLASSES, EXPORTED_SUBREGS)
     # A scalable register may be longer than its least size, so none is tracked whole.
     rust.print_registers(
-        classes, subregs, lambda _, this: rust.Size(128 if re.match("z|p[pn]r|mpr", this["name"]) else this["bits"])
+        classes,
+        subregs,
+        lambda _, this: rust.Size(128 if re.match("z|p[pn]r|mpr", this["name"]) else this["bits"]),
     )
     rust.print_opcodes(map(row, filter(is_wanted, description["opcodes"])))

@@ -29,9 +29,11 @@ def print_table(program: str) -> None:
     }
 
     def row(opcode: Opcode) -> rust.Row:
-        operands = [rust.register_operand(operand, classes) or "OperandInfo::Other" for operand in opcode["operands"]]
+        operands = [
+            rust.register_operand(operand, classes) or "OperandInfo::Other" for operand in opcode["operands"]
+        ]
         return rust.Row(opcode, operands, int(not opcode["generic"]), 0)
 
-    rust.print_header("AMDGPU", "class, opcode, part, reg, untracked, wide")
+    rust.print_header("AMDGPU", "class, has, opcode, part, reg, untracked, wide", names_registers=False)
     rust.print_registers(classes, subregs, lambda _, this: rust.Size(this["bits"]))
     rust.print_opcodes(map(row, filter(is_wanted, description["opcodes"])))

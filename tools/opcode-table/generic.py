@@ -14,7 +14,9 @@ ROLES = {"G_PHI": "Phi", "G_IMPLICIT_DEF": "Undefined"}
 
 
 def opcode_row(opcode: Opcode) -> str:
-    operands = ", ".join(rust.register_operand(operand, []) or "OperandInfo::Other" for operand in opcode["operands"])
+    operands = ", ".join(
+        rust.register_operand(operand, []) or "OperandInfo::Other" for operand in opcode["operands"]
+    )
     flags = "".join(f".with(OpcodeFlags::{flag})" for flag in sorted(opcode["flags"]) if flag != "PSEUDO")
     row = f'opcode("{opcode["name"]}", {opcode["results"]}, &[{operands}], [&[], &[]], OpcodeFlags::NONE{flags}, 0, 0)'
     role = ROLES.get(opcode["name"])

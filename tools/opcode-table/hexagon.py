@@ -77,7 +77,9 @@ def fixed_fields(opcode: Opcode) -> list[tuple[str, int]]:
     return [(opcode["text"], at) for at in positions if not wide or wide.position != at]
 
 
-def operand_row(opcode: Opcode, position: int, classes: list[RegisterClass], ranges: dict[tuple[str, int], probe.Range]) -> str:
+def operand_row(
+    opcode: Opcode, position: int, classes: list[RegisterClass], ranges: dict[tuple[str, int], probe.Range]
+) -> str:
     operand, wide = opcode["operands"][position], extent(opcode)
     if operand["register_class"] and (register := rust.register_operand(operand, classes)):
         return register
@@ -94,7 +96,9 @@ def operand_row(opcode: Opcode, position: int, classes: list[RegisterClass], ran
 
 
 def size(outer: list[RegisterClass], this: RegisterClass) -> rust.Size:
-    return rust.Size(*next((WIDTHS[one["name"]] for one in outer if one["name"] in WIDTHS), (this["bits"], 0)))
+    return rust.Size(
+        *next((WIDTHS[one["name"]] for one in outer if one["name"] in WIDTHS), (this["bits"], 0))
+    )
 
 
 def print_table(program: str) -> None:
@@ -110,7 +114,7 @@ def print_table(program: str) -> None:
         operands = [operand_row(opcode, at, classes, ranges) for at in range(len(opcode["operands"]))]
         return rust.Row(opcode, operands, opcode["units"] & 0xF, first.get(opcode["text"], 0))
 
-    rust.print_header("Hexagon", "class, extendable, imm, opcode, part, reg, tied")
+    rust.print_header("Hexagon", "class, extendable, has, imm, opcode, part, reg, tied")
     rust.print_names(classes, SUBREGS, EXPORTED_CLASSES, EXPORTED_SUBREGS)
     rust.print_registers(classes, SUBREGS, size)
     print(f"\npub(super) const OPCODE_COUNT: usize = {len(opcodes)};")

@@ -44,10 +44,11 @@ class Row(NamedTuple):
     since: int
 
 
-def print_header(target: str, rows: str) -> None:
+def print_header(target: str, rows: str, names_registers: bool = True) -> None:
+    types = "ClassInfo, OpcodeFlags, OpcodeInfo, OperandInfo, Role, SubRegInfo"
     print(f"//! LLVM 22's facts about {target}. `make opcode-table` writes this file: do not edit it.\n")
     print(f"use crate::target::rows::{{{rows}}};")
-    print("use crate::target::{ClassInfo, OpcodeFlags, OpcodeInfo, OperandInfo, RegClass, Role, SubReg, SubRegInfo};")
+    print(f"use crate::target::{{{types}{', RegClass, SubReg' * names_registers}}};")
 
 
 def register_operand(operand: Operand, classes: list[RegisterClass]) -> str | None:
@@ -118,7 +119,9 @@ def print_names(
 
 
 def print_registers(
-    classes: list[RegisterClass], subregs: dict[str, Span], size: Callable[[list[RegisterClass], RegisterClass], Size]
+    classes: list[RegisterClass],
+    subregs: dict[str, Span],
+    size: Callable[[list[RegisterClass], RegisterClass], Size],
 ) -> None:
     """`size` is given the classes that contain a class, and that class."""
     sets = [frozenset(this["members"]) for this in classes]
@@ -133,7 +136,7 @@ def print_registers(
         mask = sum(1 << index for index in outer)
         words = ", ".join(f"{mask >> low & (1 << 64) - 1:#x}" for low in range(0, mask.bit_length(), 64))
         parts = ", ".join(
-            f"(SubReg::new({index}), RegClass::new({min(holders, key=lambda at: len(sets[at]))}))"
+            f"has({index}, {min(holders, key=lambda at: len(sets[at]))})"
             for index, name in enumerate(subregs)
             if name in this["parts"] and (holders := containing(this["parts"][name]))
         )

@@ -41,6 +41,11 @@ pub(super) const fn class(
     ClassInfo { name, width, is_wide: false, vector_divisor, superclasses, parts }
 }
 
+/// That a class has a subregister, which is in `class`.
+pub(super) const fn has(sub: usize, class: usize) -> (SubReg, RegClass) {
+    (SubReg::new(sub), RegClass::new(class))
+}
+
 pub(super) const fn wide(class: ClassInfo) -> ClassInfo {
     ClassInfo { is_wide: true, ..class }
 }

@@ -64,10 +64,18 @@ def cases() -> Iterator[tuple[Type, list[str]]]:
         yield from ((kind, lines) for lines in fusions(kind) if multiplies)
     for kind in FLOATS + FLOAT_VECTORS:
         extended = f"MULX{kind.bits if kind in FLOATS else kind.suffix}"
-        yield from ((kind, chain(kind, name)) for name in ("ADD" + kind.suffix, "MUL" + kind.suffix, extended))
+        yield from (
+            (kind, chain(kind, name)) for name in ("ADD" + kind.suffix, "MUL" + kind.suffix, extended)
+        )
         yield from ((kind, lines) for lines in fusions(kind))
     for kind in FLOATS:
-        yield kind, [operation("m", kind, f"NMUL{kind.suffix} %a, %b"), operation("r", kind, f"SUB{kind.suffix} %m, %c")]
+        yield (
+            kind,
+            [
+                operation("m", kind, f"NMUL{kind.suffix} %a, %b"),
+                operation("r", kind, f"SUB{kind.suffix} %m, %c"),
+            ],
+        )
         negation = f"%r:fpr{kind.bits} = {FAST} FNEG{kind.suffix[:2]} %m"
         yield kind, [operation("m", kind, f"MADD{kind.suffix}r %a, %b, %c"), negation]
     for kind in FLOAT_VECTORS:

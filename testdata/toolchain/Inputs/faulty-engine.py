@@ -38,7 +38,7 @@ def spoil(answer: bytes, fault: str) -> bytes:
         "long": answer + pack(0),
         "wild-index": answer[:-4] + pack(1, 1 << 20, 1, 0, 0),
         # A COPY, which is opcode 20, without its operands.
-        "no-operands": erase_first + pack(1, 0, 0xFFFFFFFF, 20, 0, 0xFFFFFFFF, 0, 0),
+        "no-operands": erase_first + pack(1, 0, 0xFFFFFFFF, 20, 0, 0xFFFFFFFF, 0, 0, 0),
     }[fault]
 
 

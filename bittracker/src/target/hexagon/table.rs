@@ -1,6 +1,6 @@
 //! LLVM 22's facts about Hexagon. `make opcode-table` writes this file: do not edit it.
 
-use crate::target::rows::{class, extendable, imm, opcode, part, reg, tied};
+use crate::target::rows::{class, extendable, has, imm, opcode, part, reg, tied};
 use crate::target::{ClassInfo, OpcodeFlags, OpcodeInfo, OperandInfo, RegClass, Role, SubReg, SubRegInfo};
 
 /// The 32-bit general registers.
@@ -34,25 +34,25 @@ pub(super) static CLASSES: &[ClassInfo] = &[
     class("intregslow8", 32, 0, &[0xa8], &[]),
     class("ctrregs_and_v62regs", 32, 0, &[0x150], &[]),
     class("predregs", 8, 0, &[0x200], &[]),
-    class("v62regs_with_isub_hi", 32, 0, &[0x240440], &[(SubReg::new(0), RegClass::new(8)), (SubReg::new(1), RegClass::new(8))]),
+    class("v62regs_with_isub_hi", 32, 0, &[0x240440], &[has(0, 8), has(1, 8)]),
     class("modregs", 32, 0, &[0x810], &[]),
-    class("ctrregs_with_subreg_overflow", 32, 0, &[0x1010], &[(SubReg::new(8), RegClass::new(0))]),
+    class("ctrregs_with_subreg_overflow", 32, 0, &[0x1010], &[has(8, 0)]),
     class("v65regs", 16, 16, &[0x3002000], &[]),
-    class("sysregs64", 64, 0, &[0x4000], &[(SubReg::new(0), RegClass::new(1)), (SubReg::new(1), RegClass::new(1))]),
-    class("doubleregs", 64, 0, &[0x8000], &[(SubReg::new(0), RegClass::new(3)), (SubReg::new(1), RegClass::new(3))]),
-    class("guestregs64", 64, 0, &[0x10000], &[(SubReg::new(0), RegClass::new(2)), (SubReg::new(1), RegClass::new(2))]),
-    class("vectregrev", 32, 16, &[0xc020000], &[(SubReg::new(2), RegClass::new(24)), (SubReg::new(3), RegClass::new(24))]),
-    class("ctrregs64", 64, 0, &[0x40000], &[(SubReg::new(0), RegClass::new(4)), (SubReg::new(1), RegClass::new(4))]),
-    class("generaldoublelow8regs", 64, 0, &[0x88000], &[(SubReg::new(0), RegClass::new(5)), (SubReg::new(1), RegClass::new(5))]),
-    class("doubleregs_with_isub_hi_in_intregslow8", 64, 0, &[0x188000], &[(SubReg::new(0), RegClass::new(7)), (SubReg::new(1), RegClass::new(7))]),
-    class("ctrregs64_and_v62regs", 64, 0, &[0x240440], &[(SubReg::new(0), RegClass::new(8)), (SubReg::new(1), RegClass::new(8))]),
-    class("ctrregs64_with_isub_hi_in_modregs", 64, 0, &[0x440000], &[(SubReg::new(0), RegClass::new(11)), (SubReg::new(1), RegClass::new(11))]),
+    class("sysregs64", 64, 0, &[0x4000], &[has(0, 1), has(1, 1)]),
+    class("doubleregs", 64, 0, &[0x8000], &[has(0, 3), has(1, 3)]),
+    class("guestregs64", 64, 0, &[0x10000], &[has(0, 2), has(1, 2)]),
+    class("vectregrev", 32, 16, &[0xc020000], &[has(2, 24), has(3, 24)]),
+    class("ctrregs64", 64, 0, &[0x40000], &[has(0, 4), has(1, 4)]),
+    class("generaldoublelow8regs", 64, 0, &[0x88000], &[has(0, 5), has(1, 5)]),
+    class("doubleregs_with_isub_hi_in_intregslow8", 64, 0, &[0x188000], &[has(0, 7), has(1, 7)]),
+    class("ctrregs64_and_v62regs", 64, 0, &[0x240440], &[has(0, 8), has(1, 8)]),
+    class("ctrregs64_with_isub_hi_in_modregs", 64, 0, &[0x440000], &[has(0, 11), has(1, 11)]),
     class("hvxqr", 16, 128, &[0x800000], &[]),
     class("hvxvr", 16, 16, &[0x1000000], &[]),
     class("hvxvr_and_v65regs", 16, 16, &[0x3002000], &[]),
-    class("hvxwr", 32, 16, &[0x4000000], &[(SubReg::new(2), RegClass::new(24)), (SubReg::new(3), RegClass::new(24))]),
-    class("hvxwr_and_vectregrev", 32, 16, &[0xc020000], &[(SubReg::new(2), RegClass::new(24)), (SubReg::new(3), RegClass::new(24))]),
-    class("hvxvqr", 64, 16, &[0x10000000], &[(SubReg::new(2), RegClass::new(24)), (SubReg::new(3), RegClass::new(24)), (SubReg::new(4), RegClass::new(26)), (SubReg::new(5), RegClass::new(26)), (SubReg::new(6), RegClass::new(24)), (SubReg::new(7), RegClass::new(24))]),
+    class("hvxwr", 32, 16, &[0x4000000], &[has(2, 24), has(3, 24)]),
+    class("hvxwr_and_vectregrev", 32, 16, &[0xc020000], &[has(2, 24), has(3, 24)]),
+    class("hvxvqr", 64, 16, &[0x10000000], &[has(2, 24), has(3, 24), has(4, 26), has(5, 26), has(6, 24), has(7, 24)]),
 ];
 
 #[rustfmt::skip]

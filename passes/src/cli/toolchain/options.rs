@@ -49,6 +49,9 @@ const LATE_ANCHORS: [&str; 18] = [
 #[derive(Parser)]
 #[command(name = "bitopt cc|c++|llc", no_binary_name = true, args_override_self = true)]
 pub struct Options {
+    /// On AArch64, run machine-combiner in the place of LLVM's pass of that name
+    #[arg(long)]
+    pub machine_combiner: bool,
     /// Also run these passes at a later point of LLVM's pipeline
     #[arg(long, value_name = "A,B,C", value_parser = pass_list)]
     late_passes: Option<String>,
@@ -91,12 +94,14 @@ impl Options {
             self.late_passes.as_deref().or(self.report.passes.is_none().then_some(DEFAULT_LATE_PASSES));
         let (pipeline, anchor) = match name {
             "bitopt-resched" => (chosen(|&name| name == RESCHEDULING), None),
-            "bitopt-simplify" if self.report.passes.is_none() => (Some(Pipeline::for_target(target)), None),
-            "bitopt-simplify" => (chosen(|&name| name != RESCHEDULING), None),
+            "bitopt-simplify" | "bitopt-combine" if self.report.passes.is_none() => {
+                (Some(Pipeline::for_target(target)), None)
+            }
+            "bitopt-simplify" | "bitopt-combine" => (chosen(|&name| name != RESCHEDULING), None),
             "bitopt-late" => (late.and_then(pipeline), self.late_after.clone()),
             _ => (None, None),
         };
-        let is_dumped = name == "bitopt-simplify" && self.dump.is_some();
+        let is_dumped = matches!(name, "bitopt-simplify" | "bitopt-combine") && self.dump.is_some();
         Stage { pipeline: pipeline.or_else(|| is_dumped.then(Pipeline::default)), anchor, is_dumped }
     }
 

@@ -7,10 +7,13 @@ use std::ffi::OsString;
 const REPLACED: [(&str, &str); 2] =
     [("hexagon-loop-resched-pass", "bitopt-resched"), ("hexagon-bit-simplify", "bitopt-simplify")];
 
+/// The same, for the stage that runs only when asked to.
+const COMBINER: (&str, &str) = ("machine-combiner", "bitopt-combine");
+
 /// The plugin itself sees to `-start-after` and `-stop-before`, which do not run the pass that they name.
 const OPTIONS: [&str; 5] = ["run-pass", "start-before", "stop-after", "print-before", "print-after"];
 
-pub fn translate(args: Vec<OsString>) -> Vec<OsString> {
+pub fn translate(args: Vec<OsString>, combines: bool) -> Vec<OsString> {
     let (mut translated, mut args) = (Vec::new(), args.into_iter());
     while let Some(arg) = args.next() {
         let text =
@@ -18,17 +21,17 @@ pub fn translate(args: Vec<OsString>) -> Vec<OsString> {
         let (option, value) =
             text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value.into())));
         match OPTIONS.contains(&option).then(|| value.or_else(|| args.next())).flatten() {
-            Some(value) => {
-                translated.extend(rewrite(option, &value.to_string_lossy()).into_iter().map(OsString::from))
-            }
+            Some(value) => translated
+                .extend(rewrite(option, &value.to_string_lossy(), combines).into_iter().map(OsString::from)),
             None => translated.push(arg),
         }
     }
     translated
 }
 
-fn rewrite(option: &str, passes: &str) -> Vec<String> {
-    let replaced = |name: &str| REPLACED.into_iter().find(|&(theirs, ours)| name == theirs || name == ours);
+fn rewrite(option: &str, passes: &str, combines: bool) -> Vec<String> {
+    let stages = || REPLACED.into_iter().chain(combines.then_some(COMBINER));
+    let replaced = |name: &str| stages().find(|&(theirs, ours)| name == theirs || name == ours);
     if let ("start-before", Some((theirs, _))) = (option, replaced(passes)) {
         return vec![format!("-start-after={theirs}"), "-bitopt-start-with-stage".into()];
     }

@@ -92,6 +92,7 @@ impl<'a> Answer<'a> {
             out.word(self.names.opcode_number(function.opcode(inst))?);
             out.index(from.location.index());
             out.word(from.memory.map_or(NONE, |inst| inst.index() as u32));
+            out.word(function.marks(inst).bits());
             out.list(function.operands(inst), |out, operand| self.operand(out, operand))
         })
     }

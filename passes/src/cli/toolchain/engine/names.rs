@@ -30,7 +30,7 @@ impl Names {
             let name = input.string()?;
             // Both tables are sorted in long stretches, which spares most of the searches.
             let guess = all.get(next).copied().filter(|&guess| target.info(guess).name == name);
-            let found = guess.or_else(|| target.opcode(&name));
+            let found = guess.or_else(|| target.opcode(&name).filter(|it| it.index() < all.len()));
             opcodes.push(found.unwrap_or(Opcode::UNKNOWN));
             if let Some(opcode) = found {
                 opcode_numbers[opcode.index()] = number;

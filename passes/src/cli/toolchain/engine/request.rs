@@ -2,10 +2,10 @@
 //! indices as their ids.
 
 use super::names::Names;
-use super::wire::{DETAIL_SHIFT, Fault, MALFORMED, NONE, Reader, entry, operand};
+use super::wire::{DETAIL_SHIFT, Fault, MALFORMED, MARKED, NONE, Reader, entry, operand};
 use bittracker::mir::{
-    Attributes, Block, Extension, Function, FunctionBuilder, Inst, InstFlags, Operand, Param, RegFlags, Text,
-    VReg, Value,
+    Attributes, Block, Extension, Function, FunctionBuilder, Inst, InstFlags, Marks, Operand, Param,
+    RegFlags, Text, VReg, Value,
 };
 use bittracker::target::{Opcode, RegClass, SubReg};
 use std::ops::Range;
@@ -27,6 +27,7 @@ struct Head {
     /// LLVM's number.
     opcode: u16,
     flags: InstFlags,
+    marks: Marks,
     operands: Range<u32>,
 }
 
@@ -114,15 +115,18 @@ impl Body<'_, '_> {
                 head => self.decode(head)?,
             }
         }
-        for (index, &Head { opcode, flags, .. }) in self.input.insts.iter().enumerate().skip(first) {
+        for (index, &Head { opcode, flags, marks, .. }) in self.input.insts.iter().enumerate().skip(first) {
             let operands = self.input.operands(Inst::new(index));
-            match *entry(&self.names.opcodes, opcode.into())? {
+            let inst = match *entry(&self.names.opcodes, opcode.into())? {
                 Opcode::UNKNOWN => {
                     let name = &self.names.unknown_opcodes[&opcode.into()];
                     self.builder.add_unknown_inst(block, name, operands, flags)
                 }
                 opcode => self.builder.add_inst(block, opcode, operands, flags),
             };
+            if marks != Marks::NONE {
+                self.builder.set_marks(inst, marks);
+            }
         }
         Ok(())
     }
@@ -130,10 +134,11 @@ impl Body<'_, '_> {
     /// Adds an instruction to the input.
     fn decode(&mut self, head: u32) -> Result<(), Fault> {
         let start = self.input.operands.len();
+        let marks = Marks::from_bits(if head & MARKED == 0 { 0 } else { self.message.word()? });
         // Every operand takes a word at least.
         let end = start + self.message.below(self.message.0.len() / 4)?;
         let flags = InstFlags::from_bits((head >> DETAIL_SHIFT) as u8);
-        self.input.insts.push(Head { opcode: head as u16, flags, operands: start as u32..end as u32 });
+        self.input.insts.push(Head { opcode: head as u16, flags, marks, operands: start as u32..end as u32 });
         self.input.operands.resize(end, Operand::Imm(0));
         for slot in start..end {
             let head = self.message.word()?;

@@ -4,10 +4,13 @@
 use std::borrow::Cow;
 use std::io::{self, Read, Write};
 
-pub const PROTOCOL_VERSION: u32 = 2;
+pub const PROTOCOL_VERSION: u32 = 3;
 
 /// Stands for an absent index.
 pub const NONE: u32 = u32::MAX;
+
+/// In the first word of an instruction: a word of `Marks` follows.
+pub const MARKED: u32 = 1 << 31;
 
 /// The first word of a message that follows the greeting.
 pub mod request {
