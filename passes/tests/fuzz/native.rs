@@ -166,7 +166,10 @@ fn generic_functions_run_as_interpreted() {
     let campaign = Campaign { target: "fuzz-native", short: 1000, batch: 1000 };
     let tally = campaign.run(|seeds, tally| {
         let mut cases = GENERIC[0].cases(seeds);
-        cases.iter_mut().for_each(|case| case.document = without_debug(&case.document));
+        for case in &mut cases {
+            // QEMU lacks some of the extensions.
+            (case.document, case.processor) = (without_debug(&case.document), String::new());
+        }
         let (mut faults, runs) = compare(&cases);
         tally.add("runs", runs);
         for case in &cases {

@@ -97,6 +97,9 @@ impl Stage {
         }
         // llc would number the metadata afresh.
         cases.iter_mut().for_each(|case| case.document = without_debug(&case.document));
-        llc::transform(&cases, self.lowering)
+        cases = llc::transform(&cases, self.lowering);
+        // Selection empties an unreachable block, and leaves the PHIs that read its registers.
+        cases.retain(|case| self.is_generic || !case.document.contains(":_"));
+        cases
     }
 }

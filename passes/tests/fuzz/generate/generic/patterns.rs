@@ -209,7 +209,7 @@ const MEMORY: &str = "
     (add:64 (ptrtoint p) x)
     (ptr_add (inttoptr C) D)
     (ptr_add 0 x)
-    (and:64 (ptrtoint (ptrmask p -2^K)) 2^J-1)
+    (and:64 (ptrtoint (ptrmask p -16)) 2^J-1)
     (select:P (icmp p:P q) p q)
 ";
 
