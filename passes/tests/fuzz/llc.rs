@@ -9,6 +9,8 @@ use std::process::{Command, Output};
 /// With these, llc goes on after a function that GlobalISel cannot compile, and says why.
 const GLOBAL_ISEL: [&str; 3] = ["-global-isel", "-global-isel-abort=2", "-pass-remarks-missed=gisel.*"];
 
+pub const VERIFY: [&str; 2] = ["-run-pass=none", "-verify-machineinstrs"];
+
 /// What llc writes for the functions that it takes, and why it refuses the others.
 #[derive(Default)]
 pub struct Outcome {
@@ -101,7 +103,7 @@ pub fn faults(cases: &[Case]) -> BTreeMap<u64, Fault> {
             &[&format!("-start-after={}", case.stage.passes), "-stop-after=finalize-isel"],
         ));
     }
-    faults.extend(found("llc", &["-run-pass=none", "-verify-machineinstrs"]));
+    faults.extend(found("llc", &VERIFY));
     faults
 }
 

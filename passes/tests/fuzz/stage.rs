@@ -98,8 +98,10 @@ impl Stage {
         // llc would number the metadata afresh.
         cases.iter_mut().for_each(|case| case.document = without_debug(&case.document));
         cases = llc::transform(&cases, self.lowering);
-        // Selection empties an unreachable block, and leaves the PHIs that read its registers.
+        // Selection empties an unreachable block but keeps its edges, and llc refuses some of its own output.
         cases.retain(|case| self.is_generic || !case.document.contains(":_"));
+        let refusals = llc::run(&cases, &llc::VERIFY).refusals;
+        cases.retain(|case| !refusals.contains_key(&case.seed));
         cases
     }
 }
