@@ -41,6 +41,15 @@ impl Writer {
         self.0.borrow_mut().results.push(value.id);
     }
 
+    /// Puts what `change` makes of each result, given its position, in its place.
+    pub fn change_results<'w>(&'w self, change: impl Fn(usize, Term<'w>) -> Term<'w>) {
+        let results = std::mem::take(&mut self.0.borrow_mut().results);
+        for (position, id) in results.into_iter().enumerate() {
+            let width = self.0.borrow().node(id).width;
+            self.result(change(position, Term { writer: self, id, width }));
+        }
+    }
+
     pub fn store(&self, address: Term, value: Term) {
         self.0.borrow_mut().store = Some(Store { address: address.id, value: value.id });
     }
@@ -199,6 +208,13 @@ impl<'w> Term<'w> {
 
     pub fn poison_if(self, condition: Self) -> Self {
         self.writer.apply(Op::Poison, self.width, &[self, condition])
+    }
+
+    /// This term, all of which is poison if any part is. Only a term that moves bits needs telling.
+    pub fn as_one_lane(self) -> Self {
+        let op = self.writer.0.borrow().node(self.id).op;
+        let moves = matches!(op, Op::Operand(_) | Op::Slice(_) | Op::Concat | Op::Load);
+        if moves { self.poison_if(self.writer.constant(0, 1)) } else { self }
     }
 
     pub fn frozen(self) -> Self {

@@ -20,7 +20,11 @@ pub(super) const PATTERNS: &[Pattern] = &[
         COMMUTATIVE,
         constant_right,
     ),
-    Pattern::new(Rule::new("neutral", "the second input changes nothing"), NEUTRAL, neutral),
+    Pattern::new(
+        Rule::new("neutral", "the constant changes nothing, or decides everything"),
+        NEUTRAL,
+        neutral,
+    ),
     Pattern::new(
         Rule::new("cancel-terms", "a term is added and taken away").enabling(),
         &[G_ADD, G_SUB],
@@ -72,7 +76,11 @@ fn neutral(d: &Draft) -> Option<VReg> {
         G_AND => low_mask(d.width()),
         opcode => (opcode == G_MUL).into(),
     };
-    (d.constant(second)? == neutral).then_some(input)
+    match (d.opcode, d.constant(second)?) {
+        (G_AND | G_MUL, 0) => Some(second),
+        (G_OR, constant) if constant == low_mask(d.width()) => Some(second),
+        (_, constant) => (constant == neutral).then_some(input),
+    }
 }
 
 fn cancel(d: &Draft) -> Option<VReg> {
@@ -131,7 +139,8 @@ fn power(d: &Draft) -> Option<VReg> {
     let (input, factor) = d.made_with(d.result, d.opcode)?;
     match d.opcode {
         G_MUL if factor == low_mask(d.width()) => Some(d.negated(input)),
-        _ if !factor.is_power_of_two() => None,
+        // The product may become one that widens its inputs.
+        _ if !factor.is_power_of_two() || d.ty.is_vector() && d.extension(input).is_some() => None,
         G_MUL => Some(d.shift(G_SHL, input, factor.ilog2())),
         _ => (factor > 1).then(|| d.shift(G_LSHR, input, d.width() - factor.ilog2())),
     }

@@ -58,7 +58,7 @@ enum Step {
     Resize(Opcode, u32),
     /// A shift or `G_ROTR`.
     Shift(Opcode, u32),
-    /// `G_AND` or `G_OR` with a constant.
+    /// `G_AND`, `G_OR` or `G_XOR` with a constant.
     Mask(Opcode, u64),
     /// `G_SEXT_INREG` from this width.
     Sign(u32),
@@ -102,8 +102,12 @@ impl Step {
             Self::Shift(G_ROTR, by) => field(by, width - by, false).with(&cell.slice(0, by), width - by),
             Self::Shift(opcode, by) => field(by, width - by, opcode == G_ASHR),
             Self::Mask(opcode, mask) => {
-                let (forced, bit) = if opcode == G_AND { (!mask, Bit::Zero) } else { (mask, Bit::One) };
-                Cell::from_bits((0..width).map(|at| if forced >> at & 1 != 0 { bit } else { cell.bit(at) }))
+                Cell::from_bits((0..width).map(|at| match (opcode, mask >> at & 1) {
+                    (G_AND, 0) => Bit::Zero,
+                    (G_OR, 1) => Bit::One,
+                    (G_XOR, 1) => !cell.bit(at),
+                    _ => cell.bit(at),
+                }))
             }
             Self::Sign(size) => field(0, size, true),
             Self::Extract(opcode, low, size) => field(low, size, opcode == G_SBFX),
@@ -111,10 +115,9 @@ impl Step {
         }
     }
 
-    /// Its price on a value of `width` bits, if it may be emitted.
-    fn price(self, d: &Draft, width: u32) -> Option<Cost> {
+    /// Its price on a value of `width` bits, if it may be emitted. The last step writes the root's result.
+    fn price(self, d: &Draft, width: u32, is_last: bool) -> Option<Cost> {
         let (ty, opcode) = (Type::scalar(width), self.opcode());
-        let constant = price::of(d.function, G_CONSTANT, &[]);
         let (is_legal, constants) = match self {
             Self::Resize(_, to) => (d.allows(opcode, &[Type::scalar(to), ty]), 0),
             Self::Shift(..) => (d.allows(opcode, &[ty, d.selector.amount_type(d.function, ty)]), 1),
@@ -122,7 +125,9 @@ impl Step {
             Self::Mask(..) => (d.allows(opcode, &[ty]), 1),
             Self::Sign(_) | Self::Swap => (d.allows(opcode, &[ty]), 0),
         };
-        is_legal.then(|| price::of(d.function, opcode, &[]) + constants * constant)
+        let size = Operand::Imm(if let Self::Sign(size) = self { size.into() } else { 0 });
+        let operands = [if is_last { Operand::write(d.result) } else { size }, size];
+        is_legal.then(|| price::of(d.function, opcode, &operands) + constants * price::CONSTANT)
     }
 
     fn emit(self, d: &Draft, input: VReg) -> Option<VReg> {
@@ -180,72 +185,81 @@ impl Search<'_, '_, '_> {
             std::cmp::Ordering::Equal => &[],
             std::cmp::Ordering::Greater => &[G_TRUNC],
         };
-        for distance in fields::distances(&self.target, cell) {
+        let mut distances = fields::distances(&self.target, cell);
+        if distances.is_empty() {
+            distances = fields::distances(&self.target, &Step::Mask(G_XOR, u64::MAX).run(cell));
+        }
+        for distance in distances {
             for &resize in resizes {
-                for step in self.moves(distance, to) {
-                    self.offer(supplier, cell, [Some(Step::Resize(resize, to)), step]);
+                for steps in self.moves(distance, to) {
+                    self.offer(supplier, cell, [Step::Resize(resize, to)].into_iter().chain(steps).collect());
                 }
             }
-            for step in self.moves(distance, from).filter(|_| from >= to) {
-                self.offer(supplier, cell, [step, (from > to).then_some(Step::Resize(G_TRUNC, to))]);
+            for mut steps in self.moves(distance, from).into_iter().filter(|_| from >= to) {
+                steps.extend((from > to).then_some(Step::Resize(G_TRUNC, to)));
+                self.offer(supplier, cell, steps);
             }
         }
     }
 
-    /// The steps that bring bits `distance` positions up in a value of `width` bits.
-    fn moves(&self, distance: i32, width: u32) -> impl Iterator<Item = Option<Step>> + use<> {
+    /// The ways to bring bits `distance` positions up in a value of `width` bits.
+    fn moves(&self, distance: i32, width: u32) -> SmallVec<[Recipe; 4]> {
         let (by, top) = (distance.unsigned_abs(), self.wanted.checked_ilog2().unwrap_or(0));
         let unsigned_size = 64 - (self.wanted & !self.target.zeros()).leading_zeros();
         let signed_size =
             65 - (self.wanted & !self.target.positions_of(self.target.bit(top))).leading_zeros();
-        let inside =
-            |opcode, size| (size > 0 && by + size < width).then_some(Step::Extract(opcode, by, size));
         let is_scattered = self.target.layers().len() >= 2 && matches!(width, 16 | 32 | 64);
-        let steps = match distance {
-            _ if by >= width => [None; 4],
-            0 => [(signed_size < width).then_some(Step::Sign(signed_size)), None, None, None],
-            1.. => {
-                let rotation = is_scattered.then_some(Step::Shift(G_ROTR, width - by));
-                [Some(Step::Shift(G_SHL, by)), rotation, is_scattered.then_some(Step::Swap), None]
+        let mut ways = SmallVec::new();
+        let mut add =
+            |is_apt: bool, steps: &[Step]| ways.extend((is_apt && by < width).then(|| steps.into()));
+        if distance < 0 {
+            for (shift, extract, size) in [(G_LSHR, G_UBFX, unsigned_size), (G_ASHR, G_SBFX, signed_size)] {
+                add(true, &[Step::Shift(shift, by)]);
+                add(size > 0 && by + size < width, &[Step::Extract(extract, by, size)]);
             }
-            _ => {
-                let [unsigned, signed] = [G_LSHR, G_ASHR].map(|opcode| Some(Step::Shift(opcode, by)));
-                [unsigned, signed, inside(G_UBFX, unsigned_size), inside(G_SBFX, signed_size)]
-            }
-        };
-        (distance == 0).then_some(None).into_iter().chain(steps.into_iter().flatten().map(Some))
-    }
-
-    /// Considers `steps`, followed by a mask if that mends what they get wrong.
-    fn offer(&mut self, supplier: Supplier, source: &Cell, steps: [Option<Step>; 2]) -> Option<()> {
-        let mut recipe: Recipe = steps.into_iter().flatten().collect();
-        let (mut cell, mut cost) = (source.clone(), supplier.upkeep);
-        let (d, bound) = (self.d, self.bound);
-        let mut take = |step: Step, cell: &mut Cell| {
-            cost += step.price(d, cell.width()).filter(|price| cost + price < bound)?;
-            *cell = step.run(cell);
-            Some(())
-        };
-        recipe.iter().try_for_each(|&step| take(step, &mut cell))?;
-        let wrong = |cell: &Cell| self.wanted & !cell.agreement(&self.target);
-        if wrong(&cell) != 0 {
-            let mask = self.mask(wrong(&cell))?;
-            take(mask, &mut cell)?;
-            recipe.push(mask);
+            return ways;
         }
-        (wrong(&cell) == 0 && cost < bound)
-            .then(|| (self.bound, self.best) = (cost, Some((supplier.reg, recipe))))
+        let raise = &[Step::Shift(G_SHL, by)][..usize::from(by > 0)];
+        add(true, raise);
+        add(
+            by < signed_size && signed_size < width,
+            &[&[Step::Sign(signed_size.saturating_sub(by))], raise].concat(),
+        );
+        add(is_scattered && by > 0, &[Step::Shift(G_ROTR, width.saturating_sub(by))]);
+        add(is_scattered && by > 0, &[Step::Swap]);
+        ways
     }
 
-    /// The mask that sets the positions `wrong` right. Of those that clear bits, one run of ones is the likeliest to
+    /// Considers `recipe`, followed by a mask if that mends what it gets wrong.
+    fn offer(&mut self, supplier: Supplier, source: &Cell, mut recipe: Recipe) -> Option<()> {
+        let wrong = |cell: &Cell| self.wanted & !cell.agreement(&self.target);
+        let cell = recipe.iter().fold(source.clone(), |cell, step| step.run(&cell));
+        if wrong(&cell) != 0 {
+            recipe.push(
+                self.mask(wrong(&cell), cell.disagreement(&self.target))
+                    .filter(|mask| wrong(&mask.run(&cell)) == 0)?,
+            );
+        }
+        let (mut cost, mut width) = (supplier.upkeep, source.width());
+        for (at, &step) in recipe.iter().enumerate() {
+            cost += step.price(self.d, width, at + 1 == recipe.len())?;
+            width = if let Step::Resize(_, to) = step { to } else { width };
+        }
+        (cost < self.bound).then(|| (self.bound, self.best) = (cost, Some((supplier.reg, recipe))))
+    }
+
+    /// The mask that sets the positions `wrong` right, of which `opposite` hold the complement.
+    /// Of those that clear bits, one run of ones is the likeliest to
     /// fit in an instruction.
-    fn mask(&self, wrong: u64) -> Option<Step> {
+    fn mask(&self, wrong: u64, opposite: u64) -> Option<Step> {
         let kept = self.wanted & !self.target.zeros();
         let run = |from: u32| low_mask(64 - kept.leading_zeros()) & !low_mask(from);
         let masks = [0xff, 0xffff, 0xffff_ffff, run(0), run(kept.trailing_zeros()), kept];
         match masks.into_iter().find(|mask| mask & wrong == 0 && kept & !mask == 0) {
             Some(mask) => Some(Step::Mask(G_AND, mask)),
-            None => (wrong & !self.target.ones() == 0).then_some(Step::Mask(G_OR, self.target.ones())),
+            None if wrong & !self.target.ones() == 0 => Some(Step::Mask(G_OR, self.target.ones())),
+            None => (wrong & !opposite == 0)
+                .then_some(Step::Mask(G_XOR, if wrong == self.wanted { u64::MAX } else { wrong })),
         }
     }
 }

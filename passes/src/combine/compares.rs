@@ -4,6 +4,7 @@ use super::{Draft, Pattern};
 use crate::Rule;
 use bittracker::mir::{Marks, VReg};
 use bittracker::semantics::low_mask;
+use bittracker::target::Type;
 use bittracker::target::generic::*;
 
 pub(super) const PATTERNS: &[Pattern] = &[
@@ -11,8 +12,15 @@ pub(super) const PATTERNS: &[Pattern] = &[
     Pattern::new(Rule::new("compare-boolean", "the input is already 0 or 1"), &[G_ICMP], boolean),
     Pattern::new(Rule::new("compare-cancel", "one term is on both sides").enabling(), &[G_ICMP], cancel),
     Pattern::new(Rule::new("compare-order", "a constant goes on the right").enabling(), &[G_ICMP], order),
+    Pattern::new(
+        Rule::new("compare-whole", "an input is already extended, or can be for nothing").enabling(),
+        &[G_ICMP],
+        whole,
+    ),
+    Pattern::new(Rule::new("compare-sign", "it asks only for the top bit").enabling(), &[G_ICMP], sign),
 ];
 
+const WORD: Type = Type::scalar(32);
 /// How deep a tree of compares may be.
 const DEPTH: u32 = 4;
 
@@ -58,4 +66,48 @@ fn order(d: &Draft) -> Option<VReg> {
     let [a, b] = d.inputs()?;
     let predicate = d.predicate(d.inst).filter(|_| d.is_constant(a) && !d.is_constant(b))?;
     Some(d.compare(d.ty, predicate.swapped(), [b, a]))
+}
+
+fn short_width(d: &Draft, input: VReg) -> Option<u32> {
+    Some(d.type_of(input))
+        .filter(|ty| ty.is_scalar() && (2..WORD.bits()).contains(&ty.bits()))
+        .map(Type::bits)
+}
+
+/// A compare of less than a word would have its inputs extended again.
+fn whole(d: &Draft) -> Option<VReg> {
+    let (inputs, predicate) = (d.inputs::<2>()?, d.predicate(d.inst)?);
+    let bits = short_width(d, inputs[0])?;
+    let extended = |input: VReg, extension| {
+        if d.def_by(input, G_LOAD).is_some() {
+            return Some(input);
+        }
+        let [wide] = d.made_by(input, G_TRUNC)?;
+        let cell = d.cell(wide).filter(|cell| cell.width() >= 32)?.slice(0, 32);
+        let extends = if extension == G_ZEXT {
+            cell.zeros() >> bits == cell.mask() >> bits
+        } else {
+            cell.sign_bits() > 32 - bits
+        };
+        extends.then_some(wide)
+    };
+    // Copies of the sign keep the unsigned order too.
+    let extensions = &[G_SEXT, G_ZEXT][..if predicate.has(Predicate::SIGNED) { 1 } else { 2 }];
+    let suits = |&&extension: &&_| inputs.iter().any(|&input| extended(input, extension).is_some());
+    let &extension = extensions.iter().rev().find(suits)?;
+    let words = inputs.map(|input| d.resized(extension, WORD, extended(input, extension).unwrap_or(input)));
+    Some(d.compare(d.ty, predicate, words))
+}
+
+/// A test of one bit needs no extension.
+fn sign(d: &Draft) -> Option<VReg> {
+    let [input, constant] = d.inputs()?;
+    let (bits, predicate) =
+        (short_width(d, input)?, d.predicate(d.inst).filter(|it| it.has(Predicate::SIGNED))?);
+    let is_less = predicate.has(Predicate::LESS);
+    // The line between the two outcomes must lie between -1 and 0.
+    let bound = if is_less == predicate.has(Predicate::EQUAL) { -1 } else { 0 };
+    let top = (d.signed(constant)? == bound)
+        .then(|| d.with_constant(G_AND, d.resized(G_ANYEXT, WORD, input), 1 << (bits - 1)))?;
+    Some(d.compare(d.ty, if is_less { Predicate::NE } else { Predicate::EQ }, [top, d.int(WORD, 0)]))
 }

@@ -48,7 +48,7 @@ impl Unsigned {
 /// The unsigned factor and the last shift for a signed dividend. `size` is no power of two, and so the product of
 /// a negative dividend is just one short of its quotient.
 pub(super) fn signed(size: u64, width: u32) -> (u64, u32) {
-    least_factor(size, 1 << (width - 1), width).expect("the last scale is exact for half the range")
+    least_factor(size, (1 << (width - 1)) - 1, width).expect("the last scale is exact for half the range")
 }
 
 /// The number whose product with `odd` is 1, modulo 2^64. Each round doubles the bits that are right.

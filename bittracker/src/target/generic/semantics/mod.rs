@@ -48,6 +48,12 @@ fn write(key: &Key) -> Option<&'static Definition> {
         let form = Form { writer, key, lane: None };
         is_known =
             layout::define(form).or_else(|| memory::define(form)).or_else(|| form.lane_by_lane()).is_some();
+        if key.shapes.iter().any(|shape| matches!(shape, Shape::Input(_))) {
+            writer.change_results(|position, value| {
+                let lane_bits = form.ty(position).map_or(value.width(), Type::lane_bits);
+                Term::join(value.lanes(lane_bits).map(Term::as_one_lane))
+            });
+        }
     });
     is_known.then(|| &*Box::leak(Box::new(definition)))
 }
