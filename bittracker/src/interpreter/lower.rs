@@ -144,7 +144,11 @@ fn label(function: &Function, inst: Inst) -> Name {
             }
             _ => {}
         }
+        if let Operand::Reg { value, .. } = operand {
+            label.extend(function.class(value.reg).ty().map(|ty| ty.to_string()));
+        }
     }
+    label.extend(function.accesses(inst).iter().filter_map(|access| Some(format!("\n{}", access.ty?))));
     Name::new(&label)
 }
 

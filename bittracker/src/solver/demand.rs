@@ -68,7 +68,9 @@ impl Demand {
                 // Implicit operands are not part of the definition.
                 let is_implicit = |operand: &Operand| matches!(operand, Operand::Reg { flags, .. } if flags.has(crate::mir::RegFlags::IMPLICIT));
                 explained = match role {
-                    Role::Ordinary => function.info(inst).operands.len(),
+                    Role::Ordinary if !function.opcode(inst).is_generic() => {
+                        function.info(inst).operands.len()
+                    }
                     _ => operands.iter().position(is_implicit).unwrap_or(operands.len()),
                 };
             }

@@ -20,9 +20,13 @@ const VECTOR: u16 = 32;
 const ZERO: u16 = 64;
 const FLAGS: u16 = 65;
 const FLOAT_CONTROL: u16 = 66;
+const VECTOR_UPPER: u16 = 67;
 
-/// Only the low word of a vector register has a place. Tuples and system registers have none.
+/// The place of `q7` is its low word, and that of `q7.1` its upper one. Tuples and system registers have none.
 pub(super) fn physical(name: &str) -> Option<PhysicalReg> {
+    if let Some(("q", Some(number @ 0..32))) = name.strip_suffix(".1").map(numbered) {
+        return Some(PhysicalReg::packed(VECTOR_UPPER, number, 64));
+    }
     let (word, width) = match numbered(name) {
         ("w", Some(number @ 0..31)) => (GENERAL + number, 32),
         ("x", Some(number @ 0..29)) => (GENERAL + number, 64),
@@ -77,6 +81,7 @@ mod tests {
         let word = |name| physical(name).map(|reg| reg.word);
         assert_eq!([word("w30"), word("s7"), word("wsp")], [word("lr"), word("q7"), word("sp")]);
         assert_ne!(word("xzr"), word("sp"));
+        assert!(word("q7.1").is_some_and(|upper| Some(upper) != word("q7")));
         assert_eq!(["x31", "w01", "q0_q1", ""].map(physical), [None; 4]);
     }
 
