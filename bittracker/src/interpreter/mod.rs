@@ -16,6 +16,7 @@
 
 mod bits;
 mod inputs;
+mod lanes;
 mod lower;
 mod machine;
 mod program;
@@ -23,5 +24,6 @@ mod trace;
 
 pub use bits::Bits;
 pub use inputs::{Draw, Inputs};
+pub use lanes::by_lanes;
 pub use program::{Action, Effect, Name, Place, Program, Source, Step};
 pub use trace::{Difference, End, Event, Observed, Trace};

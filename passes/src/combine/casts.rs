@@ -6,7 +6,7 @@ use crate::{Editor, Rule, Sequence};
 use bittracker::mir::{Inst, Operand, VReg};
 use bittracker::semantics::low_mask;
 use bittracker::target::generic::*;
-use bittracker::target::{Opcode, Role, Type};
+use bittracker::target::{Opcode, Type};
 use smallvec::SmallVec;
 
 pub(super) const EXTENSIONS: &[Opcode] = &[G_ZEXT, G_SEXT, G_ANYEXT];
@@ -118,17 +118,15 @@ fn phi(editor: &mut Editor, rule: &Rule, inst: Inst) -> Option<bool> {
     for input in d.reads(phi) {
         let (def, opcode) = d.def(input)?;
         let merges = matches!(opcode, G_LOAD | G_TRUNC | G_CONSTANT) || EXTENSIONS.contains(&opcode);
-        let mut rest = std::iter::successors(Some(def), |&inst| d.function.next_inst(inst)).skip(1);
-        if !distinct.iter().any(|known| known.0 == input) {
-            let after = rest.find(|&inst| d.function.role(inst) != Role::Debug);
-            distinct.push((input, after.filter(|_| merges && distinct.len() < 2)?));
+        if !distinct.contains(&(input, def)) {
+            distinct.push((merges && distinct.len() < 2).then_some((input, def))?);
         }
     }
     let mut operands = d.function.operands(phi)[1..].to_vec();
-    for (input, after) in distinct {
+    for (input, def) in distinct {
         let mut sequence = Sequence::new(editor.function());
         let wide = sequence.compute(extension, class, &[Operand::read(input)]);
-        editor.insert(rule, after, &sequence).then_some(())?;
+        editor.append(rule, def, &sequence).then_some(())?;
         operands
             .iter_mut()
             .filter(|it| it.used() == Some(input.into()))

@@ -37,8 +37,6 @@ pub(super) const PATTERNS: &[Pattern] = &[
 const SHIFTS: &[Opcode] = &[G_SHL, G_LSHR, G_ASHR];
 /// Those that can give any value if one input can.
 const SPOILT: &[Opcode] = &[G_ANYEXT, G_TRUNC, G_BITCAST, G_INTTOPTR, G_PTRTOINT, G_ADD, G_SUB, G_XOR];
-/// How many readers of a register are searched for a repetition.
-const READERS: usize = 16;
 
 fn shift_too_far(d: &Draft) -> Option<VReg> {
     let [_, amount] = d.inputs()?;
@@ -148,10 +146,8 @@ fn repeated(d: &Draft) -> Option<()> {
             && own.len() == others.len()
             && own.iter().zip(others).all(agree)
     };
-    let twins =
-        function.real_uses(input).map(|at| at.inst).filter(|_| function.use_count(input) as usize <= READERS);
-    let twin =
-        twins.take(READERS).filter(is_twin).reduce(|a, b| if function.precedes(a, b) { a } else { b })?;
+    let twins = d.few_uses(input)?.into_iter().map(|at| at.inst).filter(is_twin);
+    let twin = twins.reduce(|a, b| if function.precedes(a, b) { a } else { b })?;
     function.results(d.inst).zip(function.results(twin)).for_each(|(old, new)| d.give(old, new));
     Some(())
 }

@@ -68,11 +68,13 @@ fn sum(d: &Draft) -> Option<VReg> {
     let (sum, amount) = d.shifted(d.result, G_SHL)?;
     let (_, opcode) = d.def(sum).filter(|def| matches!(def.1, G_ADD | G_OR) && d.has_one_use(sum))?;
     let (input, constant) = d.made_with(sum, opcode)?;
-    let reader = d.function.real_uses(d.result).next().filter(|_| d.has_one_use(d.result))?.inst;
-    let has_constant = d.reads(reader).any(|other| d.constant(other).is_some());
-    let joins = d.function.opcode(reader) == opcode && has_constant
-        || (opcode, d.function.opcode(reader)) == (G_ADD, G_PTR_ADD);
-    joins.then(|| d.with_constant(opcode, d.shift(G_SHL, input, amount), constant << amount))
+    // A reader that would shift its input for nothing could no longer do so.
+    let absorbs = |reader| {
+        matches!(d.function.opcode(reader), G_ADD | G_SUB | G_AND | G_OR | G_XOR)
+            && !d.reads(reader).any(|it| d.is_constant(it))
+    };
+    let is_absorbed = d.has_one_use(d.result) && d.function.real_uses(d.result).any(|at| absorbs(at.inst));
+    (!is_absorbed).then(|| d.with_constant(opcode, d.shift(G_SHL, input, amount), constant << amount))
 }
 
 fn narrow(d: &Draft) -> Option<VReg> {

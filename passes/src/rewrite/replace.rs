@@ -55,7 +55,15 @@ impl Editor<'_> {
     /// Adds `sequence` just before `inst`, or after the last PHI if `inst` is one. It may write only its own
     /// new registers. This never lowers the cost, so `rule` must be [enabling](Rule::enabling).
     pub fn insert(&mut self, rule: &Rule, inst: Inst, sequence: &Sequence) -> bool {
-        let place = Place::of(self.function, inst);
+        self.insert_at(rule, inst, Place::of(self.function, inst), sequence)
+    }
+
+    /// The same just after `inst`, which must be no PHI.
+    pub(crate) fn append(&mut self, rule: &Rule, inst: Inst, sequence: &Sequence) -> bool {
+        self.insert_at(rule, inst, Place { block: self.function.block_of(inst), after: Some(inst) }, sequence)
+    }
+
+    fn insert_at(&mut self, rule: &Rule, inst: Inst, place: Place, sequence: &Sequence) -> bool {
         let mut results =
             sequence.steps.iter().flat_map(|step| step.operands.iter().filter_map(Operand::defined));
         let verdict = match results.all(|reg| sequence.position(reg).is_some()) {

@@ -73,6 +73,8 @@ pub struct Access {
     pub inst: Option<Inst>,
     pub address: Form,
     pub bytes: u64,
+    /// The width at which addresses wrap.
+    pub address_bits: u32,
     /// Whether it is a plain load, so that no event shows its address.
     pub is_unseen: bool,
 }
@@ -88,7 +90,7 @@ pub struct Footprint {
 
 impl Access {
     fn byte_addresses(self) -> impl Iterator<Item = Form> {
-        let offset = move |at| self.address.offset.wrapping_add(at) & low_mask(32);
+        let offset = move |at| self.address.offset.wrapping_add(at) & low_mask(self.address_bits);
         (0..self.bytes).map(move |at| Form { offset: offset(at), ..self.address })
     }
 }

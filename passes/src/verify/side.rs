@@ -293,7 +293,14 @@ impl<'p> Side<'p> {
     }
 
     fn access(&mut self, step: &Step, address: Form, width: usize, is_unseen: bool) {
-        self.accesses.push(Access { inst: step.inst, address, bytes: width as u64 / 8, is_unseen });
+        let address_bits = self.program.function().target().pointer(0).bits();
+        self.accesses.push(Access {
+            inst: step.inst,
+            address,
+            bytes: width as u64 / 8,
+            address_bits,
+            is_unseen,
+        });
     }
 
     fn end_batch(&mut self, world: &mut World) {

@@ -27,9 +27,6 @@ pub(super) const PATTERNS: &[Pattern] = &[
     Pattern::whole(Rule::new("divide-once", "one division gives both results"), DIVISIONS, once),
 ];
 
-/// How many readers of a divisor are searched for the other half of a division.
-const READERS: u32 = 32;
-
 fn mask(d: &Draft) -> Option<VReg> {
     let [dividend, divisor] = d.inputs()?;
     // A divisor of zero is undefined behaviour, so one set bit at most is as good as one.
@@ -149,8 +146,8 @@ fn once(d: &Draft) -> Option<()> {
             && function.block_of(other) == function.block_of(d.inst)
             && d.inputs_of(other) == Some(inputs)
     };
-    let is_apt = function.use_count(divisor) <= READERS && d.constants(divisor).is_none();
-    let readers = function.real_uses(is_apt.then_some(divisor)?).map(|at| at.inst);
+    let readers =
+        d.few_uses(divisor).filter(|_| d.constants(divisor).is_none())?.into_iter().map(|at| at.inst);
     let other = readers.filter(is_other_half).reduce(|a, b| if function.precedes(a, b) { a } else { b })?;
     let mut results = [d.result, function.results(other).next()?];
     results.rotate_left(usize::from(d.opcode == halves[1]));
