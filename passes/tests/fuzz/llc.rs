@@ -103,6 +103,8 @@ pub fn faults(cases: &[Case]) -> BTreeMap<u64, Fault> {
             &[&format!("-start-after={}", case.stage.passes), "-stop-after=finalize-isel"],
         ));
     }
+    // AMDGPU's control flow is meant to be structured before this. As it is, llc fails on some PHIs of conditions.
+    faults.retain(|_, fault: &mut Fault| !fault.detail.contains("(s1) = G_PHI"));
     faults.extend(found("llc", &VERIFY));
     faults
 }

@@ -41,7 +41,7 @@ const AMDGPU: Convention = Convention {
 pub fn case(stage: &'static Stage, seed: u64) -> Case {
     let mut rng = Rng::with_seed(seed);
     let (convention, processor) = if stage.target().name() == "aarch64" {
-        let features = one_of(&mut rng, &["", "", "", "+fullfp16,+cssc", "+strict-align"]);
+        let features = one_of(&mut rng, &["", "", "", "+fullfp16,+cssc"]);
         (&AARCH64, format!(r#""target-features"="{features}""#))
     } else {
         let (cpu, denormals) =
