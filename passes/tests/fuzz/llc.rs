@@ -23,12 +23,16 @@ pub struct Outcome {
 fn invoke(cases: &[&Case], flags: &[&str]) -> Output {
     let mut input = tempfile::NamedTempFile::with_suffix(".mir").unwrap();
     input.write_all(file(cases).as_bytes()).unwrap();
-    let mut llc = Command::new("llc-22");
+    // llc loops for ever on a few functions. At this many seconds of CPU it names the one, and ends.
+    let mut llc = Command::new("prlimit");
+    llc.args(["--core=0", &format!("--cpu={}:", 1 + cases.len() / 50), "llc-22"]);
     llc.args(flags).args(["-o", "-"]).arg(input.path()).env("LLVM_DISABLE_SYMBOLIZATION", "1");
     if !cases[0].stage.is_hexagon() {
         llc.args(GLOBAL_ISEL);
     }
-    llc.output().expect("llc-22 must be installed")
+    let output = llc.output().expect("prlimit must be installed");
+    assert_ne!(output.status.code(), Some(127), "llc-22 must be installed");
+    output
 }
 
 impl Outcome {
