@@ -1,6 +1,8 @@
 //! The generic instructions that AArch64's selector takes, and those that its legalizer can turn into such. Each
 //! list is a part of what LLVM takes, never more.
 
+use super::multiply::{G_SMULL, G_UMULL};
+use super::simd::G_BSP;
 use bittracker::mir::{Access, Function};
 use bittracker::target::aarch64::{CSSC, NO_NEON};
 use bittracker::target::generic::*;
@@ -102,14 +104,16 @@ fn is_selectable(features: u64, opcode: Opcode, types: &[Type]) -> bool {
         }
         (G_ROTR, &[ty, S64]) => is_word(ty),
         (G_UBFX | G_SBFX, &[ty, amount]) => is_word(ty) && amount == ty,
-        (G_ZEXT | G_SEXT | G_ANYEXT, &[to, from]) => is_word(to) && is_integer(from) || doubles(to, from),
-        (G_TRUNC, &[to, from]) => is_integer(to) && is_word(from) || doubles(from, to),
+        (G_ZEXT | G_SEXT | G_ANYEXT, &[to, from]) => is_integer(to) && is_integer(from) || doubles(to, from),
+        (G_TRUNC, &[to, from]) => is_integer(to) && is_integer(from) || doubles(from, to),
         (G_ICMP, &[result, ty]) => result == S32 && (is_word(ty) || is_pointer(ty)),
         (G_SELECT, &[ty, S32]) => is_word(ty) || is_pointer(ty),
         (G_PTR_ADD | G_PTRMASK | G_INTTOPTR, &[ty, S64]) | (G_PTRTOINT, &[S64, ty]) => is_pointer(ty),
         (G_BITCAST, &[to, from]) => [to, from].iter().all(|&ty| ty == S64 || is_vector(ty)),
         (G_BUILD_VECTOR, &[ty, _]) => is_vector(ty),
         (G_CONCAT_VECTORS, &[ty, half]) | (G_UNMERGE_VALUES, &[half, ty]) => doubles(ty, half),
+        (G_BSP, &[ty, ..]) => is_vector(ty),
+        (G_UMULL | G_SMULL, &[wide, narrow, _]) => doubles(wide, narrow),
         (G_EXTRACT_VECTOR_ELT, &[lane, ty, S64]) => is_vector(ty) && lane == ty.lane(),
         _ => false,
     }
@@ -124,7 +128,7 @@ fn can_be_legalized(opcode: Opcode, types: &[Type]) -> bool {
     };
     match (opcode, types) {
         (G_UBFX | G_SBFX, &[ty, amount]) => is_word(ty) && amount == ty,
-        (G_FCANONICALIZE | G_FMAD | G_BUILD_VECTOR_TRUNC, _) => false,
+        (G_FCANONICALIZE | G_FMAD | G_BUILD_VECTOR_TRUNC | G_SSHLSAT | G_USHLSAT, _) => false,
         (G_CONSTANT | G_IMPLICIT_DEF | G_FREEZE | G_PHI | G_BUILD_VECTOR, _) => true,
         (G_ADD | G_SUB | G_MUL | G_AND | G_OR | G_XOR | G_SHL | G_LSHR | G_ASHR, _) => true,
         (G_ZEXT | G_SEXT | G_ANYEXT | G_TRUNC | G_ICMP | G_SELECT, _) => true,

@@ -1,6 +1,7 @@
 //! Vectors, merges and unmerges. Facts end at 64 bits, so these patterns go by the shape of the code.
 
 mod build;
+mod lanes;
 mod pieces;
 
 use super::Pattern;
@@ -32,6 +33,16 @@ pub(super) const PATTERNS: &[Pattern] = &[
         Rule::new("concat-builds", "each part is built from its lanes"),
         &[G_CONCAT_VECTORS],
         build::concat,
+    ),
+    Pattern::new(
+        Rule::new("cast-lanes", "the lanes can be cast before the vector is built").enabling(),
+        &[G_ANYEXT, G_ZEXT, G_SEXT, G_TRUNC],
+        lanes::cast_build,
+    ),
+    Pattern::new(
+        Rule::new("extend-in-place", "these are the first lanes of one vector, extended").enabling(),
+        &[G_BUILD_VECTOR],
+        lanes::extend_in_place,
     ),
     Pattern::new(
         Rule::new("shuffle-whole", "the shuffle moves only whole inputs, or gives one lane").enabling(),

@@ -1,7 +1,7 @@
 //! Follows a run of bits back through the instructions that cut and join registers.
 
 use crate::combine::Draft;
-use bittracker::mir::{InstFlags, VReg};
+use bittracker::mir::{InstFlags, Operand, VReg};
 use bittracker::target::Type;
 use bittracker::target::generic::*;
 use smallvec::SmallVec;
@@ -142,7 +142,19 @@ pub(super) fn unmerge_known(d: &Draft) -> Option<()> {
                 .filter(|&narrow| piece == d.result && d.type_of(narrow).bits() < d.width())
                 .map(|narrow| d.resized(G_ZEXT, d.ty, narrow))
         };
-        d.give(piece, known.or_else(extended).or_else(|| history().find_map(|run| cast(d, d.ty, run.reg)))?);
+        let built = || {
+            let Run { reg, low, .. } = history().next().filter(|run| d.has_one_use(run.reg))?;
+            let lanes = d.reads(d.def_by(reg, G_BUILD_VECTOR)?).skip((low / d.width()) as usize);
+            (d.ty.is_vector() && d.type_of(reg).lane() == d.ty.lane())
+                .then(|| d.make(G_BUILD_VECTOR, d.ty, lanes.take(d.ty.lanes() as usize).map(Operand::read)))
+        };
+        d.give(
+            piece,
+            known
+                .or_else(extended)
+                .or_else(built)
+                .or_else(|| history().find_map(|run| cast(d, d.ty, run.reg)))?,
+        );
     }
     Some(())
 }
