@@ -70,7 +70,7 @@ fn offset_last(d: &Draft) -> Option<VReg> {
         Some((base, index, d.signed(offset)?))
     };
     let (base, index, offset) = in_base().or_else(in_index)?;
-    let folds = |&at: &Use| d.folds(at, offset) == Some(true);
+    let folds = |&at: &Use| d.folds(at, offset) != Some(false);
     (d.type_of(index).lane_bits() == d.width() && d.few_uses(d.result)?.iter().all(folds))
         .then(|| d.advanced(d.op(G_PTR_ADD, &[base, index]), offset))
 }

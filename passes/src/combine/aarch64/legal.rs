@@ -112,8 +112,8 @@ fn is_selectable(features: u64, opcode: Opcode, types: &[Type]) -> bool {
         (G_BITCAST, &[to, from]) => [to, from].iter().all(|&ty| ty == S64 || is_vector(ty)),
         (G_BUILD_VECTOR, &[ty, _]) => is_vector(ty),
         (G_CONCAT_VECTORS, &[ty, half]) | (G_UNMERGE_VALUES, &[half, ty]) => doubles(ty, half),
-        (G_BSP, &[ty, ..]) => is_vector(ty),
-        (G_UMULL | G_SMULL, &[wide, narrow, _]) => doubles(wide, narrow),
+        (G_BSP, &[ty]) => is_vector(ty),
+        (G_UMULL | G_SMULL, &[ty]) => is_vector(ty) && ty.bits() == 128 && !is_bytes(ty),
         (G_EXTRACT_VECTOR_ELT, &[lane, ty, S64]) => is_vector(ty) && lane == ty.lane(),
         _ => false,
     }
