@@ -5,6 +5,8 @@ mod legal;
 mod multiply;
 mod price;
 mod simd;
+#[cfg(test)]
+mod tests;
 
 use super::selector::Selector;
 use super::{Draft, Pattern};

@@ -59,6 +59,22 @@ impl Search<'_, '_, '_> {
                 let (input, by) = (self.bytes(input)?, if opcode == G_SHL { -by } else { by });
                 each(&|at| input.get(at.wrapping_add_signed(by)).copied().unwrap_or(Byte::Zero))
             }
+            G_FSHL | G_FSHR => {
+                let [high, low, amount] = d.inputs_of(inst)?;
+                let amount = d.constant(amount).filter(|it| it.is_multiple_of(8))? as usize / 8 % size;
+                let (high, low) = (self.bytes(high)?, self.bytes(low)?);
+                let by = if opcode == G_FSHL { size - amount } else { amount };
+                each(&|at| if at + by < size { low[at + by] } else { high[at + by - size] })
+            }
+            G_AND => {
+                let (input, mask) = d.made_with(reg, G_AND)?;
+                let input = self.bytes(input)?;
+                each(&|at| match mask.to_le_bytes()[at] {
+                    0 => Byte::Zero,
+                    0xff => input[at],
+                    _ => Byte::Unknown,
+                })
+            }
             G_ZEXT | G_TRUNC | G_BSWAP => {
                 let input = self.bytes(d.inputs_of::<1>(inst)?[0])?;
                 each(&|at| input[if opcode == G_BSWAP { size - 1 - at } else { at }])

@@ -32,7 +32,7 @@ pub(super) const PATTERNS: &[Pattern] = &[
     ),
     Pattern::new(
         Rule::new("gather-loads", "these bytes are neighbours in memory"),
-        &[G_OR, G_ADD, G_XOR],
+        &[G_OR, G_ADD, G_XOR, G_FSHL, G_FSHR],
         gather::loads,
     ),
     Pattern::whole(

@@ -44,7 +44,8 @@ pub(super) fn extending_load(d: &Draft) -> Option<()> {
     for &(inst, own, result) in &readers {
         if (own == opcode || own == G_LOAD) && d.type_of(result).bits() <= ty.bits() {
             d.absorb(inst);
-            d.give(result, copied(d, d.resized(G_ANYEXT, d.type_of(result), wide)));
+            let value = d.resized(G_ANYEXT, d.type_of(result), wide);
+            d.give(result, if d.has_one_use(d.result) { value } else { copied(d, value) });
             served += 1;
         }
     }
