@@ -16,17 +16,26 @@ pub struct Access {
     pub is_atomic: bool,
     /// Its distance in bytes from the access of the input that it was made from.
     pub offset: i64,
+    /// Whether that distance is exact. Otherwise it is the least.
+    pub is_placed: bool,
 }
 
 impl Access {
     /// An access of the input.
     pub fn new(ty: Option<Type>, align_log2: u8, is_store: bool) -> Self {
-        Self { ty, align_log2, is_store, is_atomic: false, offset: 0 }
+        Self { ty, align_log2, is_store, is_atomic: false, offset: 0, is_placed: true }
     }
 
     /// Whether its address is known to be a multiple of its size.
     pub fn is_aligned(self) -> bool {
         self.ty.is_some_and(|ty| ty.bits().div_ceil(8).next_power_of_two().ilog2() <= self.align_log2.into())
+    }
+
+    /// An access to one of the lanes of this one, which are of the type `lane`.
+    #[must_use]
+    pub fn any_lane(self, lane: Type) -> Self {
+        let Self { align_log2, .. } = self.moved((lane.bits() / 8).into(), lane);
+        Self { ty: Some(lane), align_log2, is_placed: false, ..self }
     }
 
     /// An access of `ty` that starts `offset` bytes after this one.

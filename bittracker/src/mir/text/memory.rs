@@ -116,7 +116,7 @@ pub(super) fn access(target: &Target, operand: Cursor<'_>) -> Option<Access> {
 }
 
 /// Spells `access`, which was made from one of the operands in `list`. Notes on aliases and ranges may no longer
-/// hold, and are left out. So is what was said of the old bytes, unless the new ones are among them.
+/// hold, and are left out. So are promises about the old bytes, unless the new ones are among them.
 pub(super) fn derived(target: &Target, list: &str, access: Access) -> Option<String> {
     let mut found = None;
     let mut consider = |operand| {
@@ -126,11 +126,12 @@ pub(super) fn derived(target: &Target, list: &str, access: Access) -> Option<Str
     operands(&mut Cursor::new(list, 0..list.len()), &mut consider).ok()?;
     let (old, ty) = (found?, access.ty?);
     let end = access.offset.saturating_add(ty.bits().div_ceil(8).into());
+    let lasting = if old.qualities.split(' ').any(|word| word == "volatile") { "volatile " } else { "" };
     let is_within = access.offset >= 0 && old.access.ty.is_some_and(|old| end <= (old.bits() / 8).into());
     let kind = if access.is_store { "store" } else { "load" };
-    let mut text = format!("({}{kind} ({ty})", if is_within { old.qualities } else { "" });
+    let mut text = format!("({}{kind} ({ty})", if is_within { old.qualities } else { lasting });
     let align = 1u64 << access.align_log2;
-    if let Some((pointer, offset)) = old.pointer {
+    if let Some((pointer, offset)) = old.pointer.filter(|_| access.is_placed) {
         let offset = offset.wrapping_add(access.offset);
         // llc refuses an alignment that the offset lacks.
         if offset.trailing_zeros() >= access.align_log2.into() {

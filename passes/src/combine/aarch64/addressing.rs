@@ -38,7 +38,12 @@ impl Addressing for AArch64 {
         let attributes = function.attributes();
         let word = Type::scalar(64);
         let widest = if attributes.cpu.features & NO_NEON == 0 { word.with_lanes(2) } else { word };
-        let stores = if opcode == G_MEMSET { 16 } else { 8 };
-        Some(Bulk { widest, stores: if attributes.optimize_size { stores / 2 } else { stores } })
+        let stores = match opcode {
+            // The legalizer refuses what is left of these.
+            G_MEMCPY_INLINE => 1024,
+            G_MEMSET => 16 >> u8::from(attributes.optimize_size),
+            _ => 8 >> u8::from(attributes.optimize_size),
+        };
+        Some(Bulk { widest, stores })
     }
 }

@@ -124,14 +124,20 @@ fn can_be_legalized(opcode: Opcode, types: &[Type]) -> bool {
     // The legalizer splits and pads most other vectors, but each opcode has some that it cannot.
     let is_usual = |ty: Type| {
         let is_regular = is_integer(ty.lane()) && ty.lanes().is_power_of_two() && ty.bits() >= 64;
-        is_short(ty) || is_pointer(ty) || is_regular || ty.lane_bits() == 1 && ty.lanes().is_power_of_two()
+        is_short(ty) || is_pointer(ty) || is_regular
     };
     match (opcode, types) {
         (G_UBFX | G_SBFX, &[ty, amount]) => is_word(ty) && amount == ty,
         (G_FCANONICALIZE | G_FMAD | G_BUILD_VECTOR_TRUNC | G_SSHLSAT | G_USHLSAT, _) => false,
         (G_CONSTANT | G_IMPLICIT_DEF | G_FREEZE | G_PHI | G_BUILD_VECTOR, _) => true,
         (G_ADD | G_SUB | G_MUL | G_AND | G_OR | G_XOR | G_SHL | G_LSHR | G_ASHR, _) => true,
-        (G_ZEXT | G_SEXT | G_ANYEXT | G_TRUNC | G_ICMP | G_SELECT, _) => true,
+        (G_TRUNC, _) => true,
+        (G_ZEXT | G_SEXT | G_ANYEXT, &[to, from]) => to.lane_bits() <= 64 || from.lane_bits() >= 32,
+        (G_ICMP, &[truth, ty]) | (G_SELECT, &[ty, truth]) => {
+            !truth.is_vector() || is_usual(ty) && [1, ty.lane_bits()].contains(&truth.lane_bits())
+        }
+        (G_UADDO | G_SADDO | G_USUBO | G_SSUBO | G_UMULO | G_SMULO, &[ty, _]) => is_short(ty),
+        (G_INTTOPTR, &[ty, number]) => is_pointer(ty) && number == S64,
         _ => types.iter().copied().all(is_usual),
     }
 }

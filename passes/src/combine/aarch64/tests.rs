@@ -134,7 +134,19 @@ impl Case {
         let (mut before, mut after) = (String::new(), String::new());
         let (mut results, mut inputs) = (Vec::new(), Vec::new());
         for (at, part) in self.parts.iter().enumerate() {
+            // A vector of bits cannot be in memory, so it travels in the lanes that it is about.
+            let wide = self.types.iter().find(|ty| ty.lane_bits() > 1).unwrap_or(&self.types[0]);
             match *part {
+                Part::Result(ty) if ty.is_vector() && ty.lane_bits() == 1 => {
+                    results.push(format!("%v{at}:_({ty})"));
+                    after += &format!("    %w:_({wide}) = G_SEXT %v{at}\n");
+                    after += &format!("    G_STORE %w, %p :: (volatile store ({wide}))\n");
+                    continue;
+                }
+                Part::Input(ty) if ty.is_vector() && ty.lane_bits() == 1 => {
+                    before += &format!("    %w:_({wide}) = G_LOAD %p :: (volatile load ({wide}))\n");
+                    before += &format!("    %v{at}:_({ty}) = G_TRUNC %w\n");
+                }
                 Part::Result(ty) => {
                     results.push(format!("%v{at}:_({ty})"));
                     after += &format!("    G_STORE %v{at}, %p :: (volatile store ({ty}))\n");

@@ -3,11 +3,13 @@
 use crate::combine::Draft;
 use bittracker::mir::{Access, Inst, InstFlags, Operand, Use, VReg};
 use bittracker::target::generic::*;
-use bittracker::target::{Opcode, Type};
+use bittracker::target::{Opcode, Role, Type};
 use smallvec::SmallVec;
 
 /// How many readers of one register, or steps of one address, are looked at.
 const FEW: usize = 32;
+/// How many instructions may stand between a load and the root.
+const DISTANCE: usize = 96;
 
 /// A load or store of whole bytes that does nothing else.
 #[derive(Clone, Copy)]
@@ -63,6 +65,20 @@ impl Draft<'_, '_> {
     pub fn folds(&self, at: Use, offset: i64) -> Option<bool> {
         let Transfer { pointer, access, .. } = self.addressed(at)?;
         Some(self.selector.folds_offset(self.function, self.type_of(pointer), access, offset))
+    }
+
+    /// Whether all of `loads` stand shortly before the root, with nothing after them that writes or orders memory.
+    pub fn are_fresh(&self, loads: &[Transfer]) -> bool {
+        let earlier = std::iter::successors(self.function.previous_inst(self.inst), |&inst| {
+            self.function.previous_inst(inst)
+        });
+        let quiet = earlier.filter(|&inst| self.function.role(inst) != Role::Debug).take(DISTANCE);
+        let is_load = |inst: &Inst| loads.iter().any(|load| load.inst == *inst);
+        quiet
+            .take_while(|&inst| self.editor.keeps_memory(inst))
+            .filter(is_load)
+            .nth(loads.len() - 1)
+            .is_some()
     }
 
     /// The reads of `reg` in a fixed order, unless there are many.

@@ -9,7 +9,8 @@ use smallvec::SmallVec;
 /// The offset and type of each piece of the root's `size` bytes. The last may overlap the one before it.
 fn pieces(d: &Draft, size: VReg, sides: &[(VReg, Access)]) -> Option<SmallVec<[(i64, Type); 8]>> {
     let is_plain = !d.function.flags(d.inst).has(InstFlags::ORDERED);
-    let bulk = d.selector.bulk(d.function, d.opcode).filter(|_| is_plain)?;
+    // No call can stand for an inline copy, so even a volatile one is cut up. Its pieces do not overlap.
+    let bulk = d.selector.bulk(d.function, d.opcode).filter(|_| is_plain || d.opcode == G_MEMCPY_INLINE)?;
     let (size, widest) = (i64::try_from(d.constant(size)?).ok()?, i64::from(bulk.widest.bits() / 8));
     let piece = |offset: i64, bytes: i64| {
         let ty = if bytes == widest { bulk.widest } else { Type::scalar(8 * bytes as u32) };
@@ -21,7 +22,9 @@ fn pieces(d: &Draft, size: VReg, sides: &[(VReg, Access)]) -> Option<SmallVec<[(
     let widths = || (0..=widest.ilog2()).map(|log| 1 << log);
     let (mut pieces, mut done) = (SmallVec::new(), 0);
     while done < size {
-        let last = widths().find(|&bytes| bytes >= size - done).and_then(|bytes| piece(size - bytes, bytes));
+        let last = widths()
+            .find(|&bytes| is_plain && bytes >= size - done)
+            .and_then(|bytes| piece(size - bytes, bytes));
         let (offset, ty) = last.or_else(|| widths().rev().find_map(|bytes| piece(done, bytes)))?;
         (pieces.len() < bulk.stores).then(|| pieces.push((offset, ty)))?;
         done = offset + i64::from(ty.bits() / 8);
@@ -33,17 +36,20 @@ fn access(d: &Draft, is_store: bool) -> Option<Access> {
     d.function.accesses(d.inst).iter().copied().find(|access| access.is_store == is_store)
 }
 
-/// All is loaded before anything is stored, so the two sides may overlap.
+/// A move loads all before it stores anything, because its two sides may overlap.
 pub(super) fn copy(d: &Draft) -> Option<()> {
+    const BATCH: usize = 8;
     let [to, from, size] = d.inputs()?;
     let (write, read) = (access(d, true)?, access(d, false)?);
-    let pieces = pieces(d, size, &[(to, write), (from, read)])?;
     let load = |&(offset, ty): &(i64, Type)| {
         d.load(G_LOAD, ty, d.advanced(from, offset), (d.inst, read.moved(offset, ty)))
     };
-    let values: SmallVec<[VReg; 8]> = pieces.iter().map(load).collect();
-    for (&(offset, ty), value) in pieces.iter().zip(values) {
-        d.store(value, d.advanced(to, offset), (d.inst, write.moved(offset, ty)));
+    let batch = if d.opcode == G_MEMMOVE { usize::MAX } else { BATCH };
+    for pieces in pieces(d, size, &[(to, write), (from, read)])?.chunks(batch) {
+        let values: SmallVec<[VReg; BATCH]> = pieces.iter().map(load).collect();
+        for (&(offset, ty), value) in pieces.iter().zip(values) {
+            d.store(value, d.advanced(to, offset), (d.inst, write.moved(offset, ty)));
+        }
     }
     Some(())
 }

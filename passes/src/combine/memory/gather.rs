@@ -2,15 +2,13 @@
 
 use super::Transfer;
 use crate::combine::Draft;
-use bittracker::mir::{Inst, VReg};
+use bittracker::mir::VReg;
+use bittracker::target::Type;
 use bittracker::target::generic::*;
-use bittracker::target::{Role, Type};
 use smallvec::SmallVec;
 
 /// How many instructions may compute the value.
 const STEPS: u32 = 48;
-/// How many instructions may stand between the first load and the root.
-const DISTANCE: usize = 96;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Byte {
@@ -95,15 +93,6 @@ impl Search<'_, '_, '_> {
     }
 }
 
-/// Whether all of `loads` stand shortly before the root, with nothing after them that writes or orders memory.
-fn are_fresh(d: &Draft, loads: &[Transfer]) -> bool {
-    let earlier =
-        std::iter::successors(d.function.previous_inst(d.inst), |&inst| d.function.previous_inst(inst));
-    let quiet = earlier.filter(|&inst| d.function.role(inst) != Role::Debug).take(DISTANCE);
-    let is_load = |inst: &Inst| loads.iter().any(|load| load.inst == *inst);
-    quiet.take_while(|&inst| d.editor.keeps_memory(inst)).filter(is_load).nth(loads.len() - 1).is_some()
-}
-
 pub(super) fn loads(d: &Draft) -> Option<VReg> {
     let mut search = Search { d, loads: SmallVec::new(), steps: STEPS };
     let bytes = search.bytes(d.result)?;
@@ -119,7 +108,7 @@ pub(super) fn loads(d: &Draft) -> Option<VReg> {
         places.windows(2).all(|pair| pair[0].0 == pair[1].0 && pair[0].1.checked_add(step) == Some(pair[1].1))
     };
     let is_reversed = !runs(1);
-    if !matches!(places.len(), 2 | 4 | 8) || is_reversed && !runs(-1) || !are_fresh(d, &search.loads) {
+    if !matches!(places.len(), 2 | 4 | 8) || is_reversed && !runs(-1) || !d.are_fresh(&search.loads) {
         return None;
     }
     let (_, _, first, at) = places[if is_reversed { places.len() - 1 } else { 0 }];

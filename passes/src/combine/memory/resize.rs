@@ -1,8 +1,8 @@
-//! Loads that give just what their readers want. The new load stands where the old one stood.
+//! Loads that give just what their readers want. As a rule, the new load stands where the old one stood.
 
 use super::Transfer;
 use crate::combine::Draft;
-use bittracker::mir::{Inst, VReg};
+use bittracker::mir::{Access, Inst, VReg};
 use bittracker::target::generic::*;
 use bittracker::target::{Opcode, Type};
 use smallvec::SmallVec;
@@ -120,14 +120,15 @@ pub(super) fn field(d: &Draft) -> Option<VReg> {
         d.give(source, copied(d, value));
         return Some(copied(d, value));
     }
-    let access = if bits == load.bits { load.access } else { part(d, &load, low, Type::scalar(bits))? };
+    let part = load.access.moved((low / 8).into(), Type::scalar(bits));
+    let access = if bits == load.bits { load.access } else { instead(d, &load, part)? };
     take_over(d, &load, &path)?;
     Some(d.load(opcode, d.ty, d.advanced(load.pointer, (low / 8).into()), (load.inst, access)))
 }
 
-/// The access to the `ty` that starts at bit `low` of `load`, if it may take the place of that.
-fn part(d: &Draft, load: &Transfer, low: u32, ty: Type) -> Option<bittracker::mir::Access> {
-    let (pointer, part) = (d.type_of(load.pointer), load.access.moved((low / 8).into(), ty));
+/// `part`, if it may take the place of `load`.
+fn instead(d: &Draft, load: &Transfer, part: Access) -> Option<Access> {
+    let pointer = d.type_of(load.pointer);
     let pays = d.selector.narrows(d.function, pointer, load.access, part)
         && d.selector.is_fast(d.function, pointer, part);
     (load.is_plain && pays).then_some(part)
@@ -136,11 +137,22 @@ fn part(d: &Draft, load: &Transfer, low: u32, ty: Type) -> Option<bittracker::mi
 pub(super) fn lane(d: &Draft) -> Option<VReg> {
     let [vector, index] = d.inputs()?;
     let (load, ty) = (d.load_of(vector).filter(|_| d.has_one_use(vector))?, d.type_of(vector));
-    let index = d.constant(index).filter(|&index| index < ty.lanes().into())? as u32;
     if load.bits != ty.bits() || d.ty != ty.lane() || !d.width().is_multiple_of(8) {
         return None;
     }
-    let access = part(d, &load, index * d.width(), d.ty)?;
-    take_over(d, &load, &[])?;
-    Some(d.load(G_LOAD, d.ty, d.advanced(load.pointer, (index * d.width() / 8).into()), (load.inst, access)))
+    let bytes = u64::from(d.width() / 8);
+    let (pointer, part) = if let Some(index) = d.constant(index) {
+        let offset = (index < ty.lanes().into()).then(|| index * bytes)? as i64;
+        take_over(d, &load, &[])?;
+        (d.advanced(load.pointer, offset), load.access.moved(offset, d.ty))
+    } else {
+        // The index may come after the load, so this one stands at the root. A bad index only gave poison, and
+        // must not lead outside the vector.
+        (ty.lanes().is_power_of_two() && d.are_fresh(&[load])).then_some(())?;
+        let number = Type::scalar(d.type_of(load.pointer).bits());
+        let index = d.resized(G_ZEXT, number, d.op(G_FREEZE, &[index]));
+        let offset = d.with_constant(G_MUL, d.with_constant(G_AND, index, (ty.lanes() - 1).into()), bytes);
+        (d.op(G_PTR_ADD, &[load.pointer, offset]), load.access.any_lane(d.ty))
+    };
+    Some(d.load(G_LOAD, d.ty, pointer, (load.inst, instead(d, &load, part)?)))
 }
