@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""unproved.py mir|c|rules: prints the functions of run.test, their driver, or the rule that must rewrite each.
+"""unproved.py mir|c|rules: prints the functions of run.test, their driver, or the rule that each needs.
 
-A function takes two pointers, `p` and `q`, into one buffer, and a number `a`. The driver runs it on random bytes,
-and compares the whole buffer with a copy on which a statement in C has done the same.
+A function takes two pointers, `p` and `q`, into one buffer, and a number `a`. The driver runs it on random
+bytes, and compares the whole buffer with a copy on which a statement in C has done the same.
 """
 
 import sys
@@ -66,8 +66,9 @@ def bulk() -> Iterator[Case]:
             body = [count, f"G_MEMMOVE %p, %q, %n, 0 {both}"]
             yield Case("expand-copy", body, f"memmove(p, q, {size})", distance)
     for size in (29, 300):
-        body = [f"%n:_(s64) = G_CONSTANT i64 {size}", f"G_MEMCPY_INLINE %p, %q, %n {both}"]
-        yield Case("expand-copy", body, f"memcpy(p, q, {size})")
+        for memory in (both, both.replace("(store", "(volatile store")):
+            body = [f"%n:_(s64) = G_CONSTANT i64 {size}", f"G_MEMCPY_INLINE %p, %q, %n {memory}"]
+            yield Case("expand-copy", body, f"memcpy(p, q, {size})")
     for size in [*SIZES, 255, 256]:
         for byte, value in [("G_TRUNC %a", "a"), ("G_CONSTANT i8 -91", "-91"), ("G_CONSTANT i8 0", "0")]:
             body = [f"%n:_(s64) = G_CONSTANT i64 {size}", f"%b:_(s8) = {byte}"]
@@ -95,7 +96,8 @@ def products() -> Iterator[Case]:
     for factors, constant in [(unsigned, 2654435761), (signed, -1640531535)]:
         for first, x in factors:
             for second, y in [*factors, (splat("X1", 2, 64, constant), f"{constant}LL")]:
-                body = [line.replace("%X", "%p") for line in first] + [line.replace("%X", "%q") for line in second]
+                body = [line.replace("%X", "%p") for line in first]
+                body += [line.replace("%X", "%q") for line in second]
                 body += ["%r:_(<2 x s64>) = G_MUL %p1, %q1", store("<2 x s64>")]
                 product = f"(uint64_t){x.replace('X', 'p')} * {y.replace('X', 'q')}"
                 model = f"for (int i = 1; i >= 0; i--) AT(uint64_t, p, i) = {product}"
@@ -105,7 +107,8 @@ def products() -> Iterator[Case]:
 def vectors() -> Iterator[Case]:
     for lanes, bits in [(8, 8), (16, 8), (4, 16), (8, 16), (2, 32), (4, 32), (2, 64)]:
         ty, lane, each = f"<{lanes} x s{bits}>", f"uint{bits}_t", f"for (int i = 0; i < {lanes}; i++)"
-        body = [load("x", ty, "p"), load("y", ty, "q"), *splat("m", lanes, bits, 53), *splat("n", lanes, bits, ~53)]
+        body = [load("x", ty, "p"), load("y", ty, "q")]
+        body += [*splat("m", lanes, bits, 53), *splat("n", lanes, bits, ~53)]
         body += [f"%s:_({ty}) = G_AND %x, %m", f"%t:_({ty}) = G_AND %y, %n", f"%r:_({ty}) = G_OR %s, %t"]
         model = f"{each} AT({lane}, p, i) = (AT({lane}, p, i) & 53) | (AT({lane}, q, i) & ~53LL)"
         yield Case("select-bits", [*body, store(ty)], model, is_legalized=True)
@@ -117,7 +120,8 @@ def vectors() -> Iterator[Case]:
         body = [*body[:2], *index, body[2].replace("%i", "%k"), body[3]]
         yield Case("load-lane", body, f"AT({lane}, p, 0) = AT({lane}, q, a % {lanes})")
         if lanes * bits == 128:
-            yield Case("store-zeros", [*splat("r", lanes, bits, 0), store(ty)], "memset(p, 0, 16)", is_legalized=True)
+            body = [*splat("r", lanes, bits, 0), store(ty)]
+            yield Case("store-zeros", body, "memset(p, 0, 16)", is_legalized=True)
         for opcode, kind in [("G_ZEXT", "uint"), ("G_SEXT", "int")]:
             for wide in [wide for wide in (16, 32, 64) if wide > bits]:
                 count = 128 // wide
@@ -125,15 +129,26 @@ def vectors() -> Iterator[Case]:
                 body = [load("x", ty, "q"), f"{pieces} = G_UNMERGE_VALUES %x"]
                 body += [f"%w{at}:_(s{wide}) = {opcode} %e{at}" for at in range(count)]
                 inputs = ", ".join(f"%w{at}" for at in range(count))
-                body += [f"%r:_(<{count} x s{wide}>) = G_BUILD_VECTOR {inputs}", store(f"<{count} x s{wide}>")]
+                result = f"<{count} x s{wide}>"
+                body += [f"%r:_({result}) = G_BUILD_VECTOR {inputs}", store(result)]
                 model = f"for (int i = 0; i < {count}; i++) AT(int{wide}_t, p, i) = AT({kind}{bits}_t, q, i)"
                 yield Case("extend-in-place", body, model)
 
 
+def halves() -> Iterator[Case]:
+    pair = "<2 x s64>"
+    cut = ["%c:_(s128) = G_BITCAST %v", "%n:_(s64) = G_CONSTANT i64 64", "%s:_(s128) = G_LSHR %c, %n"]
+    body = [load("v", pair, "q"), *cut, "%l:_(s64) = G_TRUNC %c", "%h:_(s64) = G_TRUNC %s"]
+    body += [f"%r:_({pair}) = G_BUILD_VECTOR %l, %h", store(pair)]
+    yield Case("rejoin-pieces", body, "memcpy(p, q, 16)")
+    body = [load("x", "s64", "p"), load("y", "s64", "q"), f"%v:_({pair}) = G_BUILD_VECTOR %x, %y", *cut]
+    yield Case("joined-piece", [*body, "%r:_(s64) = G_TRUNC %s", store("s64")], "memcpy(p, q, 8)")
+
+
 def function(name: str, case: Case) -> str:
-    arguments = ["liveins: $x0, $x1, $w2", "%p:_(p0) = COPY $x0", "%q:_(p0) = COPY $x1", "%a:_(s32) = COPY $w2"]
+    arguments = ["%p:_(p0) = COPY $x0", "%q:_(p0) = COPY $x1", "%a:_(s32) = COPY $w2"]
     head = ["---", f"name: {name}", f"legalized: {str(case.is_legalized).lower()}", "tracksRegLiveness: true"]
-    body = [f"    {line}" for line in [*arguments, *case.body, "RET_ReallyLR"]]
+    body = [f"    {line}" for line in ["liveins: $x0, $x1, $w2", *arguments, *case.body, "RET_ReallyLR"]]
     return "\n".join([*head, "body: |", "  bb.0:", *body, "..."])
 
 
@@ -148,7 +163,7 @@ def driver(cases: dict[str, Case]) -> Iterator[str]:
 
 
 def main() -> None:
-    cases = {f"f{at}": case for at, case in enumerate([*bulk(), *products(), *vectors()])}
+    cases = {f"f{at}": case for at, case in enumerate([*bulk(), *products(), *vectors(), *halves()])}
     outputs = {
         "mir": (function(name, case) for name, case in cases.items()),
         "c": driver(cases),

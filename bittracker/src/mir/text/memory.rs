@@ -115,8 +115,8 @@ pub(super) fn access(target: &Target, operand: Cursor<'_>) -> Option<Access> {
     Parts::of(target, operand).map(|parts| parts.access)
 }
 
-/// Spells `access`, which was made from one of the operands in `list`. Notes on aliases and ranges may no longer
-/// hold, and are left out. So are promises about the old bytes, unless the new ones are among them.
+/// Spells `access`, which was made from one of the operands in `list`. Notes on aliases and ranges may no
+/// longer hold, and are left out. So are promises about the old bytes, unless the new ones are among them.
 pub(super) fn derived(target: &Target, list: &str, access: Access) -> Option<String> {
     let mut found = None;
     let mut consider = |operand| {

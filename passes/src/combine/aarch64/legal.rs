@@ -1,5 +1,5 @@
-//! The generic instructions that AArch64's selector takes, and those that its legalizer can turn into such. Each
-//! list is a part of what LLVM takes, never more.
+//! The generic instructions that AArch64's selector takes, and those that its legalizer can turn into such.
+//! Each list is a part of what LLVM takes, never more.
 
 use super::multiply::{G_SMULL, G_UMULL};
 use super::simd::G_BSP;
@@ -132,6 +132,7 @@ fn can_be_legalized(opcode: Opcode, types: &[Type]) -> bool {
         (G_CONSTANT | G_IMPLICIT_DEF | G_FREEZE | G_PHI | G_BUILD_VECTOR, _) => true,
         (G_ADD | G_SUB | G_MUL | G_AND | G_OR | G_XOR | G_SHL | G_LSHR | G_ASHR, _) => true,
         (G_TRUNC, _) => true,
+        (G_CONCAT_VECTORS, &[ty, _]) => is_usual(ty),
         (G_ZEXT | G_SEXT | G_ANYEXT, &[to, from]) => to.lane_bits() <= 64 || from.lane_bits() >= 32,
         (G_ICMP, &[truth, ty]) | (G_SELECT, &[ty, truth]) => {
             !truth.is_vector() || is_usual(ty) && [1, ty.lane_bits()].contains(&truth.lane_bits())

@@ -67,7 +67,8 @@ impl Draft<'_, '_> {
         Some(self.selector.folds_offset(self.function, self.type_of(pointer), access, offset))
     }
 
-    /// Whether all of `loads` stand shortly before the root, with nothing after them that writes or orders memory.
+    /// Whether all of `loads` stand shortly before the root, with nothing after them that writes or orders
+    /// memory.
     pub fn are_fresh(&self, loads: &[Transfer]) -> bool {
         let earlier = std::iter::successors(self.function.previous_inst(self.inst), |&inst| {
             self.function.previous_inst(inst)

@@ -1,5 +1,5 @@
-//! Accesses that also give their base plus an offset. They hide their addresses from other patterns, so they are
-//! made in the last phase of a round.
+//! Accesses that also give their base plus an offset. They hide their addresses from other patterns, so they
+//! are made in the last phase of a round.
 
 use super::Transfer;
 use crate::combine::Draft;
@@ -50,8 +50,8 @@ impl Chance {
         pays.then_some(chance)
     }
 
-    /// The sum takes the register of the base. So the reader at `at`, and each access into which it is folded,
-    /// must be done with that. Nor may such an access be one that could make a pair with the root.
+    /// The sum takes the register of the base. So the reader at `at`, and each access into which it is
+    /// folded, must be done with that. Nor may such an access be one that could make a pair with the root.
     fn can_spare_base(&self, d: &Draft, at: Use) -> bool {
         let own = if self.transfer.pointer == self.sum { self.offset } else { 0 };
         let is_partner = |at: Use, offset: i64| {

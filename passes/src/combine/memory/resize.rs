@@ -146,8 +146,8 @@ pub(super) fn lane(d: &Draft) -> Option<VReg> {
         take_over(d, &load, &[])?;
         (d.advanced(load.pointer, offset), load.access.moved(offset, d.ty))
     } else {
-        // The index may come after the load, so this one stands at the root. A bad index only gave poison, and
-        // must not lead outside the vector.
+        // The index may come after the load, so this one stands at the root. A bad index only gave poison,
+        // and must not lead outside the vector.
         (ty.lanes().is_power_of_two() && d.are_fresh(&[load])).then_some(())?;
         let number = Type::scalar(d.type_of(load.pointer).bits());
         let index = d.resized(G_ZEXT, number, d.op(G_FREEZE, &[index]));

@@ -57,8 +57,8 @@ pub(super) fn shuffle(d: &Draft) -> Option<VReg> {
     if mask.iter().all(Option::is_none) {
         return Some(d.undefined(d.ty));
     }
-    // An undefined index gives poison, so that lane may be taken from anywhere. A lane of an undefined input may
-    // not become poison.
+    // An undefined index gives poison, so that lane may be taken from anywhere. A lane of an undefined input
+    // may not become poison.
     let is_free = |at: usize| d.function.operands(d.inst)[3 + at].imm() == Some(-1);
     let part = |(number, chunk): (usize, &[Option<(VReg, usize)>])| {
         let Some(&(input, _)) = chunk.iter().flatten().next() else { return Some(None) };
