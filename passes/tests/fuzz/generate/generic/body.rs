@@ -79,7 +79,7 @@ pub struct Body {
     pub regs: Vec<Reg>,
     /// The physical registers that have been copied in the entry block.
     pub arguments: Vec<(&'static str, Value)>,
-    /// How many values have been stored for the world to see.
+    /// How many words have been stored for the world to see.
     pub shown: i64,
 }
 

@@ -44,9 +44,9 @@ impl Body {
         let (width, rng) = (ty.lane_bits(), &mut self.rng);
         let positions = [(); 2].map(|()| i64::from(position(rng, width)));
         let numbers = BTreeMap::from([
-            ("C", number(rng, width) as i64),
-            ("D", number(rng, width) as i64),
-            ("M", mask(rng, width) as i64),
+            ("C", number(rng, width.min(64)) as i64),
+            ("D", number(rng, width.min(64)) as i64),
+            ("M", mask(rng, width.min(64)) as i64),
             ("K", positions[0].min(positions[1])),
             ("J", positions[0].max(positions[1])),
             ("S", rng.i64(-4..9) << rng.u32(..4)),
@@ -57,7 +57,7 @@ impl Body {
             if widths.is_empty() { ty } else { ty.with_lane_bits(self.one_of(&widths)) }
         };
         let narrow = among(&|bits| bits < width && (bits > 1 || pattern.allows_bits));
-        let wide = among(&|bits| bits > width && bits * ty.lanes() <= 64);
+        let wide = among(&|bits| bits > width && bits * ty.lanes() <= 128);
         let mut expansion = Expansion {
             ty,
             narrow,
@@ -231,12 +231,13 @@ impl Expansion<'_> {
                 let memory = detail.map_or(ty, |name| self.named_type(name));
                 self.body.load(opcode, ty, memory, inputs[0])
             }
+            "MEMCPY" | "MEMMOVE" | "MEMSET" => self.body.bulk(opcode),
             "STORE" => {
                 self.body.store(inputs[0], inputs[1]);
                 inputs[0]
             }
             "SEXT_INREG" | "ASSERT_ZEXT" | "ASSERT_SEXT" => {
-                let bits = immediate.unwrap_or(1).clamp(1, i64::from(ty.lane_bits()) - 1);
+                let bits = immediate.unwrap_or(1).clamp(1, i64::from(ty.lane_bits().min(64)) - 1);
                 self.in_register(opcode, inputs[0], bits)
             }
             "UADDO" | "SADDO" | "USUBO" | "SSUBO" | "UMULO" | "SMULO" | "UADDE" | "USUBE" => {

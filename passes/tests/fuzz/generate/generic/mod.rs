@@ -50,7 +50,7 @@ pub fn case(stage: &'static Stage, seed: u64) -> Case {
     };
     let goal = if percent(&mut rng, 15) { one_of(&mut rng, &[" optsize", " optsize minsize"]) } else { "" };
     let mut body = Body::new(rng, stage.target(), convention);
-    body.fill();
+    body.fill(stage);
     let document = format!(
         "---\nname: f{seed}\ntracksRegLiveness: true\nframeInfo:\n  adjustsStack: true\n  hasCalls: true\n\
          stack:\n  - {{ id: 0, size: 256, alignment: 8 }}\nbody: |\n{}...\n",
@@ -60,10 +60,9 @@ pub fn case(stage: &'static Stage, seed: u64) -> Case {
 }
 
 impl Body {
-    fn fill(&mut self) {
+    fn fill(&mut self, stage: &Stage) {
         let count = self.one_of(&[1, 2, 3, 5, 10]);
-        self.patterns =
-            (0..count).map(|_| patterns::draw(&mut self.rng, self.convention.address_space != 0)).collect();
+        self.patterns = (0..count).map(|_| patterns::draw(&mut self.rng, stage)).collect();
         let per_block = if self.blocks.len() == 1 { 1..5 } else { 0..self.one_of(&[2, 2, 3]) };
         let mut phis = Vec::new();
         for block in 0..self.blocks.len() {

@@ -2,6 +2,7 @@
 
 use super::syntax::{Node, parse};
 use crate::numbers::one_of;
+use crate::stage::Stage;
 use bittracker::target::Type;
 use fastrand::Rng;
 
@@ -84,13 +85,6 @@ const LANEWISE: &str = "
     (select (icmp x y) y x)
     (select (icmp x C) x C)
     (select c x x)
-    (add|sub (mul x y) z)
-    (add|sub z (mul x y))
-    (add|sub (mul x y) S)
-    (add|sub z (copy (mul x y)))
-    (sub x (add (mul y z) z))
-    (sub (mul x x) (add y z))
-    (add|and|or|xor|mul (add|and|or|xor|mul (add|and|or|xor|mul (mul x x) y) z) _)
 ";
 
 const SCALAR: &str = "
@@ -166,10 +160,6 @@ const SCALAR: &str = "
     (add|sub|and|or|xor|mul x (implicit_def))
     (select (implicit_def) x y)
     (zext|sext|anyext (implicit_def:N))
-    (add|sub:W (mul (zext|sext x) (zext|sext y)) z)
-    (add|sub z (mul (lshr x J) (and y 2^K-1)))
-    (or (mul (shl x K) y) (and z 2^K-1))
-    (add:W (zext (mul x y)) z)
 ";
 
 /// Lanes and scalars here are whole bytes, so that they can be in memory.
@@ -210,6 +200,7 @@ const MEMORY: &str = "
     (ptr_add (inttoptr C) D)
     (ptr_add 0 x)
     (and:64 (ptrtoint (ptrmask p -16)) 2^J-1)
+    (load (memcpy|memmove|memset))
     (select:P (icmp p:P q) p q)
 ";
 
@@ -243,8 +234,6 @@ const VECTOR: &str = "
     (trunc:L (lshr:S (bitcast (build_vector _)) w))
     (build_vector (trunc (bitcast:S=a x)) (trunc (lshr:S a w)))
     (build_vector (trunc (bitcast:S x)) (implicit_def))
-    (add|sub z (mul x (shuffle_vector.splat y y)))
-    (sub (mul x (shuffle_vector.splat y y)) z)
 ";
 
 const FLOAT: &str = "
@@ -262,9 +251,6 @@ const FLOAT: &str = "
     (select (fcmp x (fconstant=k)) k x)
     (select (fcmp x y) x y)
     (xor:B (and|or (fcmp x y) (fcmp z (fconstant))) -1)
-    (fadd|fsub (fmul x y) z)
-    (fadd|fsub z (fmul x y))
-    (fsub (fneg (fmul x y)) z)
     (fsub z (fneg (fmul x y)))
     (fadd (fma x y (fmul u v)) z)
     (fadd|fsub:W (fpext (fmul x y)) z)
@@ -272,17 +258,47 @@ const FLOAT: &str = "
     (fsub:W (fpext (fneg (fmul x y))) z)
     (fadd:W (fma a b (fpext (fmul x y))) z)
     (fadd:W (fpext (fma x y (fmul u v))) z)
-    (fadd|fmul (fadd|fmul (fadd|fmul (fdiv x y) y) z) _)
     (fneg (fadd|fsub|fmul|fminnum|fmaxnum x y))
     (fneg (fminnum|fmaxnum|fmul x (fconstant)))
-    (fneg (fma x y z))
     (fneg (fcanonicalize|intrinsic_trunc|frint|fnearbyint x))
     (fneg:W (fpext x))
     (fneg (fptrunc x:W))
     (fmul x (select c (fconstant.power) (fconstant.power)))
 ";
 
-const FLOAT_VECTOR: &str = "
+const SUMS: &str = "
+    (add|sub (mul x y) z)
+    (add|sub z (mul x y))
+    (add|sub (mul x y) S)
+    (add|sub z (copy (mul x y)))
+    (sub x (add (mul y z) z))
+    (sub (mul x x) (add y z))
+    (add|and|or|xor|mul (add|and|or|xor|mul (add|and|or|xor|mul (mul x x) y) z) _)
+";
+
+const SCALAR_SUMS: &str = "
+    (add|sub:W (mul (zext|sext x) (zext|sext y)) z)
+    (add|sub z (mul (lshr x J) (and y 2^K-1)))
+    (or (mul (shl x K) y) (and z 2^K-1))
+    (add:W (zext (mul x y)) z)
+    (or (mul (shl x 8) y) (lshr z w-8))
+";
+
+const LANE_SUMS: &str = "
+    (add|sub z (mul x (shuffle_vector.splat y y)))
+    (sub (mul x (shuffle_vector.splat y y)) z)
+";
+
+const FLOAT_SUMS: &str = "
+    (fadd|fsub (fmul x y) z)
+    (fadd|fsub z (fmul x y))
+    (fsub (fneg (fmul x y)) z)
+    (fadd|fmul (fadd|fmul (fadd|fmul (fdiv x y) y) z) _)
+    (fneg (fma x y z))
+    (fneg (fadd (fmul x y) z))
+";
+
+const FLOAT_LANE_SUMS: &str = "
     (fmul x (shuffle_vector.splat y y))
     (fadd|fsub z (fmul x (shuffle_vector.splat y y)))
     (fadd|fsub:L c (fmul a (extract_vector_elt y 1)))
@@ -303,6 +319,36 @@ const fn vector(lanes: u32, bits: u32) -> Type {
 const SCALARS: [Type; 6] =
     [vector(1, 8), vector(1, 16), vector(1, 32), vector(1, 32), vector(1, 64), vector(1, 64)];
 const VECTORS: [Type; 5] = [vector(2, 32), vector(4, 16), vector(8, 8), vector(2, 16), vector(4, 8)];
+const WIDE: [Type; 5] = [vector(4, 32), vector(2, 64), vector(8, 16), vector(16, 8), vector(1, 128)];
+
+/// Patterns, and lists of the types that they take.
+type Family = (&'static str, &'static [&'static [Type]]);
+
+const fn first(types: &'static [Type], count: usize) -> &'static [Type] {
+    types.split_at(count).0
+}
+
+/// The scalars that may be floats, and that have whole bytes below them.
+const LARGER: &[Type] = SCALARS.split_at(1).1;
+
+const GENERAL: [Family; 5] = [
+    (LANEWISE, &[&SCALARS, &SCALARS, &SCALARS, first(&VECTORS, 4), &WIDE]),
+    (SCALAR, &[&SCALARS, &SCALARS, &SCALARS, &[vector(1, 128)]]),
+    (MEMORY, &[LARGER]),
+    (VECTOR, &[&VECTORS, first(&WIDE, 4)]),
+    (FLOAT, &[LARGER, LARGER, first(&VECTORS, 1), first(&WIDE, 2)]),
+];
+
+/// What the machine combiner looks for, once it is selected.
+const MACHINE: [Family; 5] = [
+    (SUMS, &[&SCALARS, &SCALARS, first(&VECTORS, 3), first(&WIDE, 4)]),
+    (SCALAR_SUMS, &[LARGER]),
+    (LANE_SUMS, &[first(&VECTORS, 3), first(&WIDE, 3)]),
+    (FLOAT_SUMS, &[LARGER, first(&VECTORS, 2), first(&WIDE, 2)]),
+    (FLOAT_LANE_SUMS, &[first(&VECTORS, 2), first(&WIDE, 3)]),
+];
+
+const AMDGPU: [Family; 1] = [(AMDGPU_FLOAT, &[&[vector(1, 32)]])];
 
 #[derive(Clone)]
 pub struct Pattern {
@@ -315,23 +361,17 @@ pub struct Pattern {
     pub takes_x: bool,
 }
 
-pub fn draw(rng: &mut Rng, is_amdgpu: bool) -> Pattern {
-    let families: [(&str, &[&[Type]]); 7] = [
-        (LANEWISE, &[&SCALARS, &SCALARS, &VECTORS[..4]]),
-        (SCALAR, &[&SCALARS]),
-        (MEMORY, &[&SCALARS[1..]]),
-        (VECTOR, &[&VECTORS]),
-        (FLOAT, &[&SCALARS[1..], &VECTORS[..1]]),
-        (FLOAT_VECTOR, &[&VECTORS[..2]]),
-        (if is_amdgpu { AMDGPU_FLOAT } else { "" }, &[&SCALARS[2..3]]),
-    ];
+pub fn draw(rng: &mut Rng, stage: &Stage) -> Pattern {
+    let own: &[Family] = if stage.target().name() == "aarch64" { &[] } else { &AMDGPU };
+    let families =
+        if !stage.is_generic && rng.bool() { MACHINE.to_vec() } else { [&GENERAL, &MACHINE, own].concat() };
     let lines =
         families.iter().flat_map(|&(lines, types)| lines.trim().lines().map(move |line| (line, types)));
     let (line, types) = one_of(rng, &lines.collect::<Vec<_>>());
     let allows_bits = !line.contains("load") && !line.contains("store");
     let is_apt = |ty: &Type| {
         let has_half = if ty.is_vector() { ty.lanes() > 2 } else { ty.bits() > 8 };
-        (ty.bits() < 64 || !line.contains(":W")) && (has_half || !line.contains(":H"))
+        (ty.lane_bits() < 64 && ty.bits() <= 64 || !line.contains(":W")) && (has_half || !line.contains(":H"))
     };
     Pattern {
         nodes: parse(&mut { line }),

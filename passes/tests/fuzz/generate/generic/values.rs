@@ -48,7 +48,7 @@ impl Body {
             _ if ty == self.pointer_type() => self.argument(ty, convention.pointers[0]),
             0..20 if self.features.undefined => self.emit("G_IMPLICIT_DEF", ty, ""),
             choice if ty.lane_bits() == 1 && (ty.is_vector() || choice < 85) => {
-                let compared = ty.with_lane_bits(if ty.is_vector() { 64 / ty.lanes() } else { 32 });
+                let compared = ty.with_lane_bits(if ty.is_vector() { (64 / ty.lanes()).max(8) } else { 32 });
                 let (predicate, inputs) = (self.integer_predicate(), [(); 2].map(|()| self.pick(compared)));
                 self.emit("G_ICMP", ty, format!("intpred({predicate}), {}", list(inputs)))
             }
@@ -56,6 +56,16 @@ impl Body {
             25..45 if ty.lane_bits() >= 8 => {
                 let address = self.address();
                 self.load("G_LOAD", ty, ty, address)
+            }
+            _ if ty.bits() > 64 => {
+                let halves = list([(); 2].map(|()| self.fresh(PAIR)));
+                let (opcode, joined) = if ty.is_vector() {
+                    ("G_BUILD_VECTOR", PAIR.with_lanes(2))
+                } else {
+                    ("G_MERGE_VALUES", ty)
+                };
+                let bits = self.emit(opcode, joined, halves);
+                if joined == ty { bits } else { self.emit("G_BITCAST", ty, bits) }
             }
             _ => {
                 let (whole, names) = if ty.bits() > 32 {
@@ -87,16 +97,18 @@ impl Body {
     }
 
     pub fn any_constant(&mut self, ty: Type) -> Value {
-        let number = number(&mut self.rng, ty.lane_bits());
+        let number = number(&mut self.rng, ty.lane_bits().min(64));
         self.constant(ty, number as i64)
     }
 
     pub fn constant(&mut self, ty: Type, number: i64) -> Value {
         let lane = match ty.lane_bits() {
             1 => self.emit("G_CONSTANT", ty.lane(), format!("i1 {}", number & 1 != 0)),
-            bits => {
-                self.emit("G_CONSTANT", ty.lane(), format!("i{bits} {}", sign_extend(number as u64, bits)))
-            }
+            bits => self.emit(
+                "G_CONSTANT",
+                ty.lane(),
+                format!("i{bits} {}", sign_extend(number as u64, bits.min(64))),
+            ),
         };
         self.splat(ty, lane)
     }
@@ -150,8 +162,10 @@ impl Body {
 
     fn memory_operand(&mut self, verb: &str, memory: Type) -> String {
         let order = if self.features.ordered_accesses { self.rng.u8(..8) } else { u8::MAX };
-        let (volatile, is_atomic) =
-            (if order < 2 { "volatile " } else { "" }, order == 2 && memory.is_scalar());
+        let (volatile, is_atomic) = (
+            if order < 2 { "volatile " } else { "" },
+            order == 2 && memory.is_scalar() && memory.bits() <= 64,
+        );
         let atomic = if is_atomic { "monotonic " } else { "" };
         let align = if is_atomic { "" } else { self.one_of(&["", "", ", align 1", ", align 8"]) };
         format!(
@@ -170,15 +184,32 @@ impl Body {
         self.write(Part::Middle, &[], &format!("G_STORE {value}, {address} {operand}"));
     }
 
+    /// Copies or fills a few bytes, and gives their address. Only a move may overlap its source.
+    pub fn bulk(&mut self, opcode: &str) -> Value {
+        let base = self.argument(self.pointer_type(), self.convention.pointers[0]);
+        let distance = if opcode == "G_MEMCPY" { 80 } else { self.rng.i64(-20..20) };
+        let (to, size) = (self.offset(base, distance), self.rng.i64(0..=70));
+        let (size, space) = (self.constant(PAIR, size), self.convention.address_space);
+        let mut accesses = format!("(store (s8), addrspace {space})");
+        let from = if opcode == "G_MEMSET" {
+            self.pick(Type::scalar(8))
+        } else {
+            accesses += &format!(", (load (s8), addrspace {space})");
+            base
+        };
+        self.write(Part::Middle, &[], &format!("{opcode} {to}, {from}, {size}, 0 :: {accesses}"));
+        to
+    }
+
     /// Makes every bit of `value` matter, by storing it in a place of its own.
     pub fn observe(&mut self, mut value: Value) {
         if value.ty.lane_bits() == 1 {
-            let (opcode, bits) = (self.one_of(&["G_ZEXT", "G_SEXT"]), (64 / value.ty.lanes()).min(32));
+            let (opcode, bits) = (self.one_of(&["G_ZEXT", "G_SEXT"]), (64 / value.ty.lanes()).clamp(8, 32));
             value = self.plain(opcode, value.ty.with_lane_bits(bits), value);
         }
         let base = self.argument(self.pointer_type(), self.convention.pointers[1]);
         let address = if self.shown == 0 { base } else { self.offset(base, 8 * self.shown) };
-        self.shown += 1;
+        self.shown += i64::from(value.ty.bits().div_ceil(64));
         self.store(value, address);
     }
 
