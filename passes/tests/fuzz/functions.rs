@@ -17,11 +17,10 @@ fn examine(case: &Case, limit: usize) -> Result<(Optimised, bool), Fault> {
     guarded(|| {
         let mut rng = Rng::with_seed(case.seed);
         let optimised = optimise(case, limit)?;
-        let before = Program::new(&optimised.before);
-        facts::check(&before, &mut rng)?;
+        facts::check(&Program::new(&optimised.before), &mut rng)?;
         rewrites::check_form(&optimised.after)?;
         let is_proved = *WANTS_PROOFS && rewrites::prove(&optimised)?;
-        rewrites::compare(&before, &optimised.output, &mut rng)?;
+        rewrites::compare(&optimised.before, &optimised.output, &mut rng)?;
         rewrites::check_debug(case, &optimised.output, limit)?;
         Ok((optimised, is_proved))
     })

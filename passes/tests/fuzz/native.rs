@@ -7,7 +7,7 @@ use crate::generate::{Case, file, without_debug};
 use crate::numbers::number;
 use crate::stage::GENERIC;
 use crate::{llc, reduce};
-use bittracker::interpreter::{Bits, Draw, End, Inputs, Observed, Program};
+use bittracker::interpreter::{Bits, Draw, End, Inputs, Observed, Program, by_lanes};
 use bittracker::mir::text::read_functions;
 use bittracker::mir::{Function, Inst};
 use bittracker::target::{OpcodeFlags, Role};
@@ -87,7 +87,7 @@ fn interpret(program: &Program, seed: u64, rng: &mut Rng) -> Option<Run> {
 
 fn runs_of(case: &Case) -> Vec<Run> {
     let Ok(functions) = read_functions(&file(&[case])) else { return Vec::new() };
-    let (function, mut rng) = (&functions[0], Rng::with_seed(case.seed));
+    let (function, mut rng) = (&*by_lanes(&functions[0]), Rng::with_seed(case.seed));
     if !function.blocks().flat_map(|block| function.insts(block)).all(|inst| is_closed(function, inst)) {
         return Vec::new();
     }
