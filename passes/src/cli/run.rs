@@ -2,7 +2,7 @@
 
 use super::input::{Input, TargetArgs};
 use super::{Failure, output};
-use bittracker::interpreter::{End, Inputs, Observed, Program, Source, Trace};
+use bittracker::interpreter::{End, Inputs, Observed, Program, Source, Trace, by_lanes};
 use bittracker::mir::{Extension, Function, Operand, Param, RegFlags};
 use bittracker::semantics::{low_mask, sign_extend};
 use std::path::PathBuf;
@@ -46,6 +46,7 @@ pub fn main(args: Args) -> Result<ExitCode, Failure> {
     let input = Input::read(&args.input)?;
     let module = input.module(&args.target)?;
     let (function, _) = input.parse(&module, input.choose(&module, args.function.as_deref())?)?;
+    let function = by_lanes(&function);
     let program = Program::new(&function);
     let trace = program.run(&inputs(&program, &args)?, args.limit);
     if args.trace {
