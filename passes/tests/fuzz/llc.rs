@@ -67,11 +67,9 @@ impl Outcome {
 
 pub fn run(cases: &[Case], flags: &[&str]) -> Outcome {
     let (mut cases, mut outcome) = (cases.iter().collect::<Vec<_>>(), Outcome::default());
-    // On Hexagon, llc is three times slower on each function whose processor is not that of the file's first.
+    // llc is several times slower on each function whose processor is not that of the file's first.
     cases.sort_by_key(|case| &case.processor);
-    cases
-        .chunk_by(|a, b| !a.stage.is_hexagon() || a.processor == b.processor)
-        .for_each(|group| outcome.add(group, flags));
+    cases.chunk_by(|a, b| a.processor == b.processor).for_each(|group| outcome.add(group, flags));
     outcome
 }
 
@@ -108,7 +106,9 @@ pub fn faults(cases: &[Case]) -> BTreeMap<u64, Fault> {
         ));
     }
     // AMDGPU's control flow is meant to be structured before this. As it is, llc fails on some PHIs of conditions.
-    faults.retain(|_, fault: &mut Fault| !fault.detail.contains("(s1) = G_PHI"));
+    faults.retain(|_, fault: &mut Fault| {
+        !["(s1) = G_PHI", "divergence lowering"].iter().any(|it| fault.detail.contains(it))
+    });
     faults.extend(found("llc", &VERIFY));
     faults
 }
