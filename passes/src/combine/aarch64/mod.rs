@@ -3,7 +3,6 @@
 mod addressing;
 mod legal;
 mod multiply;
-mod price;
 mod simd;
 #[cfg(test)]
 mod tests;
@@ -11,8 +10,7 @@ mod tests;
 use super::selector::Selector;
 use super::{Draft, Pattern};
 use crate::Rule;
-use crate::machine::Cost;
-use bittracker::mir::{Access, Function, Operand};
+use bittracker::mir::{Access, Function};
 use bittracker::target::aarch64::AARCH64;
 use bittracker::target::generic::*;
 use bittracker::target::{Opcode, Target, Type};
@@ -61,10 +59,6 @@ impl Selector for AArch64 {
 
     fn narrows_freely(&self, wide: Type, narrow: Type) -> bool {
         (wide, narrow) == (Type::scalar(64), Type::scalar(32))
-    }
-
-    fn cost(&self, function: &Function, opcode: Opcode, operands: &[Operand]) -> Option<Cost> {
-        price::of(function, opcode, operands)
     }
 
     fn diverges(&self) -> bool {

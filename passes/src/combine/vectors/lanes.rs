@@ -15,14 +15,13 @@ pub(super) fn cast_build(d: &Draft) -> Option<VReg> {
     let mut defined = d.reads(build).filter(|&lane| !d.is_undefined(lane));
     let first = defined.next()?;
     let is_splat = defined.all(|lane| lane == first);
-    if !is_splat && !(matches!(d.opcode, G_ANYEXT | G_TRUNC) && d.has_one_use(narrow)) {
-        return None;
-    }
+    let is_free = matches!(d.opcode, G_ANYEXT | G_TRUNC);
+    (is_splat || is_free && d.has_one_use(narrow)).then_some(())?;
     let cast = |lane| d.typed(d.opcode, d.ty.lane(), &[lane]);
     let (same, filler) = (cast(first), d.undefined(d.ty.lane()));
     let lane = |lane| match () {
         () if lane == first => same,
-        () if d.is_undefined(lane) && matches!(d.opcode, G_ANYEXT | G_TRUNC) => filler,
+        () if d.is_undefined(lane) && is_free => filler,
         () if d.is_undefined(lane) => d.int(d.ty.lane(), 0),
         () => cast(lane),
     };
