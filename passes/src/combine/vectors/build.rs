@@ -57,16 +57,15 @@ pub(super) fn shuffle(d: &Draft) -> Option<VReg> {
     if mask.iter().all(Option::is_none) {
         return Some(d.undefined(d.ty));
     }
-    // An undefined index gives poison, so that lane may be taken from anywhere. A lane of an undefined input
-    // may not become poison.
-    let is_free = |at: usize| d.function.operands(d.inst)[3 + at].imm() == Some(-1);
-    let part = |(number, chunk): (usize, &[Option<(VReg, usize)>])| {
+    let part = |chunk: &[Option<(VReg, usize)>]| {
         let Some(&(input, _)) = chunk.iter().flatten().next() else { return Some(None) };
-        let is_in_place = |lane| chunk[lane] == Some((input, lane)) || is_free(number * size + lane);
-        (0..size).all(is_in_place).then_some(Some(input))
+        let is_in_place = |lane: usize| chunk[lane].is_none_or(|source| source == (input, lane));
+        // What stands in for an undefined lane must not be poison.
+        let value = || if chunk.contains(&None) { d.op(G_FREEZE, &[input]) } else { input };
+        (0..size).all(is_in_place).then(|| Some(value()))
     };
     mask.len().is_multiple_of(size).then_some(())?;
-    let parts: Parts = mask.chunks(size).enumerate().map(part).collect::<Option<_>>()?;
+    let parts: Parts = mask.chunks(size).map(part).collect::<Option<_>>()?;
     Some(join(d, if ty.is_vector() { G_CONCAT_VECTORS } else { G_BUILD_VECTOR }, ty, &parts))
 }
 
