@@ -1,4 +1,4 @@
-"""The places in llc where a combiner runs, and the MIR that reaches each from the programs that are measured."""
+"""The places in llc where a combiner runs, and the MIR that reaches each from the measured programs."""
 
 import hashlib
 import re

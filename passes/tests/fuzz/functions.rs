@@ -37,7 +37,7 @@ fn report(case: &Case, found: Fault, tally: &mut Tally) {
             .and_then(|(it, _)| if is_from_llc { llc::check(&it.output) } else { Ok(()) });
         outcome.err().filter(|fault| fault.check == found.check)
     };
-    let with = |document: &str| Case { document: document.to_owned(), ..case.clone() };
+    let with = |document: &str| case.with_document(document);
     // A fault that needs no rewrite is the generator's own if llc finds it, or the reader.
     let is_input_valid = found.check != "input" && (!is_from_llc || fault(case, 0).is_none());
     let fails = |document: &str| {

@@ -95,21 +95,24 @@ pub fn transform(cases: &[Case], flags: &[&str]) -> Vec<Case> {
 /// The faults that llc finds in `cases`, by seed. It verifies each function, and selects its instructions if
 /// it is generic.
 pub fn faults(cases: &[Case]) -> BTreeMap<u64, Fault> {
-    let found = |check, flags: &[&str]| {
+    let found = |check, cases: &[Case], flags: &[&str]| {
         run(cases, flags).refusals.into_iter().map(move |(seed, detail)| (seed, Fault { check, detail }))
     };
     let mut faults = BTreeMap::new();
     if let Some(case) = cases.first().filter(|case| case.stage.is_generic) {
+        // AMDGPU's choice of banks fails on some debug instructions.
+        let plain: Vec<_> = cases.iter().map(Case::without_debug).collect();
         faults.extend(found(
             "selection",
+            &plain,
             &[&format!("-start-after={}", case.stage.passes), "-stop-after=finalize-isel"],
         ));
     }
-    // AMDGPU's control flow is meant to be structured before this. As it is, llc fails on some PHIs of conditions.
+    // AMDGPU's control flow should have been structured. As it is, llc fails on some PHIs of conditions.
     faults.retain(|_, fault: &mut Fault| {
         !["(s1) = G_PHI", "divergence lowering"].iter().any(|it| fault.detail.contains(it))
     });
-    faults.extend(found("llc", &VERIFY));
+    faults.extend(found("llc", cases, &VERIFY));
     faults
 }
 

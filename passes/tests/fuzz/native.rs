@@ -3,7 +3,7 @@
 
 use crate::campaign::{Campaign, Fault, Tally, save, wants_reduction};
 use crate::generate::generic::AARCH64;
-use crate::generate::{Case, file, without_debug};
+use crate::generate::{Case, file};
 use crate::numbers::number;
 use crate::stage::GENERIC;
 use crate::{llc, reduce};
@@ -43,7 +43,7 @@ fn is_closed(function: &Function, inst: Inst) -> bool {
     let is_known = function.definition(inst).is_some()
         || info.role != Role::Ordinary
         || info.flags.has(OpcodeFlags::RETURN);
-    // An atomic access traps unless it is aligned, and `nnan` is a promise that the interpreter does not check.
+    // An atomic access traps unless it is aligned, and the interpreter does not check the promise `nnan`.
     is_known && !["@", "%stack", "monotonic", "nnan"].iter().any(|word| text.contains(word))
 }
 
@@ -145,7 +145,7 @@ fn compare(cases: &[Case]) -> (BTreeMap<u64, Fault>, usize) {
 }
 
 fn report(case: &Case, fault: Fault, tally: &mut Tally) {
-    let with = |document: &str| Case { document: document.to_owned(), ..case.clone() };
+    let with = |document: &str| case.with_document(document);
     let fault_of = |case: &Case| {
         let is_runnable = !runs_of(case).is_empty();
         is_runnable.then(|| compare(std::slice::from_ref(case)).0.into_values().next()).flatten()
@@ -165,11 +165,9 @@ fn report(case: &Case, fault: Fault, tally: &mut Tally) {
 fn generic_functions_run_as_interpreted() {
     let campaign = Campaign { target: "fuzz-native", short: 1000, batch: 1000 };
     let tally = campaign.run(|seeds, tally| {
-        let mut cases = GENERIC[0].cases(seeds);
-        for case in &mut cases {
-            // QEMU lacks some of the extensions.
-            (case.document, case.processor) = (without_debug(&case.document), String::new());
-        }
+        // QEMU lacks some of the extensions.
+        let plain = |case: &Case| Case { processor: String::new(), ..case.without_debug() };
+        let cases: Vec<_> = GENERIC[0].cases(seeds).iter().map(plain).collect();
         let (mut faults, runs) = compare(&cases);
         tally.add("runs", runs);
         for case in &cases {

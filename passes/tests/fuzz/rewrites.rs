@@ -2,7 +2,7 @@
 
 use crate::campaign::Fault;
 use crate::facts::RUN_LIMIT;
-use crate::generate::{Case, file, without_debug};
+use crate::generate::{Case, file};
 use crate::numbers::one_of;
 use crate::require;
 use bitopt::verify::{Solver, Verdict, Verifier};
@@ -17,7 +17,7 @@ use std::time::Duration;
 
 const PROOF_LIMIT: Duration = Duration::from_secs(2);
 
-/// The passes for a function: mostly all, else a few of them in any order, so that none relies on those before it.
+/// The passes for a function: mostly all, else a few in any order, so that none relies on those before it.
 pub fn passes(case: &Case) -> String {
     let (mut rng, names) = (Rng::with_seed(!case.seed), case.stage.pass_names());
     match rng.usize(..16) {
@@ -128,14 +128,28 @@ pub fn prove(Optimised { before, after, .. }: &Optimised) -> Result<bool, Fault>
 /// The code is the same without the debug instructions.
 pub fn check_debug(case: &Case, output: &Case, limit: usize) -> Result<(), Fault> {
     if case.document.contains("DBG_VALUE") {
-        let plain = optimise(&Case { document: without_debug(&case.document), ..case.clone() }, limit)?
-            .output
-            .document;
-        require!(
-            plain == without_debug(&output.document),
-            "debug",
-            "without debug instructions the code is\n{plain}"
-        );
+        let plain = optimise(&case.without_debug(), limit)?.output.document;
+        let is_same = plain == output.without_debug().document;
+        require!(is_same, "debug", "without debug instructions the code is\n{plain}");
     }
     Ok(())
+}
+
+#[test]
+fn new_poison_is_a_change_of_behaviour() {
+    let case = crate::stage::GENERIC[0].cases(0..1).remove(0);
+    let with = |flag: &str, opcode: &str| {
+        case.with_document(&format!(
+            "---\nname: f0\nbody: |\n  bb.0:\n    %0:_(s32) = COPY $w2\n    \
+             %1:_(s32) = {flag}G_MUL %0, %0\n    %2:_(s32) = {opcode} %1\n    \
+             $w0 = COPY %2\n    RET_ReallyLR implicit $w0\n...\n"
+        ))
+    };
+    let check = |before: Case, after: Case| {
+        let before = read_functions(&file(&[&before])).unwrap().remove(0);
+        compare(&before, &after, &mut Rng::with_seed(0)).map_err(|fault| fault.check)
+    };
+    assert_eq!(check(with("nuw ", "COPY"), with("", "G_FREEZE")), Ok(()));
+    assert_eq!(check(with("", "COPY"), with("nuw ", "COPY")), Err("behaviour"));
+    assert_eq!(check(with("nuw ", "G_FREEZE"), with("nuw ", "COPY")), Err("behaviour"));
 }

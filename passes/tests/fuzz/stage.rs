@@ -1,6 +1,6 @@
 //! The places in llc at which bitopt runs, and the generated functions that reach each.
 
-use crate::generate::{Case, generic, hexagon, without_debug};
+use crate::generate::{Case, generic, hexagon};
 use crate::llc;
 use bitopt::{Observer, Pipeline};
 use bittracker::mir::Function;
@@ -96,8 +96,7 @@ impl Stage {
             return cases;
         }
         // llc would number the metadata afresh.
-        cases.iter_mut().for_each(|case| case.document = without_debug(&case.document));
-        cases = llc::transform(&cases, self.lowering);
+        cases = llc::transform(&cases.iter().map(Case::without_debug).collect::<Vec<_>>(), self.lowering);
         // Selection empties an unreachable block but keeps its edges, and llc refuses some of its own output.
         cases.retain(|case| self.is_generic || !case.document.contains(":_"));
         let refusals = llc::run(&cases, &llc::VERIFY).refusals;

@@ -1,4 +1,4 @@
-//! Csmith programs for AArch64: llc stops before a combiner and resumes after it, with bitopt between or nothing.
+//! Csmith programs for AArch64: llc stops before a combiner and resumes after it, with or without bitopt.
 
 use super::{BITOPT, CLANG, Folder, PACKAGE, Toolchain};
 use crate::numbers::one_of;

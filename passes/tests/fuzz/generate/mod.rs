@@ -26,10 +26,6 @@ fn debug_value(reg: usize) -> String {
     format!("DBG_VALUE %{reg}, $noreg, !5, !DIExpression(), debug-location !7")
 }
 
-pub fn without_debug(document: &str) -> String {
-    document.split_inclusive('\n').filter(|line| !line.contains("DBG_VALUE")).collect()
-}
-
 /// One function, in parts that can be put in a file with others.
 #[derive(Clone)]
 pub struct Case {
@@ -41,6 +37,17 @@ pub struct Case {
     pub signature: String,
     /// The machine function, as a YAML document.
     pub document: String,
+}
+
+impl Case {
+    pub fn with_document(&self, document: &str) -> Self {
+        Self { document: document.to_owned(), ..self.clone() }
+    }
+
+    pub fn without_debug(&self) -> Self {
+        let lines = self.document.split_inclusive('\n').filter(|line| !line.contains("DBG_VALUE"));
+        self.with_document(&lines.collect::<String>())
+    }
 }
 
 /// A MIR file that holds `cases`, which are of one stage.

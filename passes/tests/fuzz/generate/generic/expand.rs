@@ -137,7 +137,7 @@ impl Expansion<'_> {
 
     fn choose(&mut self, spelling: &'static str) -> &'static str {
         let choice = self.body.one_of(&spelling.split('|').collect::<Vec<_>>());
-        *self.opcodes.entry(spelling).or_insert(choice)
+        self.opcodes.entry(spelling).or_insert(choice)
     }
 
     /// The type of the operand that follows `earlier`, for a result of type `ty`.

@@ -1,4 +1,4 @@
-//! What the rules look for, in the notation of `syntax.rs`: one pattern on each line, by the types that it takes.
+//! What the rules look for, in the notation of `syntax.rs`: one pattern on each line, grouped by its types.
 
 use super::syntax::{Node, parse};
 use crate::numbers::one_of;

@@ -11,8 +11,8 @@
 //! | `WORD:TYPE` | Its type, where that is not the one that its place implies |
 //! | `WORD=a` | A name for the result |
 //!
-//! The pattern's type is `T`. Beside it are a narrower `N`, a wider `W`, the half `H`, its lane `L`, a scalar `S` of
-//! its size, a condition `B`, a pointer `P`, and scalars by their width.
+//! The pattern's type is `T`. Beside it are a narrower `N`, a wider `W`, the half `H`, its lane `L`, a scalar
+//! `S` of its size, a condition `B`, a pointer `P`, and scalars by their width.
 
 #[derive(Clone)]
 pub struct Node {
