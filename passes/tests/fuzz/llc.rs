@@ -11,6 +11,18 @@ const GLOBAL_ISEL: [&str; 3] = ["-global-isel", "-global-isel-abort=2", "-pass-r
 
 pub const VERIFY: [&str; 2] = ["-run-pass=none", "-verify-machineinstrs"];
 
+/// Valid code on which llc fails, and to which any rewrite may lead. Each is the words of its complaint.
+const GAPS: [&[&str]; 5] = [
+    // AMDGPU's control flow should have been structured, or else a PHI of conditions may fail.
+    &["(s1) = G_PHI"],
+    &["divergence lowering"],
+    // AMDGPU has no s8, and counts on each cast of one to cancel another.
+    &["unable to legalize", "(s8)", "EXT %"],
+    // This is what AArch64 makes of an extension to s128 from less than a word.
+    &["gpr64(s64) = G_MERGE_VALUES", "gpr(s8)"],
+    &["gpr64(s64) = G_MERGE_VALUES", "gpr(s16)"],
+];
+
 /// What llc writes for the functions that it takes, and why it refuses the others.
 #[derive(Default)]
 pub struct Outcome {
@@ -108,9 +120,8 @@ pub fn faults(cases: &[Case]) -> BTreeMap<u64, Fault> {
             &[&format!("-start-after={}", case.stage.passes), "-stop-after=finalize-isel"],
         ));
     }
-    // AMDGPU's control flow should have been structured. As it is, llc fails on some PHIs of conditions.
     faults.retain(|_, fault: &mut Fault| {
-        !["(s1) = G_PHI", "divergence lowering"].iter().any(|it| fault.detail.contains(it))
+        !GAPS.iter().any(|gap| gap.iter().all(|it| fault.detail.contains(it)))
     });
     faults.extend(found("llc", cases, &VERIFY));
     faults
