@@ -3,7 +3,7 @@
 //! A function holds what analysis needs and no more. Debug locations, memory operands and the like stay
 //! with whoever built it, who finds them again through [`Provenance`].
 
-use super::{Access, Block, Inst, Marks, Operand, Provenance, RegFlags, Text, VReg, Value};
+use super::{Access, Block, FloatMode, Inst, Marks, Operand, Provenance, RegFlags, Text, VReg, Value};
 use crate::semantics::Definition;
 use crate::target::generic::Shape;
 use crate::target::{Cpu, Opcode, OpcodeFlags, OpcodeInfo, RegClass, Role, Target};
@@ -48,6 +48,8 @@ pub struct Attributes {
     pub minimize_size: bool,
     /// The `legalized` property: generic code may hold only what the target can select.
     pub legalized: bool,
+    /// The floating-point environment.
+    pub floats: FloatMode,
     /// `optnone`.
     pub optimize_none: bool,
     /// The parameters. Empty unless the return type is `void` or a scalar of at most 64 bits, because

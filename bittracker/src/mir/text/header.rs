@@ -5,6 +5,7 @@ use super::error::{Parse, fault};
 use super::parser::{Parser, Stack, StackObject};
 use super::source::Field;
 use super::yaml::{self, Keys, Scalar};
+use crate::mir::Denormals;
 use std::ops::Range;
 
 /// The value of a key that an entry must have. `other` is a value that it does have.
@@ -35,6 +36,7 @@ impl Parser<'_> {
                 "stack" => self.stack_objects(Stack::Local, value)?,
                 "fixedStack" => self.stack_objects(Stack::Fixed, value)?,
                 "callSites" | "calledGlobals" => self.call_sites(value)?,
+                "machineFunctionInfo" => self.float_mode(value),
                 "legalized" => {
                     self.builder.attributes_mut().legalized = Scalar::of(text, value)?.raw == "true"
                 }
@@ -97,6 +99,34 @@ impl Parser<'_> {
             self.layout.fields.push((value.range(), Field::LiveIn(reg)));
             Ok(())
         })
+    }
+
+    /// The switches of a `mode:` block, each of which is on unless it is listed as off. The rest is the target's
+    /// own business, so what cannot be read is no fault: it only leaves the mode unknown.
+    fn float_mode(&mut self, info: Range<usize>) {
+        const SWITCHES: [&str; 5] = [
+            "ieee",
+            "fp32-input-denormals",
+            "fp32-output-denormals",
+            "fp64-fp16-input-denormals",
+            "fp64-fp16-output-denormals",
+        ];
+        let mut is_off = [false; 5];
+        let read = yaml::for_each_entry(self.module.text, info, SWITCHES, |values| {
+            for (is_off, value) in is_off.iter_mut().zip(values) {
+                *is_off |= value.is_some_and(|value| value.raw == "false");
+            }
+            Ok(())
+        });
+        let mode = &mut self.builder.attributes_mut().floats;
+        mode.ignores_signalling = is_off[0];
+        for (denormals, is_off) in [(&mut mode.singles, &is_off[1..3]), (&mut mode.others, &is_off[3..])] {
+            match is_off {
+                [false, false] if read.is_ok() => {}
+                [true, true] => *denormals = Denormals::Flushed,
+                _ => *denormals = Denormals::Unknown,
+            }
+        }
     }
 
     fn stack_objects(&mut self, stack: Stack, list: Range<usize>) -> Parse<()> {

@@ -4,7 +4,7 @@
 //! understood in them yields no fact.
 
 use super::cursor::{self, Cursor, WORD};
-use crate::mir::{Extension, Param};
+use crate::mir::{Denormals, Extension, FloatMode, Param};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
 use std::ops::Range;
@@ -34,6 +34,7 @@ pub(super) struct Signature<'a> {
     pub optimize_size: bool,
     pub minimize_size: bool,
     pub optimize_none: bool,
+    pub floats: FloatMode,
     pub cpu: Option<Token<'a>>,
     pub features: Option<Token<'a>>,
 }
@@ -166,7 +167,14 @@ impl<'a> Ir<'a> {
         let has = |word| attributes.iter().any(|token| token.is(word));
         let value =
             |key| attributes.windows(3).rfind(|at| at[0].text == key && at[1].is("=")).map(|at| at[2]);
+        let denormals = |key| {
+            let is_kept = value(key)?.text.split(',').all(|side| side == "ieee");
+            Some(if is_kept { Denormals::Kept } else { Denormals::Unknown })
+        };
+        let others = denormals("denormal-fp-math").unwrap_or_default();
+        let singles = denormals("denormal-fp-math-f32").unwrap_or(others);
         Signature {
+            floats: FloatMode { singles, others, is_strict: has("strictfp"), ignores_signalling: false },
             minimize_size: has("minsize"),
             optimize_size: has("optsize") || has("minsize"),
             optimize_none: has("optnone"),

@@ -155,6 +155,7 @@ impl<'a> Module<'a> {
             optimize_size: signature.optimize_size,
             minimize_size: signature.minimize_size,
             legalized: false,
+            floats: signature.floats,
             optimize_none: signature.optimize_none,
             params: signature.params,
         })

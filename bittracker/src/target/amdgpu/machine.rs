@@ -3,6 +3,13 @@
 use crate::target::registers::numbered;
 use crate::target::{Cpu, PhysicalReg};
 
+/// In [`Cpu::features`]: a multiply-add of singles that rounds twice and flushes denormals.
+pub const MAD: u64 = 1;
+/// In [`Cpu::features`]: such a multiply-add that can widen its inputs from halves.
+pub const MAD_MIX: u64 = 2;
+/// In [`Cpu::features`]: a fused multiply-add that can widen its inputs from halves.
+pub const FMA_MIX: u64 = 4;
+
 // The first `PhysicalReg::word` of each register file.
 const SCALAR: u16 = 0;
 const CONDITION: u16 = 53;
@@ -42,7 +49,7 @@ fn single(name: &str) -> Option<PhysicalReg> {
 }
 
 /// The version of `gfx803` is 803. A letter in the last place counts as 9, so that of `gfx90a` is 909.
-pub(super) fn cpu(name: &str, _features: &str) -> Option<Cpu> {
+pub(super) fn cpu(name: &str, features: &str) -> Option<Cpu> {
     let version = match name {
         "" | "generic" => 600,
         "generic-hsa" => 700,
@@ -50,7 +57,16 @@ pub(super) fn cpu(name: &str, _features: &str) -> Option<Cpu> {
             name.strip_prefix("gfx")?.replace(['a', 'c'], "9").parse().ok().filter(|&number| number >= 600)?
         }
     };
-    Some(Cpu { version, ..Cpu::default() })
+    let mix = match version {
+        _ if matches!(name, "gfx900" | "gfx902" | "gfx909" | "gfx90c") => MAD_MIX,
+        904.. => FMA_MIX,
+        _ => 0,
+    };
+    let has_mad = name.starts_with("gfx") && matches!(version, 0..=909 | 1010..=1013);
+    let is_off = |feature| features.split(',').any(|word| word.strip_prefix('-') == Some(feature));
+    let named = [("mad-mac-f32-insts", MAD), ("mad-mix-insts", MAD_MIX), ("fma-mix-insts", FMA_MIX)];
+    let off: u64 = named.into_iter().filter(|named| is_off(named.0)).map(|named| named.1).sum();
+    Some(Cpu { version, features: (mix | if has_mad { MAD } else { 0 }) & !off, ..Cpu::default() })
 }
 
 pub(super) fn pointer_bits(address_space: u32) -> u32 {

@@ -3,6 +3,8 @@
 mod machine;
 mod table;
 
+pub use machine::{FMA_MIX, MAD, MAD_MIX};
+
 use super::Target;
 use super::rows::bank;
 
