@@ -1,6 +1,7 @@
 //! The instructions on integers, vectors and memory that AMDGPU's selector takes, and those that its legalizer
 //! can replace. Each list is a part of the truth, never more.
 
+use super::addressing::{CONSTANT, FLAT, GLOBAL, LOCAL, PRIVATE};
 use super::{HALVES, MAX_LEGACY, MEDIAN, MIN_LEGACY, PAIRS, RECIPROCAL, has_short, version};
 use bittracker::mir::{Access, Function};
 use bittracker::target::generic::*;
@@ -70,9 +71,9 @@ fn is_selected(function: &Function, opcode: Opcode, types: &[Type], access: Opti
 
 fn is_one_access(opcode: Opcode, ty: Type, pointer: Type, access: Access) -> bool {
     let widest = match pointer.address_space().filter(|_| !pointer.is_vector()) {
-        Some(1 | 4) => 128,
-        Some(3) => 64,
-        Some(0 | 5) => 32,
+        Some(GLOBAL | CONSTANT) => 128,
+        Some(LOCAL) => 64,
+        Some(FLAT | PRIVATE) => 32,
         _ => return false,
     };
     let Some(memory) =
@@ -80,8 +81,7 @@ fn is_one_access(opcode: Opcode, ty: Type, pointer: Type, access: Access) -> boo
     else {
         return false;
     };
-    let is_aligned = u32::from(access.align_log2) + 3 >= memory.bits().ilog2();
-    is_aligned
+    access.is_aligned()
         && match memory.bits() {
             8 | 16 => ty == WORD && memory.is_scalar(),
             bits => {

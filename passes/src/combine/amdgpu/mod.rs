@@ -83,12 +83,16 @@ impl Selector for Amdgpu {
             .unwrap_or_else(|| legal::is_legal(function, opcode, types, access))
     }
 
-    fn amount_type(&self, function: &Function, ty: Type) -> Type {
-        if function.attributes().legalized && ty.lane_bits() >= 32 { ty.with_lane_bits(32) } else { ty }
+    fn amount_type(&self, _function: &Function, ty: Type) -> Type {
+        if ty.lane_bits() >= 32 { ty.with_lane_bits(32) } else { ty }
     }
 
     fn narrows_freely(&self, wide: Type, narrow: Type) -> bool {
         (wide, narrow) == (Type::scalar(64), Type::scalar(32))
+    }
+
+    fn word_bits(&self) -> u32 {
+        32
     }
 
     fn diverges(&self) -> bool {

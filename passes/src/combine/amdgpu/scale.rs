@@ -30,7 +30,8 @@ pub(super) fn by_select(d: &Draft) -> Option<VReg> {
 pub(super) fn by_field(d: &Draft) -> Option<VReg> {
     let format = d.format(d.result).filter(|format| format.bits <= 32)?;
     d.either_way(|input, factor| {
-        let (field, _) = d.made_with(factor, G_SHL).filter(|shift| shift.1 == format.fraction_bits.into())?;
+        let (field, _) =
+            d.made_with(factor, G_SHL).filter(|shift| shift.1 == u64::from(format.fraction_bits))?;
         let is_disjoint = |&(term, constant): &(VReg, u64)| constant & !d.known(term).zeros == 0;
         let (term, constant) =
             d.made_with(field, G_ADD).or_else(|| d.made_with(field, G_OR).filter(is_disjoint))?;
