@@ -1,9 +1,11 @@
 //! AMD's GCN and RDNA graphics processors, before instruction selection.
 
 mod machine;
+mod semantics;
 mod table;
 
 pub use machine::{FMA_MIX, MAD, MAD_MIX};
+pub use semantics::MULTIPLY_ADD;
 
 use super::Target;
 use super::rows::bank;
@@ -20,7 +22,7 @@ pub static AMDGPU: Target = Target {
     physical: machine::physical,
     zero_registers: &[],
     definition: |_| None,
-    variant: |_, _, _| None,
+    variant: semantics::variant,
     cpu: machine::cpu,
     arguments: |_| Vec::new(),
 };

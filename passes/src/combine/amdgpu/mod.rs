@@ -2,15 +2,18 @@
 
 mod addressing;
 mod float_unit;
+mod index;
 mod legal;
 mod median;
 mod negate;
 mod scale;
 
 use super::floats::FloatUnit;
+use super::price::INSTRUCTION;
 use super::selector::Selector;
 use super::{Draft, Pattern};
 use crate::Rule;
+use crate::machine::Cost;
 use bittracker::mir::{Access, Function, Inst, Operand};
 use bittracker::target::amdgpu::AMDGPU;
 use bittracker::target::generic::*;
@@ -36,6 +39,11 @@ pub(super) const PATTERNS: &[Pattern] = &[
         Rule::new("amdgpu-scale-by-field", "the factor is an exponent with no fraction"),
         &[G_FMUL],
         scale::by_field,
+    ),
+    Pattern::new(
+        Rule::new("amdgpu-scaled-index", "one multiply-add widens, scales and adds the index").enabling(),
+        &[G_PTR_ADD],
+        index::scaled,
     ),
 ];
 
@@ -97,5 +105,11 @@ impl Selector for Amdgpu {
 
     fn diverges(&self) -> bool {
         true
+    }
+
+    /// The vector unit has no instruction for a field of a double word: it shifts, and then extracts from a word.
+    fn cost(&self, function: &Function, opcode: Opcode, operands: &[Operand]) -> Option<Cost> {
+        let source = operands.get(1)?.used().filter(|_| matches!(opcode, G_UBFX | G_SBFX))?.reg;
+        (source.index() < function.regs().len() && function.width(source) == 64).then_some(2 * INSTRUCTION)
     }
 }
