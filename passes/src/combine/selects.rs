@@ -88,6 +88,7 @@ fn frozen(d: &Draft, reg: VReg, depth: u32) -> VReg {
         let (inst, opcode) = d.def(reg).filter(|_| d.has_one_use(reg) && depth > 0)?;
         let inputs =
             d.inputs_of::<2>(inst).filter(|_| matches!(opcode, G_ICMP | G_FCMP | G_AND | G_OR | G_XOR))?;
+        (inputs[0] != inputs[1] && d.type_of(inputs[0]).bits() <= 64).then_some(())?;
         let inputs = inputs.map(|input| frozen(d, input, depth - 1));
         Some(
             d.predicate(inst)

@@ -285,7 +285,8 @@ impl<'p> Induction<'p> {
             let mut footprints =
                 dominators(self.pair, block).map(|block| &self.visits[block.index()].footprint);
             let flaw = match footprints.find_map(|footprint| footprint.is_in_step(access)) {
-                Some(false) => "is aligned",
+                // A generic access says how it is aligned, and the legalizer splits it if need be.
+                Some(false) if !self.pair.function(AFTER).is_generic() => "is aligned",
                 None if access.is_unseen => "reads memory that the original does",
                 _ => return None,
             };
