@@ -1,8 +1,10 @@
 //! The generic instructions that AArch64's selector takes, and those that its legalizer can turn into such.
 //! Each list is a part of what LLVM takes, never more.
 
+use super::AArch64;
 use super::multiply::{G_SMULL, G_UMULL};
 use super::simd::G_BSP;
+use crate::combine::floats::FloatUnit;
 use bittracker::mir::{Access, Function};
 use bittracker::target::aarch64::{CSSC, NO_NEON};
 use bittracker::target::generic::*;
@@ -13,7 +15,9 @@ const S64: Type = Type::scalar(64);
 
 pub(super) fn is_legal(function: &Function, opcode: Opcode, types: &[Type], access: Option<Access>) -> bool {
     let attributes = function.attributes();
-    allows(attributes.legalized, attributes.cpu.features, opcode, types, access)
+    AArch64
+        .float_legality(function, opcode, types)
+        .unwrap_or_else(|| allows(attributes.legalized, attributes.cpu.features, opcode, types, access))
 }
 
 pub(super) fn allows(
@@ -128,7 +132,7 @@ fn can_be_legalized(opcode: Opcode, types: &[Type]) -> bool {
     };
     match (opcode, types) {
         (G_UBFX | G_SBFX, &[ty, amount]) => is_word(ty) && amount == ty,
-        (G_FCANONICALIZE | G_FMAD | G_BUILD_VECTOR_TRUNC | G_SSHLSAT | G_USHLSAT, _) => false,
+        (G_BUILD_VECTOR_TRUNC | G_SSHLSAT | G_USHLSAT, _) => false,
         (G_CONSTANT | G_IMPLICIT_DEF | G_FREEZE | G_PHI | G_BUILD_VECTOR, _) => true,
         (G_ADD | G_SUB | G_MUL | G_AND | G_OR | G_XOR | G_SHL | G_LSHR | G_ASHR, _) => true,
         (G_TRUNC, _) => true,
