@@ -56,6 +56,7 @@ pub enum Part {
 /// What a function may hold besides plain instructions.
 pub struct Features {
     pub flags: bool,
+    pub float_flags: &'static str,
     pub undefined: bool,
     pub ordered_accesses: bool,
     /// Calls, globals and stack objects.
@@ -87,7 +88,12 @@ pub fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
-/// The flags that an opcode may carry.
+const FLOAT_OPCODES: [&str; 8] =
+    ["G_FADD", "G_FSUB", "G_FMUL", "G_FMA", "G_FNEG", "G_FCMP", "G_FPTRUNC", "G_INTRINSIC"];
+const FLOAT_FLAGS: [&str; 6] =
+    ["", "contract ", "nsz ", "nsz contract ", "nsz contract reassoc ", "nnan nsz contract reassoc "];
+
+/// The flags that an integer opcode may carry.
 fn flags_of(opcode: &str) -> &'static [&'static str] {
     match opcode {
         "G_ADD" | "G_SUB" | "G_MUL" | "G_SHL" | "G_TRUNC" => &["nuw ", "nsw ", "nuw nsw "],
@@ -95,9 +101,6 @@ fn flags_of(opcode: &str) -> &'static [&'static str] {
         "G_OR" => &["disjoint "],
         "G_ZEXT" => &["nneg "],
         "G_ICMP" => &["samesign "],
-        "G_FADD" | "G_FSUB" | "G_FMUL" | "G_FMA" | "G_FNEG" | "G_FCMP" => {
-            &["contract ", "nsz ", "nsz contract ", "nsz contract reassoc ", "nnan nsz contract reassoc "]
-        }
         _ => &[""],
     }
 }
@@ -111,7 +114,14 @@ impl Body {
         Self {
             target,
             convention,
-            features: Features { flags, undefined, ordered_accesses, surroundings, debug },
+            features: Features {
+                flags,
+                float_flags: one_of(&mut rng, &FLOAT_FLAGS),
+                undefined,
+                ordered_accesses,
+                surroundings,
+                debug,
+            },
             patterns: Vec::new(),
             favourite: one_of(&mut rng, &[WORD, WORD, PAIR]),
             blocks: vec![Default::default(); shape.exits.len()],
@@ -161,10 +171,13 @@ impl Body {
 
     /// Adds an instruction with results of these types, and now and then with flags.
     pub fn emit_many(&mut self, opcode: &str, types: &[Type], operands: &str) -> Vec<Value> {
-        // A broken promise hides what follows it, so those are the rarer.
-        let chance = if opcode.starts_with("G_F") { 85 } else { 30 };
-        let flags =
-            if self.features.flags && self.percent(chance) { self.one_of(flags_of(opcode)) } else { "" };
+        // A broken promise hides what follows it, so those are rare. Floats mostly have the same flags.
+        let flags = match (FLOAT_OPCODES.contains(&opcode), self.rng.u8(..100)) {
+            (true, 0..85) => self.features.float_flags,
+            (true, _) => self.one_of(&FLOAT_FLAGS),
+            (false, 0..30) if self.features.flags => self.one_of(flags_of(opcode)),
+            (false, _) => "",
+        };
         let results: Vec<_> = types.iter().map(|&ty| self.new_reg(ty, self.here)).collect();
         self.write(Part::Middle, &results, format!("{flags}{opcode} {operands}").trim_end());
         results

@@ -94,6 +94,7 @@ impl Expansion<'_> {
             "L" => self.ty.lane(),
             "S" => Type::scalar(self.ty.bits()),
             "B" => self.ty.with_lane_bits(1),
+            "V" => Type::scalar(16).with_lanes(4),
             "P" => self.body.pointer_type(),
             bits => Type::scalar(bits.parse().expect("a pattern names only known types")),
         }

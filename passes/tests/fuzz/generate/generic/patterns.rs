@@ -304,7 +304,25 @@ const FLOAT_LANE_SUMS: &str = "
     (fadd|fsub:L c (fmul a (extract_vector_elt y 1)))
 ";
 
-const AMDGPU_FLOAT: &str = "
+const AARCH64_VECTOR: &str = "
+    (or (and x (build_vector M+I)) (and y (build_vector -M-1-I)))
+    (or (and x z) (and y (xor z -1)))
+    (mul (zext|sext x:N) (zext|sext y:N))
+    (mul (and x 4294967295) (lshr y 32))
+    (mul (ashr|lshr x 32) S)
+    (build_vector (zext|sext|anyext (extract_vector_elt:16 v:V I)))
+    (build_vector (zext|sext|anyext (unmerge_values.I:16 v:V)))
+    (store 0 p)
+";
+
+const AMDGPU_WORD: &str = "
+    (load (ptr_add p (shl (zext:64 (and:32 x 15)) 2)))
+    (ptr_add p (shl (zext:64 x:32) 5))
+    (shl:64 (zext|sext|anyext (lshr x J)) K)
+    (fmul x (shl (add|or (and y 31) 96) 23))
+    (fadd (fma x y (fmul u v)) z)
+    (fadd|fsub (fpext (fmul:16 a b)) z)
+    (fadd (fma x y (fpext (fmul:16 a b))) z)
     (fneg (intrinsic.rcp x))
     (fneg (intrinsic.fmed3 x y z))
     (fneg (intrinsic.fmul.legacy x y))
@@ -348,7 +366,8 @@ const MACHINE: [Family; 5] = [
     (FLOAT_LANE_SUMS, &[first(&VECTORS, 2), first(&WIDE, 3)]),
 ];
 
-const AMDGPU: [Family; 1] = [(AMDGPU_FLOAT, &[&[vector(1, 32)]])];
+const AARCH64: [Family; 1] = [(AARCH64_VECTOR, &[first(&WIDE, 2), first(&VECTORS, 1)])];
+const AMDGPU: [Family; 1] = [(AMDGPU_WORD, &[&[vector(1, 32)]])];
 
 #[derive(Clone)]
 pub struct Pattern {
@@ -362,9 +381,12 @@ pub struct Pattern {
 }
 
 pub fn draw(rng: &mut Rng, stage: &Stage) -> Pattern {
-    let own: &[Family] = if stage.target().name() == "aarch64" { &[] } else { &AMDGPU };
-    let families =
-        if !stage.is_generic && rng.bool() { MACHINE.to_vec() } else { [&GENERAL, &MACHINE, own].concat() };
+    let families = match rng.u8(..10) {
+        0 if stage.target().name() == "aarch64" => AARCH64.to_vec(),
+        0 => AMDGPU.to_vec(),
+        5.. if !stage.is_generic => MACHINE.to_vec(),
+        _ => [GENERAL, MACHINE].concat(),
+    };
     let lines =
         families.iter().flat_map(|&(lines, types)| lines.trim().lines().map(move |line| (line, types)));
     let (line, types) = one_of(rng, &lines.collect::<Vec<_>>());

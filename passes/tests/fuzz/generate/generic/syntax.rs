@@ -12,7 +12,7 @@
 //! | `WORD=a` | A name for the result |
 //!
 //! The pattern's type is `T`. Beside it are a narrower `N`, a wider `W`, the half `H`, its lane `L`, a scalar
-//! `S` of its size, a condition `B`, a pointer `P`, and scalars by their width.
+//! `S` of its size, a condition `B`, a pointer `P`, four halfwords `V`, and scalars by their width.
 
 #[derive(Clone)]
 pub struct Node {
