@@ -1,13 +1,14 @@
 #!/usr/bin/env python3
 """prove_floats.py BEFORE.mir AFTER.mir: asks z3 whether each changed function of one block keeps its results.
 
-The results are what is stored or copied to a physical register. Wherever the first version's are not poison, the
-second's must be the same numbers, with the same zeros, or NaNs that are quiet where the first's are. `nnan`, `ninf`,
-`nsz` and the denormal switches of `mode:` count.
+The results are what is stored or copied to a physical register. Wherever the first version's are not poison,
+the second's must be the same numbers, with the same zeros, or NaNs that are quiet where the first's are.
+`nnan`, `ninf`, `nsz` and the denormal switches of `mode:` count.
 
-With `# REALS` in a function's header, the values are real numbers and rounding is an unknown odd function, which
-is left out where `contract` or `reassoc` allows. That shows the same terms and no forbidden change of rounding, but
-says nothing of zeros' signs, infinities and NaNs. `# NO-MODEL` admits that an opcode has no model here.
+With `# REALS` in a function's header, the values are real numbers and rounding is an unknown odd function,
+which is left out where `contract` or `reassoc` allows. That shows the same terms and no forbidden change of
+rounding, but says nothing of zeros' signs, infinities and NaNs. `# NO-MODEL` admits that an opcode has no
+model here.
 """
 
 import itertools
@@ -21,8 +22,8 @@ from pathlib import Path
 
 FORMATS = {16: (5, 11), 32: (8, 24), 64: (11, 53)}
 LINE = re.compile(r"(?:([%$][\w.]+)(?::\w+\(([^)]+)\))? = )?((?:[a-z]+ )*)(G_\w+|COPY) ?(.*?)(?: ::.*)?")
-ARITHMETIC = {"G_FADD": "add", "G_FSUB": "sub", "G_FMUL": "mul", "G_FDIV": "div", "G_FMA": "fma", "G_FSQRT": "sqrt"}
-INTEGER = {"G_ADD": "bvadd", "G_AND": "bvand", "G_OR": "bvor", "G_SHL": "bvshl", "G_LSHR": "bvlshr"}
+ARITHMETIC = {"G_FMUL": "mul", "G_FDIV": "div", "G_FMA": "fma", "G_FSQRT": "sqrt"}
+INTEGER = {"G_ADD": "bvadd", "G_AND": "bvand", "G_OR": "bvor", "G_XOR": "bvxor", "G_SHL": "bvshl", "G_LSHR": "bvlshr"}
 TO_INTEGRAL = {"G_INTRINSIC_TRUNC": "RTZ", "G_INTRINSIC_ROUND": "RNA", "G_INTRINSIC_ROUNDEVEN": "RNE"}
 TO_INTEGRAL |= {"G_FRINT": "RNE", "G_FNEARBYINT": "RNE"}
 RELATIONS = {"eq": "fp.eq", "gt": "fp.gt", "ge": "fp.geq", "lt": "fp.lt", "le": "fp.leq"}
@@ -93,7 +94,8 @@ def of_bits(width: int, bits: str) -> Value:
     if width not in FORMATS:
         return Value(width, "", bits)
     number, quiet = f"({to_float(width)} {bits})", FORMATS[width][1] - 2
-    return Value(width, number, bits, f"(and (fp.isNaN {number}) (= ((_ extract {quiet} {quiet}) {bits}) #b0))")
+    signals = f"(and (fp.isNaN {number}) (= ((_ extract {quiet} {quiet}) {bits}) #b0))"
+    return Value(width, number, bits, signals)
 
 
 def extreme(is_minimum: bool, a: str, b: str) -> str:
@@ -116,7 +118,8 @@ def scaled(width: int, number: str, exponent: Value) -> str:
     """The product is exact in a format with a far wider range, and past the clamp nothing changes."""
     size, digits = FORMATS[width][0] + 4, FORMATS[width][1]
     wide, limit = f"((_ sign_extend {64 - exponent.width}) {exponent.bits})", f"(_ bv{1 << size - 3} 64)"
-    clamped = f"(ite (bvsgt {wide} {limit}) {limit} (ite (bvslt {wide} (bvneg {limit})) (bvneg {limit}) {wide}))"
+    raised = f"(ite (bvslt {wide} (bvneg {limit})) (bvneg {limit}) {wide})"
+    clamped = f"(ite (bvsgt {wide} {limit}) {limit} {raised})"
     field = f"((_ extract {size - 1} 0) (bvadd {clamped} (_ bv{(1 << size - 1) - 1} 64)))"
     power = f"(fp #b0 {field} (_ bv0 {digits - 1}))"
     return f"({to_float(width)} RNE (fp.mul RNE ((_ to_fp {size} {digits}) RNE {number}) {power}))"
@@ -129,6 +132,7 @@ class Floats:
 
     def __init__(self, document: str) -> None:
         self.declarations: dict[str, str] = {}
+        self.sources: dict[str, set[str]] = {}
         self.normal: set[str] = set()
         switches = {16: "fp64-fp16", 32: "fp32", 64: "fp64-fp16"}
         self.flushed = {
@@ -143,8 +147,15 @@ class Floats:
         """A short name for `number`."""
         if not number.startswith("("):
             return number
-        name = f"(define-fun t{len(self.declarations)} () {special('FloatingPoint', width)} {number})"
-        return self.declarations.setdefault(number, name).split()[1]
+        definition = f"(define-fun t{len(self.declarations)} () {special('FloatingPoint', width)} {number})"
+        name = self.declarations.setdefault(number, definition).split()[1]
+        inherited = (self.sources[part] for part in re.findall(r"\bt\d+", number))
+        self.sources[name] = set(re.findall(r"\|.*?\|", number)).union(*inherited)
+        return name
+
+    def sum(self, *terms: str) -> str:
+        """The solver takes long to see that addition commutes, so the terms are put in order."""
+        return f"(fp.add RNE {' '.join(sorted(terms, key=lambda term: sorted(self.sources[term])))})"
 
     def flush(self, width: int, number: str) -> str:
         if width not in self.flushed or number in self.normal:
@@ -166,11 +177,14 @@ class Floats:
                 return of_bits(width, f"(_ bv{constant(inst)} {width})")
             case "G_FNEG" | "G_FABS", [value]:
                 return Value(width, f"(fp.{inst.opcode[3:].lower()} {value.number})", "", value.signals)
-            case "G_XOR", [value, mask] if mask.bits == f"(_ bv{1 << width - 1} {width})":
+            case "G_XOR", [value, mask] if value.number and mask.bits == f"(_ bv{1 << width - 1} {width})":
                 return Value(width, f"(fp.neg {value.number})", "", value.signals)
             case "G_SELECT", [condition, a, b]:
                 fields = (a.number, b.number), (a.bits, b.bits), (a.signals, b.signals)
                 return Value(width, *(x and y and f"(ite (= {condition.bits} #b1) {x} {y})" for x, y in fields))
+            case "G_SEXT" | "G_ZEXT", [value] if value.bits:
+                kind = "sign" if inst.opcode == "G_SEXT" else "zero"
+                return of_bits(width, f"((_ {kind}_extend {width - value.width}) {value.bits})")
             case "G_TRUNC", _ if all(bits):
                 return of_bits(width, f"((_ extract {width - 1} 0) {bits[0]})")
             case opcode, _ if opcode in INTEGER and all(bits):
@@ -187,12 +201,16 @@ class Floats:
         width, opcode = inst.width, inst.opcode
         numbers = [self.flush(value.width, value.number) if value.number else "" for value in inputs]
         match opcode, numbers:
+            case "G_FADD", [a, b]:
+                return self.sum(a, b)
+            case "G_FSUB", [a, b]:
+                return self.sum(a, self.shared(width, f"(fp.neg {b})"))
             case _ if opcode in ARITHMETIC:
                 return f"(fp.{ARITHMETIC[opcode]} RNE {' '.join(numbers)})"
             case _, [a] if opcode in TO_INTEGRAL:
                 return f"(fp.roundToIntegral {TO_INTEGRAL[opcode]} {a})"
             case "G_FMAD", [a, b, c]:
-                return f"(fp.add RNE {self.flush(width, f'(fp.mul RNE {a} {b})')} {c})"
+                return self.sum(self.flush(width, f"(fp.mul RNE {a} {b})"), c)
             case "G_FCANONICALIZE", [a]:
                 return a
             case "G_FPEXT" | "G_FPTRUNC", [a]:
@@ -205,7 +223,8 @@ class Floats:
             case "rcp", [a]:
                 return f"(fp.div RNE ({to_float(width)} RNE 1.0) {a})"
             case "fmul.legacy", [a, b]:
-                return f"(ite (or (fp.isZero {a}) (fp.isZero {b})) {special('+zero', width)} (fp.mul RNE {a} {b}))"
+                has_zero = f"(or (fp.isZero {a}) (fp.isZero {b}))"
+                return f"(ite {has_zero} {special('+zero', width)} (fp.mul RNE {a} {b}))"
             case "fmed3", [a, b, c]:
                 return median(a, b, c)
             case "G_AMDGPU_FMIN_LEGACY" | "G_AMDGPU_FMAX_LEGACY", [a, b]:
@@ -318,7 +337,8 @@ def verdict(before: str, after: str) -> str:
         return "admitted" if "\n# NO-MODEL" in before else f"no model of {cause}"
     if "\n# NO-MODEL" in before:
         return "'# NO-MODEL' is needless"
-    script = "\n".join([f"(set-logic {query.logic})", *query.declarations.values(), f"(assert (not {claim}))(check-sat)"])
+    declarations = "\n".join(query.declarations.values())
+    script = f"(set-logic {query.logic}) {declarations} (assert (not {claim})) (check-sat)"
     answer = subprocess.run(["z3", "-in", "-T:120"], input=script, capture_output=True, text=True, check=False)
     return {"unsat\n": "proved", "sat\n": "refuted"}.get(answer.stdout, answer.stdout + answer.stderr)
 

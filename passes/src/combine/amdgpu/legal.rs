@@ -64,7 +64,7 @@ fn is_selected(function: &Function, opcode: Opcode, types: &[Type], access: Opti
         (G_LOAD | G_ZEXTLOAD | G_SEXTLOAD | G_STORE, &[ty, pointer]) => {
             access.is_some_and(|access| is_one_access(opcode, ty, pointer, access))
         }
-        (MULTIPLY_ADD, [DOUBLE, BIT, WORD, WORD, DOUBLE]) => version(function) >= 700,
+        (MULTIPLY_ADD, [DOUBLE, BIT, WORD]) => version(function) >= 700,
         // These only ever take the place of their like.
         (G_INTRINSIC | MEDIAN | MIN_LEGACY | MAX_LEGACY | RECIPROCAL, _) => true,
         _ => false,

@@ -30,11 +30,7 @@ pub(super) fn by_select(d: &Draft) -> Option<VReg> {
 pub(super) fn by_field(d: &Draft) -> Option<VReg> {
     let format = d.format(d.result).filter(|format| format.bits <= 32)?;
     d.either_way(|input, factor| {
-        let (field, _) =
-            d.made_with(factor, G_SHL).filter(|shift| shift.1 == u64::from(format.fraction_bits))?;
-        let is_disjoint = |&(term, constant): &(VReg, u64)| constant & !d.known(term).zeros == 0;
-        let (term, constant) =
-            d.made_with(field, G_ADD).or_else(|| d.made_with(field, G_OR).filter(is_disjoint))?;
+        let (term, constant) = field(d, format, factor)?;
         let (known, mask) = (d.known(term), format.sign() | (format.sign() - 1));
         let (least, most) = (known.ones + constant, (!known.zeros & mask) + constant);
         if least == 0 || most >= format.infinity() >> format.fraction_bits {
@@ -45,5 +41,18 @@ pub(super) fn by_field(d: &Draft) -> Option<VReg> {
             rest => d.with_constant(G_ADD, term, rest),
         };
         Some(d.marked(d.op(G_FLDEXP, &[input, exponent]), d.marks()))
+    })
+}
+
+/// The term and the constant whose sum is shifted into the exponent of `factor`, which has no other bits. The
+/// constant may have been shifted on its own.
+fn field(d: &Draft, format: Format, factor: VReg) -> Option<(VReg, u64)> {
+    let unshifted =
+        |reg| Some(d.made_with(reg, G_SHL).filter(|it| it.1 == u64::from(format.fraction_bits))?.0);
+    let is_disjoint = |&(term, constant): &(VReg, u64)| constant & !d.known(term).zeros == 0;
+    let sum = |reg| d.made_with(reg, G_ADD).or_else(|| d.made_with(reg, G_OR).filter(is_disjoint));
+    unshifted(factor).and_then(sum).or_else(|| {
+        let (term, constant) = sum(factor).filter(|sum| sum.1 & format.fraction() == 0)?;
+        Some((unshifted(term)?, constant >> format.fraction_bits))
     })
 }
