@@ -50,6 +50,8 @@ pub struct Attributes {
     pub legalized: bool,
     /// The floating-point environment.
     pub floats: FloatMode,
+    /// `-fp-contract=fast`: any multiply and add may be fused.
+    pub contracts_floats: bool,
     /// `optnone`.
     pub optimize_none: bool,
     /// The parameters. Empty unless the return type is `void` or a scalar of at most 64 bits, because

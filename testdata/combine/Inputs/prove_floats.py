@@ -23,7 +23,15 @@ from pathlib import Path
 FORMATS = {16: (5, 11), 32: (8, 24), 64: (11, 53)}
 LINE = re.compile(r"(?:([%$][\w.]+)(?::\w+\(([^)]+)\))? = )?((?:[a-z]+ )*)(G_\w+|COPY) ?(.*?)(?: ::.*)?")
 ARITHMETIC = {"G_FMUL": "mul", "G_FDIV": "div", "G_FMA": "fma", "G_FSQRT": "sqrt"}
-INTEGER = {"G_ADD": "bvadd", "G_AND": "bvand", "G_OR": "bvor", "G_XOR": "bvxor", "G_SHL": "bvshl", "G_LSHR": "bvlshr"}
+OPERATORS = {"G_FADD": "+", "G_FSUB": "-", "G_FMUL": "*"}
+INTEGER = {
+    "G_ADD": "bvadd",
+    "G_AND": "bvand",
+    "G_OR": "bvor",
+    "G_XOR": "bvxor",
+    "G_SHL": "bvshl",
+    "G_LSHR": "bvlshr",
+}
 TO_INTEGRAL = {"G_INTRINSIC_TRUNC": "RTZ", "G_INTRINSIC_ROUND": "RNA", "G_INTRINSIC_ROUNDEVEN": "RNE"}
 TO_INTEGRAL |= {"G_FRINT": "RNE", "G_FNEARBYINT": "RNE"}
 RELATIONS = {"eq": "fp.eq", "gt": "fp.gt", "ge": "fp.geq", "lt": "fp.lt", "le": "fp.leq"}
@@ -136,7 +144,9 @@ class Floats:
         self.normal: set[str] = set()
         switches = {16: "fp64-fp16", 32: "fp32", 64: "fp64-fp16"}
         self.flushed = {
-            width for width, name in switches.items() if re.search(rf"{name}-input-denormals: +false", document)
+            width
+            for width, name in switches.items()
+            if re.search(rf"{name}-input-denormals: +false", document)
         }
 
     def unknown(self, name: str, sort: str) -> str:
@@ -181,7 +191,9 @@ class Floats:
                 return Value(width, f"(fp.neg {value.number})", "", value.signals)
             case "G_SELECT", [condition, a, b]:
                 fields = (a.number, b.number), (a.bits, b.bits), (a.signals, b.signals)
-                return Value(width, *(x and y and f"(ite (= {condition.bits} #b1) {x} {y})" for x, y in fields))
+                return Value(
+                    width, *(x and y and f"(ite (= {condition.bits} #b1) {x} {y})" for x, y in fields)
+                )
             case "G_SEXT" | "G_ZEXT", [value] if value.bits:
                 kind = "sign" if inst.opcode == "G_SEXT" else "zero"
                 return of_bits(width, f"((_ {kind}_extend {width - value.width}) {value.bits})")
@@ -246,7 +258,9 @@ class Floats:
             if not inst.result.startswith("%"):
                 results.append(inputs[0])
                 continue
-            value = self.exact(inst, inputs) or Value(inst.width, self.flush(inst.width, self.rounded(inst, inputs)))
+            value = self.exact(inst, inputs) or Value(
+                inst.width, self.flush(inst.width, self.rounded(inst, inputs))
+            )
             if inst.opcode in ("G_FMINNUM", "G_FMAXNUM"):
                 # These need not make a NaN quiet.
                 value = replace(value, signals=f"(or {inputs[0].signals} {inputs[1].signals})")
@@ -257,14 +271,18 @@ class Floats:
             poisons = [it.poison for it in inputs]
             if inst.opcode == "G_SELECT":
                 poisons[1:] = [f"(ite (= {inputs[0].bits} #b1) {poisons[1]} {poisons[2]})"]
-            checked = [value] if inst.opcode == "G_SELECT" else [value, *inputs[: 1 if inst.opcode == "G_FLDEXP" else 3]]
+            checked = (
+                [value]
+                if inst.opcode == "G_SELECT"
+                else [value, *inputs[: 1 if inst.opcode == "G_FLDEXP" else 3]]
+            )
             for mark, test in ("nnan", "fp.isNaN"), ("ninf", "fp.isInfinite"):
                 poisons += [f"({test} {it.number})" for it in checked if it.number and mark in inst.marks]
             values[inst.result] = replace(value, poison=f"(or false {' '.join(poisons)})")
         return results
 
     def claim(self, before: list[Inst], after: list[Inst]) -> str:
-        """Whatever zeros the second version picks, the first could have picked some that give the same results."""
+        """Whatever zeros the second version picks, the first has a choice with the same results."""
         free = [[inst.result for inst in insts if "nsz" in inst.marks] for insts in (before, after)]
         new = self.results(after, {name: self.unknown(f"flip{name}", "Bool") for name in free[1]})
         ways = []
@@ -315,7 +333,7 @@ class Reals(Floats):
                 case "G_FNEG", [a]:
                     term, is_exact = f"(- {a})", True
                 case "G_FADD" | "G_FSUB" | "G_FMUL", [a, b]:
-                    term = f"({dict(G_FADD='+', G_FSUB='-', G_FMUL='*')[inst.opcode]} {a} {b})"
+                    term = f"({OPERATORS[inst.opcode]} {a} {b})"
                 case "G_FMA" | "G_FMAD", [a, b, c]:
                     is_fused = inst.opcode == "G_FMA" or "contract" in inst.marks
                     term = f"(+ {f'(* {a} {b})' if is_fused else self.round(inst.width, f'(* {a} {b})')} {c})"
@@ -339,7 +357,9 @@ def verdict(before: str, after: str) -> str:
         return "'# NO-MODEL' is needless"
     declarations = "\n".join(query.declarations.values())
     script = f"(set-logic {query.logic}) {declarations} (assert (not {claim})) (check-sat)"
-    answer = subprocess.run(["z3", "-in", "-T:120"], input=script, capture_output=True, text=True, check=False)
+    answer = subprocess.run(
+        ["z3", "-in", "-T:120"], input=script, capture_output=True, text=True, check=False
+    )
     return {"unsat\n": "proved", "sat\n": "refuted"}.get(answer.stdout, answer.stdout + answer.stderr)
 
 

@@ -25,6 +25,8 @@ pub struct Options {
     pub cpu: String,
     /// `-mattr`, added to the `target-features` of each function.
     pub features: String,
+    /// `-fp-contract=fast`: any multiply and add may be fused.
+    pub contracts_floats: bool,
 }
 
 /// A MIR file, split into functions that have not been parsed yet.
@@ -155,6 +157,7 @@ impl<'a> Module<'a> {
             optimize_size: signature.optimize_size,
             minimize_size: signature.minimize_size,
             legalized: false,
+            contracts_floats: self.options.contracts_floats,
             floats: signature.floats,
             optimize_none: signature.optimize_none,
             params: signature.params,

@@ -12,8 +12,9 @@ const MOST_SHIFT: u64 = 6;
 /// How many definitions deep the search for a vector register goes.
 const DEPTH: u32 = 6;
 
-/// On the vector unit, `base + (zext(index) << k)` takes a zero for the upper word, a wide shift and two additions.
-/// One multiply-add does it all. From gfx940 on there is a shift-and-add, and the scalar unit has neither.
+/// On the vector unit, `base + (zext(index) << k)` takes a zero for the upper word, a wide shift and two
+/// additions. One multiply-add does it all. From gfx940 on there is a shift-and-add, and the scalar unit has
+/// neither.
 pub(super) fn scaled(d: &Draft) -> Option<VReg> {
     let [base, offset] =
         d.inputs().filter(|_| d.is_legalized() && (700..940).contains(&version(d.function)))?;

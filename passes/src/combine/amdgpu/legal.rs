@@ -1,5 +1,5 @@
-//! The instructions on integers, vectors and memory that AMDGPU's selector takes, and those that its legalizer
-//! can replace. Each list is a part of the truth, never more.
+//! The instructions on integers, vectors and memory that AMDGPU's selector takes, and those that its
+//! legalizer can replace. Each list is a part of the truth, never more.
 
 use super::addressing::{CONSTANT, FLAT, GLOBAL, LOCAL, PRIVATE};
 use super::{HALVES, MAX_LEGACY, MEDIAN, MIN_LEGACY, PAIRS, RECIPROCAL, has_short, version};
@@ -110,6 +110,7 @@ fn is_legalized(opcode: Opcode, types: &[Type]) -> bool {
         G_BUILD_VECTOR | G_CONCAT_VECTORS | G_MERGE_VALUES | G_UNMERGE_VALUES | G_SHUFFLE_VECTOR => are_usual,
         G_EXTRACT_VECTOR_ELT | G_INSERT_VECTOR_ELT | G_BSWAP | G_UADDSAT | G_USUBSAT => are_usual,
         G_ZEXTLOAD | G_SEXTLOAD | G_UDIVREM | G_SDIVREM | G_UADDO | G_USUBO => are_usual && are_scalar,
+        G_SSHLSAT | G_USHLSAT => are_usual && are_scalar,
         G_FSIN => types.iter().all(|ty| matches!(ty.lane_bits(), 16 | 32)),
         G_SMULH => are_usual && types.iter().all(|ty| ty.lane_bits() <= 32),
         // One instruction does each of these on a word. On other types they are expanded again, and worse.

@@ -1,7 +1,7 @@
 //! The median of three.
 //!
-//! The instruction yields the *minimum* of the other two inputs if one is a NaN. It finds the largest input by a
-//! compare that takes -0 for +0, so it may yield either of two zeros.
+//! The instruction yields the *minimum* of the other two inputs if one is a NaN. It finds the largest input
+//! by a compare that takes -0 for +0, so it may yield either of two zeros.
 
 use super::super::Draft;
 use super::super::floats::Format;

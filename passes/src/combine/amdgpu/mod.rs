@@ -107,7 +107,8 @@ impl Selector for Amdgpu {
         true
     }
 
-    /// The vector unit has no instruction for a field of a double word: it shifts, and then extracts from a word.
+    /// The vector unit has no instruction for a field of a double word: it shifts, and then extracts from a
+    /// word.
     fn cost(&self, function: &Function, opcode: Opcode, operands: &[Operand]) -> Option<Cost> {
         let source = operands.get(1)?.used().filter(|_| matches!(opcode, G_UBFX | G_SBFX))?.reg;
         (source.index() < function.regs().len() && function.width(source) == 64).then_some(2 * INSTRUCTION)

@@ -1,5 +1,5 @@
-//! Moves a negation into the operation before it. Most vector instructions can negate an input by a *modifier*,
-//! but one with two inputs then needs the long encoding.
+//! Moves a negation into the operation before it. Most vector instructions can negate an input by a
+//! *modifier*, but one with two inputs then needs the long encoding.
 
 use super::super::Draft;
 use super::super::floats::{EXTREMES, Format, is_float};

@@ -1,5 +1,5 @@
-//! Multiply-adds. `G_FMAD` rounds as the two instructions did, and needs no permission. `G_FMA` rounds once, and
-//! so does a product of widened factors: both need `contract` on the product and on the sum.
+//! Multiply-adds. `G_FMAD` rounds as the two instructions did, and needs no permission. `G_FMA` rounds once,
+//! and so does a product of widened factors: both need `contract` on the product and on the sum.
 
 use super::super::Draft;
 use bittracker::mir::{Inst, Marks, VReg};
@@ -37,12 +37,10 @@ impl Term {
 
     /// Whether `fused` may take over its multiplication, given the marks that the sum's parts share.
     fn can_join(self, d: &Draft, fused: Opcode, marks: Marks) -> bool {
+        let contracts = marks.has(Marks::CONTRACT) || d.function.attributes().contracts_floats;
         match self.is_widened(d) {
-            true => {
-                marks.has(Marks::CONTRACT)
-                    && d.selector.widens_freely(d.function, fused, d.ty, d.type_of(self.reg))
-            }
-            false => marks.has(Marks::CONTRACT) || fused == G_FMAD,
+            true => contracts && d.selector.widens_freely(d.function, fused, d.ty, d.type_of(self.reg)),
+            false => contracts || fused == G_FMAD,
         }
     }
 
