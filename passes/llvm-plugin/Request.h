@@ -11,6 +11,7 @@
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/Function.h"
+#include "llvm/Target/TargetMachine.h"
 
 namespace bitopt {
 
@@ -42,7 +43,9 @@ private:
     const Function &F = MF.getFunction();
     Out.string(MF.getSubtarget().getCPU());
     Out.string(MF.getSubtarget().getFeatureString());
-    Out.word((F.hasOptSize() ? Word(OptimizeSize) : 0) | (F.hasOptNone() ? Word(OptimizeNone) : 0));
+    bool Contracts = MF.getTarget().Options.AllowFPOpFusion == FPOpFusion::Fast;
+    Out.word((Contracts ? Word(ContractsFloats) : 0) | (F.hasOptSize() ? Word(OptimizeSize) : 0) |
+             (F.hasOptNone() ? Word(OptimizeNone) : 0));
     bool MayHideParam = !F.getReturnType()->isVoidTy() && !scalarBits(F.getReturnType());
     Out.word(MayHideParam ? 0 : F.arg_size());
     if (MayHideParam)

@@ -21,7 +21,7 @@ constexpr Word None = ~Word(0);
 enum Request : Word { Optimize, AskShuffles };
 enum Status : Word { Done, Failed };
 enum ParamKind : Word { Plain, ZeroExtended, SignExtended, InMemory, OtherParam };
-enum AttributeFlag : Word { OptimizeSize = 1, OptimizeNone = 2 };
+enum AttributeFlag : Word { OptimizeSize = 1, OptimizeNone = 2, ContractsFloats = 4 };
 /// A word of marks follows the first word of an instruction that is `Marked`.
 enum InstFlag : Word { Ordered = 1, Frozen = 2, Promises = 4, Marked = 1 << 15 };
 

@@ -94,7 +94,8 @@ impl Table {
 pub(super) fn fuse(site: &Site, side: usize) -> Option<Proposal> {
     let function = site.function();
     let rows = TABLE.0.get(&(function.opcode(site.root), side))?;
-    if function.info(site.root).flags.has(OpcodeFlags::RAISES) && !site.allows(site.root, Marks::CONTRACT) {
+    let is_float = function.info(site.root).flags.has(OpcodeFlags::RAISES);
+    if is_float && !site.allows(site.root, Marks::CONTRACT) && !function.attributes().contracts_floats {
         return None;
     }
     let [operand, mut addend] = site.sides(side)?;
@@ -109,7 +110,7 @@ pub(super) fn fuse(site: &Site, side: usize) -> Option<Proposal> {
     inputs
         .insert(if function.target().info(opcode).name.ends_with("rrr") { inputs.len() } else { 0 }, addend);
     site.finish(&mut sequence, opcode, &inputs);
-    if function.info(site.root).flags.has(OpcodeFlags::RAISES) {
+    if is_float {
         sequence.mark(site.fused_marks(product));
     }
     Some(Proposal { rule, aim: Aim::Throughput, sequence, absorbed: Some(product) })

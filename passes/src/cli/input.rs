@@ -29,6 +29,9 @@ pub struct TargetArgs {
     /// Features to add to each function's "target-features"
     #[arg(long, value_name = "+A,-B", allow_hyphen_values = true)]
     mattr: Vec<String>,
+    /// With 'fast', fuse floating-point operations that are not marked 'contract' too
+    #[arg(long, value_name = "MODE", value_parser = ["fast", "on", "off"])]
+    fp_contract: Option<String>,
 }
 
 impl TargetArgs {
@@ -37,6 +40,7 @@ impl TargetArgs {
         options.triple = self.march.clone().or_else(|| self.mtriple.clone()).unwrap_or_default();
         options.cpu = self.mcpu.clone().unwrap_or_default();
         options.features = self.mattr.join(",");
+        options.contracts_floats = self.fp_contract.as_deref() == Some("fast");
         let triple = &options.triple;
         if !triple.is_empty() && Target::from_triple(triple).is_none() {
             let known = Target::all().map(Target::name).collect::<Vec<_>>().join(", ");

@@ -77,6 +77,7 @@ fn attributes(message: &mut Reader, names: &Names) -> Result<Attributes, Fault> 
     let mut attributes = Attributes::default();
     attributes.cpu = names.target.cpu(&cpu, &features).ok_or_else(|| format!("unknown processor '{cpu}'"))?;
     (attributes.optimize_size, attributes.optimize_none) = (goals & 1 != 0, goals & 2 != 0);
+    attributes.contracts_floats = goals & 4 != 0;
     attributes.params = message.list(|message| {
         let (kind, bits) = (message.word()?, message.word()?);
         Ok(match kind {
