@@ -33,8 +33,8 @@
 
 mod aarch64;
 mod combine;
+mod common;
 mod fields;
-mod generic;
 mod hexagon;
 mod machine;
 mod observer;

@@ -1,6 +1,6 @@
 //! Passes, and lists of them.
 
-use crate::{Editor, Observer, Rule, aarch64, combine, generic, hexagon, machine};
+use crate::{Editor, Observer, Rule, aarch64, combine, common, hexagon, machine};
 use bittracker::mir::Function;
 use bittracker::target::Target;
 use std::fmt;
@@ -51,11 +51,11 @@ enum Scope {
 }
 
 const PASSES: &[(&BuiltIn, Scope)] = &[
-    (&generic::DEAD_CODE, Scope::Any),
-    (&generic::CONSTANTS, Scope::Any),
-    (&generic::REDUNDANT, Scope::Any),
-    (&generic::COPY_GENERATION, Scope::Any),
-    (&generic::COPY_PROPAGATION, Scope::Any),
+    (&common::DEAD_CODE, Scope::Any),
+    (&common::CONSTANTS, Scope::Any),
+    (&common::REDUNDANT, Scope::Any),
+    (&common::COPY_GENERATION, Scope::Any),
+    (&common::COPY_PROPAGATION, Scope::Any),
     (&hexagon::SIMPLIFY, Scope::Selected("hexagon")),
     (&hexagon::RESCHEDULE, Scope::Selected("hexagon")),
     (&combine::COMBINE, Scope::Generic),

@@ -15,7 +15,7 @@ mod timing;
 
 pub(crate) use combine::COMBINE;
 
-use crate::generic::{CONSTANTS, COPY_GENERATION, COPY_PROPAGATION, DEAD_CODE, REDUNDANT};
+use crate::common::{CONSTANTS, COPY_GENERATION, COPY_PROPAGATION, DEAD_CODE, REDUNDANT};
 use crate::machine::{Cost, Machine};
 use crate::pipeline::Group;
 use crate::{Pipeline, Sequence};

@@ -27,7 +27,7 @@ mod vectors;
 pub(crate) use selector::Generic;
 
 use crate::Editor;
-use crate::generic::DEAD_CODE;
+use crate::common::DEAD_CODE;
 use crate::pipeline::{BuiltIn, Group};
 use bittracker::mir::{Inst, InstFlags};
 use bittracker::target::Opcode;

@@ -2,7 +2,7 @@
 
 use super::opcodes::*;
 use super::synthesis;
-use crate::generic::Comparison;
+use crate::common::Comparison;
 use crate::{Editor, Rule, Sequence};
 use bittracker::lattice::Cell;
 use bittracker::mir::{Inst, Operand, VReg, Value};

@@ -19,7 +19,7 @@ mod synthesis;
 pub(crate) use reschedule::RESCHEDULE;
 pub(crate) use simplify::SIMPLIFY;
 
-use crate::generic::{CONSTANTS, COPY_GENERATION, COPY_PROPAGATION, DEAD_CODE, REDUNDANT};
+use crate::common::{CONSTANTS, COPY_GENERATION, COPY_PROPAGATION, DEAD_CODE, REDUNDANT};
 use crate::machine::{Cost, Machine};
 use crate::pipeline::Group;
 use crate::{Pipeline, Sequence};

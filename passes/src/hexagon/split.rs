@@ -1,7 +1,7 @@
 //! Makes the low and the high field of a word with one `bitsplit`.
 
 use super::opcodes::{BITSPLIT, COPY};
-use crate::generic::copy_propagation::propagate;
+use crate::common::copy_propagation::propagate;
 use crate::{Editor, Rule, Sequence};
 use bittracker::lattice::Cell;
 use bittracker::mir::{Inst, Operand, VReg, Value};

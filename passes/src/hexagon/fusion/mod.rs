@@ -10,7 +10,7 @@ mod formula;
 mod matching;
 
 use super::opcodes::REG_SEQUENCE;
-use crate::generic::copy_propagation::propagate;
+use crate::common::copy_propagation::propagate;
 use crate::machine::Cost;
 use crate::{Editor, Rule, Sequence};
 use bittracker::mir::{Inst, Operand, VReg};

@@ -2,7 +2,7 @@
 
 use super::search::Search;
 use super::sources::Sources;
-use crate::generic::copy_propagation::propagate;
+use crate::common::copy_propagation::propagate;
 use crate::hexagon::cost::LEAST;
 use crate::hexagon::opcodes::*;
 use crate::{Editor, Rule, Sequence};
