@@ -103,6 +103,7 @@ impl Draft<'_, '_> {
         let Some((def, opcode)) = self.def(reg).filter(|_| depth > 0) else { return false };
         let inputs_do = |skipped| self.reads(def).skip(skipped).all(|it| self.excludes(it, class, depth - 1));
         let quiets = !self.function.attributes().floats.ignores_signalling;
+        let flushes = self.function.attributes().floats.denormals(format.bits) == Denormals::Flushed;
         match (opcode, class) {
             (_, Class::Nan | Class::Signalling) if self.function.marks(def).has(Marks::NNAN) => true,
             (G_SITOFP | G_UITOFP, _) => true,
@@ -111,7 +112,7 @@ impl Draft<'_, '_> {
             (G_FMINNUM_IEEE | G_FMAXNUM_IEEE, Class::Signalling) if quiets => true,
             _ if EXTREMES.as_flattened().contains(&opcode) => inputs_do(0),
             (_, Class::Signalling) => quiets && ROUNDING.contains(&opcode),
-            (_, Class::Unflushed) => ROUNDING.contains(&opcode),
+            (_, Class::Unflushed) => flushes && ROUNDING.contains(&opcode),
             (_, Class::Nan) => false,
         }
     }
