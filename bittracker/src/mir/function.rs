@@ -52,6 +52,8 @@ pub struct Attributes {
     pub floats: FloatMode,
     /// `-fp-contract=fast`: any multiply and add may be fused.
     pub contracts_floats: bool,
+    /// `noimplicitfloat`: vector and floating-point registers are used only where the program asks for them.
+    pub avoids_vectors: bool,
     /// `optnone`.
     pub optimize_none: bool,
     /// The parameters. Empty unless the return type is `void` or a scalar of at most 64 bits, because

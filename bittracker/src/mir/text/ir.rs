@@ -34,6 +34,7 @@ pub(super) struct Signature<'a> {
     pub optimize_size: bool,
     pub minimize_size: bool,
     pub optimize_none: bool,
+    pub avoids_vectors: bool,
     pub floats: FloatMode,
     pub cpu: Option<Token<'a>>,
     pub features: Option<Token<'a>>,
@@ -178,6 +179,7 @@ impl<'a> Ir<'a> {
             minimize_size: has("minsize"),
             optimize_size: has("optsize") || has("minsize"),
             optimize_none: has("optnone"),
+            avoids_vectors: has("noimplicitfloat"),
             cpu: value("target-cpu"),
             features: value("target-features"),
             ..signature

@@ -157,6 +157,7 @@ impl<'a> Module<'a> {
             optimize_size: signature.optimize_size,
             minimize_size: signature.minimize_size,
             legalized: false,
+            avoids_vectors: signature.avoids_vectors,
             contracts_floats: self.options.contracts_floats,
             floats: signature.floats,
             optimize_none: signature.optimize_none,

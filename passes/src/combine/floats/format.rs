@@ -133,13 +133,13 @@ mod tests {
     #[test]
     fn singles_and_doubles_round_as_the_host_does() {
         for step in 0..200_000u64 {
-            let bits = step.wrapping_mul(0x9e37_79b9_7f4a_7c15) & u64::MAX << (step % 40);
+            let bits = step.wrapping_mul(0x9e37_79b9_7f4a_7c15) & (u64::MAX << (step % 40));
             let value = Some(f64::from_bits(bits)).filter(|value| !value.is_nan());
             assert_eq!(Format::DOUBLE.value(bits).map(f64::to_bits), value.map(f64::to_bits));
             let single = value.map(|value| (value as f32).to_bits().into());
             assert_eq!(Format::DOUBLE.converted(bits, Format::SINGLE), single);
             let integer = bits >> (step % 61);
-            assert_eq!(Format::SINGLE.nearest(false, integer, 0), (integer as f32).to_bits().into());
+            assert_eq!(Format::SINGLE.nearest(false, integer, 0), u64::from((integer as f32).to_bits()));
             assert_eq!(Format::DOUBLE.nearest(false, integer, 0), (integer as f64).to_bits());
         }
     }
