@@ -12,10 +12,11 @@ const GLOBAL_ISEL: [&str; 3] = ["-global-isel", "-global-isel-abort=2", "-pass-r
 pub const VERIFY: [&str; 2] = ["-run-pass=none", "-verify-machineinstrs"];
 
 /// Valid code on which llc fails, and to which any rewrite may lead. Each is the words of its complaint.
-const GAPS: [&[&str]; 5] = [
+const GAPS: [&[&str]; 6] = [
     // AMDGPU's control flow should have been structured, or else a PHI of conditions may fail.
     &["(s1) = G_PHI"],
     &["divergence lowering"],
+    &["unable to map", "(s1) = COPY"],
     // AMDGPU has no s8, and counts on each cast of one to cancel another.
     &["unable to legalize", "(s8)", "EXT %"],
     // This is what AArch64 makes of an extension to s128 from less than a word.
