@@ -37,23 +37,25 @@ const AMDGPU: Convention = Convention {
     result: "vgpr0",
 };
 
+const FLUSHES_DENORMALS: &str =
+    "machineFunctionInfo:\n  mode:\n    fp32-input-denormals: false\n    fp32-output-denormals: false\n";
+
 /// The function that `seed` gives for the target of `stage`.
 pub fn case(stage: &'static Stage, seed: u64) -> Case {
     let mut rng = Rng::with_seed(seed);
-    let (convention, processor) = if stage.target().name() == "aarch64" {
+    let (convention, processor, mode) = if stage.target().name() == "aarch64" {
         let features = one_of(&mut rng, &["", "", "", "+fullfp16,+cssc"]);
-        (&AARCH64, format!(r#""target-features"="{features}""#))
+        (&AARCH64, format!(r#""target-features"="{features}""#), "")
     } else {
-        let (cpu, denormals) =
-            (one_of(&mut rng, &["gfx803", "gfx900"]), one_of(&mut rng, &["ieee", "preserve-sign"]));
-        (&AMDGPU, format!(r#""target-cpu"="{cpu}" "denormal-fp-math-f32"="{denormals}""#))
+        let cpu = one_of(&mut rng, &["gfx803", "gfx900"]);
+        (&AMDGPU, format!(r#""target-cpu"="{cpu}""#), one_of(&mut rng, &["", FLUSHES_DENORMALS]))
     };
     let goal = if percent(&mut rng, 15) { one_of(&mut rng, &[" optsize", " optsize minsize"]) } else { "" };
     let mut body = Body::new(rng, stage.target(), convention);
     body.fill(stage);
     let document = format!(
         "---\nname: f{seed}\ntracksRegLiveness: true\nframeInfo:\n  adjustsStack: true\n  hasCalls: true\n\
-         stack:\n  - {{ id: 0, size: 256, alignment: 8 }}\nbody: |\n{}...\n",
+         stack:\n  - {{ id: 0, size: 256, alignment: 8 }}\n{mode}body: |\n{}...\n",
         body.print()
     );
     Case { stage, seed, processor, signature: format!("@f{seed}(){goal}"), document }

@@ -320,6 +320,7 @@ const AMDGPU_WORD: &str = "
     (ptr_add p (shl (zext:64 x:32) 5))
     (shl:64 (zext|sext|anyext (lshr x J)) K)
     (fmul x (shl (add|or (and y 31) 96) 23))
+    (fmul x (shl (add (and y 31) 127) 23))
     (fadd (fma x y (fmul u v)) z)
     (fadd|fsub (fpext (fmul:16 a b)) z)
     (fadd (fma x y (fpext (fmul:16 a b))) z)
