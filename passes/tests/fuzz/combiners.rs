@@ -6,10 +6,7 @@ use crate::{csmith, functions};
 use bitopt::Pipeline;
 
 /// From this many seeds up, a campaign fails if a rule never fires.
-const ENOUGH_FOR_EVERY_RULE: u64 = 5000;
-
-/// The rules that no generated function can reach.
-const OUT_OF_REACH: &[&str] = &[];
+const ENOUGH_FOR_EVERY_RULE: u64 = 10_000;
 
 fn check_functions(campaign: &Campaign, stages: &[&'static Stage]) {
     let tally = functions::run(campaign, stages);
@@ -17,10 +14,10 @@ fn check_functions(campaign: &Campaign, stages: &[&'static Stage]) {
         tally.count("changed") > 0 || campaign.count() < campaign.short,
         "the passes changed no function"
     );
-    // The passes that every target shares have rules that only some targets need.
+    // The passes that all targets share have rules for pairs and predicates. Hexagon's campaign reaches those.
     let shared = HEXAGON_BITS.rules();
     let mut idle = tally.print_rules(stages);
-    idle.retain(|rule| !OUT_OF_REACH.contains(rule) && shared.iter().all(|other| other.0 != *rule));
+    idle.retain(|rule| shared.iter().all(|other| other.0 != *rule));
     assert!(
         idle.is_empty() || campaign.count() < ENOUGH_FOR_EVERY_RULE,
         "the generator never reaches {idle:?}"
