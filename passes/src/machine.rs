@@ -9,8 +9,7 @@ pub(crate) type Cost = i32;
 
 /// The optimiser's side of a target.
 pub(crate) trait Machine: Sync {
-    /// The name of its [`Target`].
-    fn name(&self) -> &'static str;
+    fn target(&self) -> &'static Target;
 
     /// The passes that run when none is named.
     fn default_pipeline(&self) -> Pipeline;
@@ -21,11 +20,13 @@ pub(crate) trait Machine: Sync {
     /// The price of a copy that the register allocator cannot remove.
     fn copy_cost(&self) -> Cost;
 
-    /// `COPY`.
-    fn copy(&self) -> Opcode;
+    fn copy(&self) -> Opcode {
+        self.target().opcode("COPY").unwrap_or(Opcode::UNKNOWN)
+    }
 
-    /// `REG_SEQUENCE`.
-    fn reg_sequence(&self) -> Opcode;
+    fn reg_sequence(&self) -> Opcode {
+        self.target().opcode("REG_SEQUENCE").unwrap_or(Opcode::UNKNOWN)
+    }
 
     /// Whether `function` may gain an instruction with this opcode.
     fn has(&self, function: &Function, opcode: Opcode) -> bool {
@@ -80,7 +81,7 @@ const GENERIC: [&dyn Machine; 2] = [&crate::combine::AARCH64, &crate::combine::A
 
 /// The machines of `target`, the one for selected code first.
 pub(crate) fn for_target(target: &Target) -> impl Iterator<Item = &'static dyn Machine> {
-    SELECTED.into_iter().chain(GENERIC).filter(|machine| machine.name() == target.name())
+    SELECTED.into_iter().chain(GENERIC).filter(|machine| std::ptr::eq(machine.target(), target))
 }
 
 pub(crate) fn for_function(function: &Function) -> &'static dyn Machine {

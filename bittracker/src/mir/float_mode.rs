@@ -2,6 +2,7 @@
 
 /// What arithmetic does with numbers too small to be normal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Denormals {
     /// It reads and writes them as IEEE 754 says.
     #[default]

@@ -274,11 +274,6 @@ impl Function {
         self.insts.len()
     }
 
-    /// The instruction with this id, erased or not.
-    pub fn inst(&self, index: usize) -> Option<Inst> {
-        (index < self.insts.len()).then(|| Inst::new(index))
-    }
-
     /// How many instructions the input had.
     pub fn input_inst_count(&self) -> usize {
         self.insts.len() - self.provenance.len()

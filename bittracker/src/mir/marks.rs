@@ -69,7 +69,7 @@ impl Marks {
     }
 
     /// The words, as llc prints them.
-    pub fn words(self) -> impl Iterator<Item = &'static str> {
+    pub(super) fn words(self) -> impl Iterator<Item = &'static str> {
         let known = WORDS.split(' ').zip(0..).take_while(move |&(_, bit)| self.0 >> bit != 0);
         known.filter(move |&(_, bit)| self.0 >> bit & 1 != 0).map(|(word, _)| word)
     }

@@ -21,8 +21,8 @@ use crate::pipeline::Group;
 use crate::{Pipeline, Sequence};
 use bittracker::mir::{Function, Operand, VReg};
 use bittracker::semantics::sign_extend;
-use bittracker::target::Opcode;
 use bittracker::target::aarch64::{AARCH64, GPR32, GPR64};
+use bittracker::target::{Opcode, Target};
 
 pub(crate) const MACHINE_COMBINER: Group = Group {
     name: "machine-combiner",
@@ -34,8 +34,8 @@ pub(crate) const MACHINE_COMBINER: Group = Group {
 pub(crate) struct AArch64;
 
 impl Machine for AArch64 {
-    fn name(&self) -> &'static str {
-        "aarch64"
+    fn target(&self) -> &'static Target {
+        &AARCH64
     }
 
     fn default_pipeline(&self) -> Pipeline {
@@ -48,14 +48,6 @@ impl Machine for AArch64 {
 
     fn copy_cost(&self) -> Cost {
         cost::INSTRUCTION
-    }
-
-    fn copy(&self) -> Opcode {
-        opcodes::COPY
-    }
-
-    fn reg_sequence(&self) -> Opcode {
-        opcodes::REG_SEQUENCE
     }
 
     /// LLVM's later passes for AArch64 rebuild instructions from their registers alone.

@@ -37,7 +37,6 @@ scalars! {
 
 pub(super) const MOV_IMM: Scalar = Scalar([named("MOVi32imm"), named("MOVi64imm")]);
 pub(super) const COPY: Opcode = named("COPY");
-pub(super) const REG_SEQUENCE: Opcode = named("REG_SEQUENCE");
 
 /// The opcode that computes the same result as `opcode` and sets no flags.
 pub(super) fn without_flags(opcode: Opcode) -> Opcode {

@@ -199,13 +199,11 @@ impl Plan {
         {
             return editor.replace_reg(rule, old, new);
         }
-        for &(old, new) in &self.values {
-            // An old register cannot be read before its old definition, so one that the sequence reads is copied.
-            let is_read =
-                self.sequence.instructions().flat_map(|step| step.1).any(|it| it.used() == Some(new.into()));
-            let is_shared = self.values.iter().filter(|value| value.1 == new).count() > 1;
-            if self.sequence.position(new).is_some() && !is_read && !is_shared {
+        for at in 0..self.values.len() {
+            let (old, new) = self.values[at];
+            if self.sequence.position(new).is_some() {
                 self.sequence.rename(new, old);
+                self.values.iter_mut().filter(|value| value.1 == new).for_each(|value| value.1 = old);
             } else {
                 self.sequence.assign(editor.machine().copy(), old, &[Operand::read(new)]);
             }

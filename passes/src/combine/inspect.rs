@@ -2,11 +2,14 @@
 
 use super::Draft;
 use bittracker::lattice::Cell;
-use bittracker::mir::{Inst, InstFlags, Marks, Operand, VReg};
+use bittracker::mir::{Inst, InstFlags, Marks, Operand, Use, VReg};
 use bittracker::semantics::{low_mask, sign_extend};
 use bittracker::target::generic::*;
 use bittracker::target::{Opcode, Type};
 use smallvec::SmallVec;
+
+/// How many readers of one register are looked at.
+const FEW: usize = 32;
 
 /// The bits that are 0, and those that are 1, in every lane.
 #[derive(Clone, Copy, Default)]
@@ -100,6 +103,15 @@ impl Draft<'_, '_> {
 
     pub fn has_one_use(&self, reg: VReg) -> bool {
         self.function.use_count(reg) == 1
+    }
+
+    /// The reads of `reg` in a fixed order, unless there are many.
+    pub fn few_uses(&self, reg: VReg) -> Option<SmallVec<[Use; 4]>> {
+        (self.function.use_count(reg) as usize <= FEW).then(|| {
+            let mut uses: SmallVec<[Use; 4]> = self.function.real_uses(reg).collect();
+            uses.sort_unstable_by_key(|at| (at.inst.index(), at.operand));
+            uses
+        })
     }
 
     pub fn is_undefined(&self, reg: VReg) -> bool {

@@ -100,8 +100,8 @@ fn run(editor: &mut Editor) {
         let mut next = editor.function().inst_count();
         combine(editor, &INDEXES[0], inst);
         let end = next + FOLLOW_UPS;
-        while let Some(new) = editor.function().inst(next).filter(|_| next < end) {
-            combine(editor, &INDEXES[0], new);
+        while next < end.min(editor.function().inst_count()) {
+            combine(editor, &INDEXES[0], Inst::new(next));
             next += 1;
         }
     });

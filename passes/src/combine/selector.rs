@@ -49,15 +49,9 @@ pub(super) fn of(function: &Function) -> Option<&'static dyn Selector> {
     selectors.find(|selector| std::ptr::eq(selector.target(), function.target()))
 }
 
-impl Generic {
-    fn named(&self, name: &str) -> Opcode {
-        self.0.target().opcode(name).unwrap_or(Opcode::UNKNOWN)
-    }
-}
-
 impl Machine for Generic {
-    fn name(&self) -> &'static str {
-        self.0.target().name()
+    fn target(&self) -> &'static Target {
+        self.0.target()
     }
 
     fn default_pipeline(&self) -> Pipeline {
@@ -70,14 +64,6 @@ impl Machine for Generic {
 
     fn copy_cost(&self) -> Cost {
         price::INSTRUCTION
-    }
-
-    fn copy(&self) -> Opcode {
-        self.named("COPY")
-    }
-
-    fn reg_sequence(&self) -> Opcode {
-        self.named("REG_SEQUENCE")
     }
 
     fn accepts(&self, function: &Function, sequence: &Sequence) -> bool {

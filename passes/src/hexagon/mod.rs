@@ -24,7 +24,8 @@ use crate::machine::{Cost, Machine};
 use crate::pipeline::Group;
 use crate::{Pipeline, Sequence};
 use bittracker::mir::{Function, Operand, VReg};
-use bittracker::target::Opcode;
+use bittracker::target::hexagon::HEXAGON;
+use bittracker::target::{Opcode, Target};
 
 pub(crate) const BIT_SIMPLIFY: Group = Group {
     name: "hexagon-bit-simplify",
@@ -43,8 +44,8 @@ pub(crate) const LOOP_RESCHEDULING: Group = Group {
 pub(crate) struct Hexagon;
 
 impl Machine for Hexagon {
-    fn name(&self) -> &'static str {
-        "hexagon"
+    fn target(&self) -> &'static Target {
+        &HEXAGON
     }
 
     fn default_pipeline(&self) -> Pipeline {
@@ -61,14 +62,6 @@ impl Machine for Hexagon {
 
     fn copy_cost(&self) -> Cost {
         cost::COPY
-    }
-
-    fn copy(&self) -> Opcode {
-        opcodes::COPY
-    }
-
-    fn reg_sequence(&self) -> Opcode {
-        opcodes::REG_SEQUENCE
     }
 
     fn load_constant(

@@ -179,7 +179,8 @@ impl Editor<'_> {
                     };
                     require(class.is_some_and(fits), Outcome::Class)?;
                     require(value.sub.is_none() || !is_tied(info, position), Outcome::Tie)?;
-                    let is_old = sequence.position(value.reg).is_none();
+                    let is_old = sequence.position(value.reg).is_none()
+                        && !sequence.steps.iter().any(|it| it.writes(value.reg));
                     if is_old && !flags.has(RegFlags::DEF.with(RegFlags::UNDEF)) {
                         require(self.reaches(value.reg, place), Outcome::Dominance)?;
                     }

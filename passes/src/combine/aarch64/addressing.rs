@@ -37,7 +37,8 @@ impl Addressing for AArch64 {
     fn bulk(&self, function: &Function, opcode: Opcode) -> Option<Bulk> {
         let attributes = function.attributes();
         let word = Type::scalar(64);
-        let widest = if attributes.cpu.features & NO_NEON == 0 { word.with_lanes(2) } else { word };
+        let has_vectors = attributes.cpu.features & NO_NEON == 0 && !attributes.avoids_vectors;
+        let widest = if has_vectors { word.with_lanes(2) } else { word };
         let stores = match opcode {
             // The legalizer refuses what is left of these.
             G_MEMCPY_INLINE => 1024,

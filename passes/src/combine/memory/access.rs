@@ -4,9 +4,8 @@ use crate::combine::Draft;
 use bittracker::mir::{Access, Inst, InstFlags, Operand, Use, VReg};
 use bittracker::target::generic::*;
 use bittracker::target::{Opcode, Role, Type};
-use smallvec::SmallVec;
 
-/// How many readers of one register, or steps of one address, are looked at.
+/// How many steps of one address are looked at.
 const FEW: usize = 32;
 /// How many instructions may stand between a load and the root.
 const DISTANCE: usize = 96;
@@ -80,15 +79,6 @@ impl Draft<'_, '_> {
             .filter(is_load)
             .nth(loads.len() - 1)
             .is_some()
-    }
-
-    /// The reads of `reg` in a fixed order, unless there are many.
-    pub fn few_uses(&self, reg: VReg) -> Option<SmallVec<[Use; 4]>> {
-        (self.function.use_count(reg) as usize <= FEW).then(|| {
-            let mut uses: SmallVec<[Use; 4]> = self.function.real_uses(reg).collect();
-            uses.sort_unstable_by_key(|at| (at.inst.index(), at.operand));
-            uses
-        })
     }
 
     /// The base and the constant offset of the `G_PTR_ADD` that makes `pointer`.

@@ -17,11 +17,6 @@ fn extended(load: Opcode, extension: Opcode) -> Option<Opcode> {
     }
 }
 
-/// New code may not read an old result that it writes. So a value that is needed twice is given as a copy.
-fn copied(d: &Draft, reg: VReg) -> VReg {
-    d.op(d.editor.machine().copy(), &[reg])
-}
-
 pub(super) fn extending_load(d: &Draft) -> Option<()> {
     let load = d.transfer(d.inst).filter(|load| d.ty.is_scalar() && load.bits.is_power_of_two())?;
     let extension = |inst: Inst| {
@@ -44,8 +39,7 @@ pub(super) fn extending_load(d: &Draft) -> Option<()> {
     for &(inst, own, result) in &readers {
         if (own == opcode || own == G_LOAD) && d.type_of(result).bits() <= ty.bits() {
             d.absorb(inst);
-            let value = d.resized(G_ANYEXT, d.type_of(result), wide);
-            d.give(result, if d.has_one_use(d.result) { value } else { copied(d, value) });
+            d.give(result, d.resized(G_ANYEXT, d.type_of(result), wide));
             served += 1;
         }
     }
@@ -117,8 +111,8 @@ pub(super) fn field(d: &Draft) -> Option<VReg> {
         (load.opcode == G_LOAD && bits == load.bits && path.is_empty()).then_some(())?;
         let value = d.load(opcode, d.ty, load.pointer, (load.inst, load.access));
         d.absorb(load.inst);
-        d.give(source, copied(d, value));
-        return Some(copied(d, value));
+        d.give(source, value);
+        return Some(value);
     }
     let part = load.access.moved((low / 8).into(), Type::scalar(bits));
     let access = if bits == load.bits { load.access } else { instead(d, &load, part)? };
