@@ -14,7 +14,7 @@ fn check_functions(campaign: &Campaign, stages: &[&'static Stage]) {
         tally.count("changed") > 0 || campaign.count() < campaign.short,
         "the passes changed no function"
     );
-    // The passes that all targets share have rules for pairs and predicates. Hexagon's campaign reaches those.
+    // The shared passes have rules for pairs and predicates, which Hexagon's campaign reaches.
     let shared = HEXAGON_BITS.rules();
     let mut idle = tally.print_rules(stages);
     idle.retain(|rule| shared.iter().all(|other| other.0 != *rule));
