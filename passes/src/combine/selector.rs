@@ -31,6 +31,11 @@ pub(super) trait Selector: Addressing + FloatUnit + Sync {
         64
     }
 
+    /// Whether one instruction chooses between two constants.
+    fn selects_constants(&self) -> bool {
+        false
+    }
+
     /// Whether threads leave a loop at different times, so that a PHI of one value after it must stay.
     fn diverges(&self) -> bool;
 

@@ -54,8 +54,9 @@ fn constants(d: &Draft) -> Option<VReg> {
     let added = |extension| d.with_constant(G_ADD, spread(extension, condition), otherwise);
     Some(match (then, otherwise) {
         (1, 0) => spread(G_ZEXT, condition),
-        (0, 1) => spread(G_ZEXT, d.not(condition)),
         (_, 0) if then == ones => spread(G_SEXT, condition),
+        _ if d.selector.selects_constants() => return None,
+        (0, 1) => spread(G_ZEXT, d.not(condition)),
         (0, _) if otherwise == ones => spread(G_SEXT, d.not(condition)),
         _ if then.wrapping_sub(otherwise) & ones == 1 => added(G_ZEXT),
         _ if otherwise.wrapping_sub(then) & ones == 1 => added(G_SEXT),

@@ -103,6 +103,10 @@ impl Selector for Amdgpu {
         32
     }
 
+    fn selects_constants(&self) -> bool {
+        true
+    }
+
     fn diverges(&self) -> bool {
         true
     }
