@@ -214,6 +214,10 @@ impl<'a> Machine<'a> {
                 Op::Freeze if self.marks_undefined => {
                     Bits { undefined: args[0].undefined | args[0].poison, poison: 0, ..args[0] }
                 }
+                Op::Select if self.marks_undefined && args[0].undefined != 0 => {
+                    let chosen = Bits::apply(Op::Select, node.width, 1, args);
+                    Bits { poison: chosen.poison | args[1].poison | args[2].poison, ..chosen }
+                }
                 Op::Poison | Op::Promise if self.marks_undefined && args[1].undefined != 0 => {
                     Bits { poison: low_mask(node.width), ..args[0] }
                 }

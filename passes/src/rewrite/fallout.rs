@@ -41,7 +41,6 @@ impl Editor<'_> {
                 pending.extend(self.mark_reader_altered(at));
             }
         }
-        self.relaxed = None;
     }
 
     /// Notes that the read at `at` may see other undemanded bits. Returns the results newly marked.

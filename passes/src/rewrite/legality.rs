@@ -179,10 +179,10 @@ impl Editor<'_> {
                     };
                     require(class.is_some_and(fits), Outcome::Class)?;
                     require(value.sub.is_none() || !is_tied(info, position), Outcome::Tie)?;
-                    let is_old = sequence.position(value.reg).is_none()
-                        && !sequence.steps.iter().any(|it| it.writes(value.reg));
+                    let is_old = sequence.position(value.reg).is_none();
                     if is_old && !flags.has(RegFlags::DEF.with(RegFlags::UNDEF)) {
-                        require(self.reaches(value.reg, place), Outcome::Dominance)?;
+                        let is_rewritten = || sequence.steps.iter().any(|step| step.writes(value.reg));
+                        require(self.reaches(value.reg, place) || is_rewritten(), Outcome::Dominance)?;
                     }
                 }
                 (Operand::Imm(number), Some(OperandInfo::Imm(range))) => {

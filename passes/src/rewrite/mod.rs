@@ -64,6 +64,8 @@ pub struct Editor<'a> {
     edited: Vec<Inst>,
     /// Present in a relaxed phase.
     relaxed: Option<Relaxed>,
+    /// That of the last relaxed phase, until the next rewrite.
+    demand: Option<Demand>,
     /// Registers whose reads carry no `killed` flag.
     unkilled: FixedBitSet,
     /// Scratch space. It holds the last reading of a definition.
@@ -89,6 +91,7 @@ impl<'a> Editor<'a> {
             is_solved: false,
             edited: Vec::new(),
             relaxed: None,
+            demand: None,
             unkilled: FixedBitSet::new(),
             transfer: RefCell::default(),
             pass: "",
@@ -148,7 +151,8 @@ impl<'a> Editor<'a> {
     /// The order is the reverse, so that a result is rewritten before the steps that lead to it.
     pub fn walk_relaxed(&mut self, mut visit: impl FnMut(&mut Self, Inst)) {
         self.renew_facts();
-        let demand = Demand::new(self.function, &self.cfg, &self.facts);
+        let demand = self.demand.take().unwrap_or_else(|| Demand::new(self.function, &self.cfg, &self.facts));
+        let rewrites = self.rewrites;
         self.relaxed = Some(Relaxed { demand, altered: FixedBitSet::new() });
         for position in (0..self.cfg.dominator_order().len()).rev() {
             let block = self.cfg.dominator_order()[position];
@@ -161,6 +165,7 @@ impl<'a> Editor<'a> {
             }
         }
         self.end_relaxed_phase();
+        self.demand = self.relaxed.take().map(|relaxed| relaxed.demand).filter(|_| self.rewrites == rewrites);
     }
 
     fn is_visited(&self, inst: Inst) -> bool {
@@ -241,7 +246,9 @@ impl<'a> Editor<'a> {
                 self.observer.remark(self.function, remark);
             }
         }
-        self.rewrites += usize::from(verdict.is_ok());
+        if verdict.is_ok() {
+            (self.rewrites, self.demand) = (self.rewrites + 1, None);
+        }
         verdict.is_ok()
     }
 }

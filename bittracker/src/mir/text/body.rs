@@ -245,7 +245,9 @@ impl<'a> Parser<'a> {
             Opcode::UNKNOWN => self.builder.add_unknown_inst(block, name, &self.operands, flags),
             _ => self.builder.add_inst(block, opcode, &self.operands, flags),
         };
-        self.builder.set_marks(inst, marks);
+        if marks != Marks::NONE {
+            self.builder.set_marks(inst, marks);
+        }
         accesses.into_iter().for_each(|access| self.builder.add_access(inst, access));
         Ok(())
     }

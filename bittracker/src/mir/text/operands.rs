@@ -224,8 +224,13 @@ impl<'a> Parser<'a> {
     /// Takes `(tied-def N)` and the type of `reg`, where they stand here.
     #[inline]
     fn tie_and_type(&mut self, cursor: &mut Cursor<'a>, reg: Option<VReg>) -> Parse<Option<u16>> {
-        let mut tied = None;
         cursor.skip_blanks();
+        if cursor.peek() == b'(' { self.brackets(cursor, reg) } else { Ok(None) }
+    }
+
+    #[inline(never)]
+    fn brackets(&mut self, cursor: &mut Cursor<'a>, reg: Option<VReg>) -> Parse<Option<u16>> {
+        let mut tied = None;
         while cursor.eat("(") {
             match reg.filter(|_| !cursor.sees("tied-def") && self.module.target.generic_opcodes().len() > 0) {
                 Some(reg) => {

@@ -2,6 +2,7 @@
 
 use super::super::*;
 use super::Form;
+use crate::mir::Marks;
 use crate::semantics::{Term, low_mask};
 
 pub(super) fn value(form: Form<'_>) -> Option<Term<'_>> {
@@ -35,5 +36,6 @@ fn compare(form: Form<'_>) -> Option<Term<'_>> {
     let holds_if = |outcome| is_unordered.number(predicate.has(outcome).into());
     let unequal = a.slt(b).select(holds_if(Predicate::LESS), holds_if(Predicate::GREATER));
     let ordered = a.eq(b).select(holds_if(Predicate::EQUAL), unequal);
-    form.truth(0, is_unordered.select(holds_if(Predicate::UNORDERED), ordered).hidden())
+    let holds = form.truth(0, is_unordered.select(holds_if(Predicate::UNORDERED), ordered).hidden())?;
+    Some(form.promising(Marks::NNAN, holds, || is_unordered))
 }
