@@ -7,7 +7,7 @@ use super::{Draft, Pattern, price};
 use crate::Rule;
 use crate::fields::{self, Supplier};
 use crate::machine::Cost;
-use bittracker::lattice::{Bit, Cell};
+use bittracker::lattice::{Bit, Cell, Layer};
 use bittracker::mir::{Operand, VReg};
 use bittracker::semantics::low_mask;
 use bittracker::target::generic::*;
@@ -186,7 +186,10 @@ impl Search<'_, '_, '_> {
             std::cmp::Ordering::Greater => &[G_TRUNC],
         };
         let mut distances = fields::distances(&self.target, cell);
-        if distances.is_empty() {
+        let is_opposite = |layer: &Layer| {
+            self.target.layers().iter().any(|own| own.reg == layer.reg && own.inverted != layer.inverted)
+        };
+        if distances.is_empty() && cell.layers().iter().any(is_opposite) {
             distances = fields::distances(&self.target, &Step::Mask(G_XOR, u64::MAX).run(cell));
         }
         for distance in distances {
@@ -232,20 +235,24 @@ impl Search<'_, '_, '_> {
 
     /// Considers `recipe`, followed by a mask if that mends what it gets wrong.
     fn offer(&mut self, supplier: Supplier, source: &Cell, mut recipe: Recipe) -> Option<()> {
+        let price = |recipe: &Recipe| {
+            let (mut cost, mut width) = (supplier.upkeep, source.width());
+            for (at, &step) in recipe.iter().enumerate() {
+                cost += step.price(self.d, width, at + 1 == recipe.len())?;
+                width = if let Step::Resize(_, to) = step { to } else { width };
+            }
+            Some(cost).filter(|&cost| cost < self.bound)
+        };
+        let mut cost = price(&recipe)?;
         let wrong = |cell: &Cell| self.wanted & !cell.agreement(&self.target);
         let cell = recipe.iter().fold(source.clone(), |cell, step| step.run(&cell));
         if wrong(&cell) != 0 {
-            recipe.push(
-                self.mask(wrong(&cell), cell.disagreement(&self.target))
-                    .filter(|mask| wrong(&mask.run(&cell)) == 0)?,
-            );
+            let mask = self.mask(wrong(&cell), cell.disagreement(&self.target))?;
+            recipe.push(mask);
+            cost = price(&recipe).filter(|_| wrong(&mask.run(&cell)) == 0)?;
         }
-        let (mut cost, mut width) = (supplier.upkeep, source.width());
-        for (at, &step) in recipe.iter().enumerate() {
-            cost += step.price(self.d, width, at + 1 == recipe.len())?;
-            width = if let Step::Resize(_, to) = step { to } else { width };
-        }
-        (cost < self.bound).then(|| (self.bound, self.best) = (cost, Some((supplier.reg, recipe))))
+        (self.bound, self.best) = (cost, Some((supplier.reg, recipe)));
+        Some(())
     }
 
     /// The mask that sets the positions `wrong` right, of which `opposite` hold the complement.
