@@ -1,6 +1,7 @@
 //! Machine functions in SSA form: their instructions, control flow, def-use chains and text.
 
 mod access;
+mod attributes;
 mod builder;
 mod cfg;
 mod check;
@@ -14,11 +15,12 @@ mod operand;
 pub mod text;
 
 pub use access::Access;
+pub use attributes::{Attributes, Extension, Param};
 pub use builder::{BuildError, FunctionBuilder};
 pub use cfg::Cfg;
 pub use edit::Provenance;
 pub use float_mode::{Denormals, FloatMode};
-pub use function::{Attributes, Extension, Function, InstFlags, Param, Use};
+pub use function::{Function, InstFlags, Use};
 pub use ids::{Block, Inst, Text, VReg};
 pub use marks::Marks;
 pub use operand::{Operand, RegFlags, Value};

@@ -23,7 +23,7 @@ const LLC_HEADING: &str = "As in llc";
 #[derive(clap::Args)]
 #[group(id = "filter")]
 pub struct Args {
-    /// MIR from llc -stop-before=hexagon-bit-simplify, or - for standard input
+    /// MIR from llc -stop-before=PASS, or - for standard input
     #[arg(value_name = "IN.mir", default_value = "-")]
     input: PathBuf,
     /// Where to write the result, or - for standard output
