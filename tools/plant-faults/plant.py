@@ -30,22 +30,29 @@ class Check:
     settings: dict[str, str]
 
 
-def campaign(module: str, count: int, verify: str = "") -> Check:
+def campaign(tests: str, count: int, verify: str = "") -> Check:
     settings = {"FUZZ_COUNT": str(count), "FUZZ_VERIFY": verify, "FUZZ_FAULTS": "1", "FUZZ_REDUCE": "0"}
     # The solver runs before the interpreter, and only its own finding counts for it.
     aspect = "proof" if verify else "[a-z ]+"
-    return Check("fuzz", f"{module}::", rf"^make \S+ (SEED=\d+) .*\n({aspect}):", "no fault in", settings)
+    return Check("fuzz", tests, rf"^make \S+ (SEED=\d+) .*\n({aspect}):", "no fault in", settings)
 
 
 CHECKS = {
     "qemu": Check(
-        "qemu", "every_definition_agrees_with_qemu", r"^(\w+) differs in (\w+):", "agree with QEMU", {}
+        "qemu",
+        "every_hexagon_definition_agrees_with_qemu",
+        r"^(\w+) differs in (\w+):",
+        "agree with QEMU",
+        {},
     ),
-    "transfers": campaign("transfers", 100),
-    "mir": campaign("functions", 10_000),
-    "proof": campaign("functions", 200, verify="1"),
-    "csmith": campaign("csmith", 20),
-    "reader": campaign("reader", 10_000),
+    "transfers": campaign("transfers::", 100),
+    "mir": campaign("functions::", 10_000),
+    "proof": campaign("functions::", 200, verify="1"),
+    "csmith": campaign("csmith::", 20),
+    "reader": campaign("reader::", 10_000),
+    "generic": campaign("combiners::generic", 2_000),
+    "selected": campaign("combiners::selected", 2_000),
+    "opcodes": Check("fuzz", "opcodes::", r"^(\w+) differs in (\w+):", "opcodes were compared", {}),
 }
 
 

@@ -10,6 +10,7 @@ mod generate;
 mod llc;
 mod native;
 mod numbers;
+mod opcodes;
 mod precision;
 mod reader;
 mod reduce;

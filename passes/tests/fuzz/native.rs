@@ -85,14 +85,14 @@ fn interpret(program: &Program, seed: u64, rng: &mut Rng) -> Option<Run> {
     (is_sound && trace.end == End::Returned).then_some(Run { seed, given, expected })
 }
 
-fn runs_of(case: &Case) -> Vec<Run> {
+fn runs_of(case: &Case, count: usize) -> Vec<Run> {
     let Ok(functions) = read_functions(&file(&[case])) else { return Vec::new() };
     let (function, mut rng) = (&*by_lanes(&functions[0]), Rng::with_seed(case.seed));
     if !function.blocks().flat_map(|block| function.insts(block)).all(|inst| is_closed(function, inst)) {
         return Vec::new();
     }
     let program = Program::new(function);
-    (0..RUNS).filter_map(|_| interpret(&program, case.seed, &mut rng)).collect()
+    (0..count).filter_map(|_| interpret(&program, case.seed, &mut rng)).collect()
 }
 
 /// Links `objects` with the driver, and gives what that prints after each run.
@@ -117,9 +117,9 @@ fn execute(objects: &[Vec<u8>], runs: &[Run]) -> Vec<u8> {
     qemu.output().expect("qemu-aarch64 must be installed").stdout
 }
 
-/// The faults of `cases` by seed, and how many runs were compared.
-fn compare(cases: &[Case]) -> (BTreeMap<u64, Fault>, usize) {
-    let mut runs: Vec<_> = cases.iter().flat_map(runs_of).collect();
+/// The faults of `cases` by seed, in at most `count` runs of each, and the seed of each run that was compared.
+pub fn compare(cases: &[Case], count: usize) -> (BTreeMap<u64, Fault>, Vec<u64>) {
+    let mut runs: Vec<_> = cases.iter().flat_map(|case| runs_of(case, count)).collect();
     let cases: Vec<_> =
         cases.iter().filter(|case| runs.iter().any(|run| run.seed == case.seed)).cloned().collect();
     let compiled = llc::run(&cases, &LLC);
@@ -141,14 +141,14 @@ fn compare(cases: &[Case]) -> (BTreeMap<u64, Fault>, usize) {
             faults.insert(run.seed, Fault { check: "semantics", detail });
         }
     }
-    (faults, runs.len())
+    (faults, runs.iter().map(|run| run.seed).collect())
 }
 
 fn report(case: &Case, fault: Fault, tally: &mut Tally) {
     let with = |document: &str| case.with_document(document);
     let fault_of = |case: &Case| {
-        let is_runnable = !runs_of(case).is_empty();
-        is_runnable.then(|| compare(std::slice::from_ref(case)).0.into_values().next()).flatten()
+        let is_runnable = !runs_of(case, RUNS).is_empty();
+        is_runnable.then(|| compare(std::slice::from_ref(case), RUNS).0.into_values().next()).flatten()
     };
     let small = with(&reduce::machine_function(&case.document, |it| {
         wants_reduction() && fault_of(&with(it)).is_some()
@@ -168,8 +168,8 @@ fn generic_functions_run_as_interpreted() {
         // QEMU lacks some of the extensions.
         let plain = |case: &Case| Case { processor: String::new(), ..case.without_debug() };
         let cases: Vec<_> = GENERIC[0].cases(seeds).iter().map(plain).collect();
-        let (mut faults, runs) = compare(&cases);
-        tally.add("runs", runs);
+        let (mut faults, runs) = compare(&cases, RUNS);
+        tally.add("runs", runs.len());
         for case in &cases {
             if let Some(fault) = faults.remove(&case.seed).filter(|_| !tally.is_full()) {
                 report(case, fault, tally);
