@@ -3,20 +3,21 @@
 
 use super::{Editor, reads};
 use bittracker::mir::VReg;
-use bittracker::target::generic::{G_CONSTANT, G_FREEZE, G_PHI, G_SELECT};
+use bittracker::target::generic::*;
 use smallvec::{SmallVec, smallvec};
 
 /// How many registers the search for an input may visit.
 const REACH: usize = 48;
 
 impl Editor<'_> {
-    /// Whether poison in `new` would reach `old` anyway: `old` is computed from it, with no choice on the way.
+    /// Whether poison in `new` would reach `old` anyway: `old` is computed from it, with no choice of inputs or lanes on the way.
     pub(crate) fn shares_poison(&self, new: VReg, old: VReg) -> bool {
         let function = &*self.function;
         let is_constant = || function.def(new).is_some_and(|def| function.opcode(def) == G_CONSTANT);
         if !function.is_generic() || new == old || is_constant() {
             return true;
         }
+        let is_vector = |reg| function.class(reg).ty().is_some_and(|ty| ty.is_vector());
         let (mut seen, mut next): (SmallVec<[VReg; 16]>, _) = (smallvec![old], 0);
         while let Some(&reg) = seen.get(next).filter(|_| seen.len() < REACH) {
             next += 1;
@@ -24,6 +25,9 @@ impl Editor<'_> {
             let passed = match function.opcode(def) {
                 G_PHI | G_FREEZE => &[],
                 G_SELECT => &function.operands(def)[..2],
+                // These may leave out the lane that is poison.
+                G_EXTRACT_VECTOR_ELT | G_INSERT_VECTOR_ELT | G_SHUFFLE_VECTOR | G_EXTRACT | G_INSERT => &[],
+                G_UNMERGE_VALUES if reads(function.operands(def)).any(is_vector) => &[],
                 _ => function.operands(def),
             };
             for input in reads(passed) {

@@ -44,7 +44,7 @@ fn value(form: Form<'_>) -> Option<Term<'_>> {
             let (vector, new, index) = (form.input(1)?, form.input(2)?, form.input(3)?);
             let lanes =
                 (0..).zip(vector.lanes(lane_bits)).map(|(at, old)| is_index(index, at).select(new, old));
-            Term::join(lanes).poison_if(reaches(index, ty.lanes()))
+            Term::join(lanes.map(|lane| lane.poison_if(reaches(index, ty.lanes()))))
         }
         G_SHUFFLE_VECTOR => {
             let sources: Vec<_> = inputs().flat_map(|input| input.lanes(lane_bits)).collect();
