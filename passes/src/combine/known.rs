@@ -1,6 +1,7 @@
 //! Results that need no instruction: the facts show them to be constant or to be in a register already, or they
 //! are undefined.
 
+use super::shifts::SHIFTS;
 use super::{Draft, Pattern};
 use crate::Rule;
 use bittracker::mir::{Inst, Operand, VReg};
@@ -34,7 +35,6 @@ pub(super) const PATTERNS: &[Pattern] = &[
     .relaxed(),
 ];
 
-const SHIFTS: &[Opcode] = &[G_SHL, G_LSHR, G_ASHR];
 /// Those that can give any value if one input can.
 const SPOILT: &[Opcode] = &[G_ANYEXT, G_TRUNC, G_BITCAST, G_INTTOPTR, G_PTRTOINT, G_ADD, G_SUB, G_XOR];
 
@@ -62,7 +62,7 @@ fn stand_in(d: &Draft, result: VReg) -> Option<VReg> {
     }
     let is_same =
         |&input: &VReg| d.type_of(input) == ty && d.editor.can_stand_for(input.into(), result.into());
-    let inputs = d.reads(d.inst).take(if d.opcode == G_PHI { 0 } else { 4 });
+    let mut inputs = d.reads(d.inst).take(if d.opcode == G_PHI { 0 } else { 4 });
     let constant = || {
         let lane = |at: u32| cell.ones() >> (at * ty.lane_bits());
         match d.opcode {
@@ -77,7 +77,7 @@ fn stand_in(d: &Draft, result: VReg) -> Option<VReg> {
             _ => Some(d.int(ty, cell.ones())),
         }
     };
-    { inputs }.find(is_same).or_else(constant)
+    inputs.find(is_same).or_else(constant)
 }
 
 fn known_results(d: &Draft) -> Option<()> {

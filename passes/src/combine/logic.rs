@@ -4,7 +4,6 @@ use super::casts::EXTENSIONS;
 use super::{Draft, Pattern};
 use crate::Rule;
 use bittracker::mir::VReg;
-use bittracker::semantics::low_mask;
 use bittracker::target::Opcode;
 use bittracker::target::generic::*;
 
@@ -34,7 +33,7 @@ fn mask_twice(d: &Draft) -> Option<VReg> {
         });
     }
     let (input, set) = d.made_with(middle, G_OR)?;
-    (set & mask & low_mask(d.width()) == 0).then(|| d.with_constant(G_AND, input, mask))
+    (set & mask == 0).then(|| d.with_constant(G_AND, input, mask))
 }
 
 fn same_hands(d: &Draft) -> Option<VReg> {

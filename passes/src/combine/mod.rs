@@ -109,7 +109,7 @@ fn run(editor: &mut Editor) {
 }
 
 fn combine(editor: &mut Editor, index: &Index, inst: Inst) {
-    if let Some(patterns) = index.get(&pattern::key(editor.function(), inst))
+    if let Some(patterns) = pattern::key(editor.function(), inst).and_then(|key| index.get(&key))
         && !editor.function().flags(inst).has(InstFlags::ERASED)
     {
         patterns.iter().any(|pattern| pattern.apply(editor, inst));

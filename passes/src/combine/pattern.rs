@@ -8,8 +8,6 @@ use bittracker::target::{Opcode, Role};
 
 /// Among the roots of a pattern, stands for `COPY`.
 pub(super) const COPY: Opcode = AARCH64.opcode("COPY").expect("every target has it");
-/// Among the roots of a pattern, stands for each opcode of a target's own.
-pub(super) const TARGETS_OWN: Opcode = Opcode::UNKNOWN;
 
 #[derive(Clone, Copy)]
 enum Find {
@@ -71,12 +69,11 @@ impl Pattern {
     }
 }
 
-/// The root under which `inst` is looked up.
-pub(super) fn key(function: &Function, inst: Inst) -> Opcode {
+/// The root under which `inst` is looked up. No pattern starts from an opcode of a target's own.
+pub(super) fn key(function: &Function, inst: Inst) -> Option<Opcode> {
     match function.opcode(inst) {
-        opcode if opcode.is_generic() => opcode,
-        _ if function.role(inst) == Role::Copy => COPY,
-        _ => TARGETS_OWN,
+        opcode if opcode.is_generic() => Some(opcode),
+        _ => (function.role(inst) == Role::Copy).then_some(COPY),
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{Pipeline, Sequence};
 use bittracker::mir::{Access, Function, Operand, VReg};
 use bittracker::semantics::sign_extend;
 use bittracker::target::generic::*;
-use bittracker::target::{Opcode, OperandInfo, RegClass, Target, Type};
+use bittracker::target::{Opcode, OperandInfo, RegClass, Role, Target, Type};
 use smallvec::SmallVec;
 
 /// A target's side of the combiner.
@@ -72,7 +72,8 @@ impl Machine for Generic {
     }
 
     fn accepts(&self, function: &Function, sequence: &Sequence) -> bool {
-        sequence.instructions().filter(|step| step.0 != self.copy()).all(|(opcode, operands, access)| {
+        let is_copy = |opcode| function.target().info(opcode).role == Role::Copy;
+        sequence.instructions().filter(|step| !is_copy(step.0)).all(|(opcode, operands, access)| {
             let info = function.target().info(opcode);
             let (mut classes, mut types) = (SmallVec::<[RegClass; 4]>::new(), SmallVec::<[Type; 4]>::new());
             for (position, operand) in operands.iter().enumerate() {

@@ -8,7 +8,7 @@ use bittracker::semantics::low_mask;
 use bittracker::target::generic::*;
 use bittracker::target::{Opcode, Type};
 
-const SHIFTS: &[Opcode] = &[G_SHL, G_LSHR, G_ASHR];
+pub(super) const SHIFTS: &[Opcode] = &[G_SHL, G_LSHR, G_ASHR];
 const CHAINED: &[Opcode] = &[G_SHL, G_LSHR, G_ASHR, G_SSHLSAT, G_USHLSAT];
 const FUNNELS: &[Opcode] = &[G_FSHL, G_FSHR];
 const WRAPPING: &[Opcode] = &[G_FSHL, G_FSHR, G_ROTL, G_ROTR];

@@ -30,8 +30,7 @@ pub(super) fn cast_build(d: &Draft) -> Option<VReg> {
 
 /// Extends the first lanes of a vector where they are, instead of taking each out and putting it back.
 pub(super) fn extend_in_place(d: &Draft) -> Option<VReg> {
-    let (_, extension) =
-        d.def(d.reads(d.inst).next()?).filter(|def| matches!(def.1, G_ANYEXT | G_ZEXT | G_SEXT))?;
+    let (extension, _) = d.extension(d.reads(d.inst).next()?)?;
     let source = |(at, lane): (usize, VReg)| {
         let [narrow] = d.made_by(lane, extension)?;
         let cut = d.function.def(narrow)?;
