@@ -36,12 +36,7 @@ fn block_steps(function: &Function, block: Block) -> Vec<Step> {
     let mut leave_indirectly = |steps: &mut Vec<Step>| {
         steps.extend(indirect.take().into_iter().flatten().map(|&to| way_out(Action::MayJump(to))));
     };
-    // As in LLVM, the last call of a block is the one that may throw.
-    let leaver = function.insts_backward(block).find(|&inst| {
-        let has_label = || function.operands(inst).iter().any(|operand| operand.block().is_some());
-        function.info(inst).flags.has(OpcodeFlags::CALL)
-            || function.role(inst) == Role::InlineAsm && has_label()
-    });
+    let leaver = function.early_exit(block);
     for inst in function.insts(block).filter(|&inst| !matches!(function.role(inst), Role::Phi | Role::Debug))
     {
         let flags = function.info(inst).flags;

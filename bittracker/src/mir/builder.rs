@@ -112,7 +112,10 @@ impl FunctionBuilder {
     /// Adds an instruction at the end of `block`. Blocks are filled in layout order.
     pub fn add_inst(&mut self, block: Block, opcode: Opcode, operands: &[Operand], flags: InstFlags) -> Inst {
         if self.function.target.info(opcode).role == Role::InlineAsm {
-            operands.iter().filter_map(Operand::block).for_each(|label| self.set_entered_indirectly(label));
+            for label in operands.iter().filter_map(Operand::block) {
+                self.set_entered_indirectly(label);
+                self.function.blocks[label.index()].is_asm_label = true;
+            }
         }
         self.function.push_inst(block, self.function.last_inst(block), opcode, operands, flags)
     }

@@ -66,6 +66,8 @@ pub(super) struct BlockData {
     pub number: u32,
     pub name: Option<Text>,
     pub entered_indirectly: bool,
+    /// Whether an `asm goto` names it. Any other block that is entered indirectly is a landing pad.
+    pub is_asm_label: bool,
     pub successors: SmallVec<[Block; 2]>,
     pub predecessors: SmallVec<[Block; 2]>,
     pub first: Option<Inst>,
@@ -160,6 +162,23 @@ impl Function {
     /// Whether something other than a branch may enter `block`: an exception or an `asm goto`.
     pub fn is_entered_indirectly(&self, block: Block) -> bool {
         self.blocks[block.index()].entered_indirectly
+    }
+
+    /// The `asm goto` or the call by which control may leave `block` before its end, for a successor that is
+    /// [entered indirectly](Function::is_entered_indirectly).
+    pub fn early_exit(&self, block: Block) -> Option<Inst> {
+        let successors = self.successors(block).iter().map(|to| &self.blocks[to.index()]);
+        let mut indirect = successors.filter(|to| to.entered_indirectly).peekable();
+        indirect.peek()?;
+        if indirect.all(|to| to.is_asm_label) {
+            let has_label = |inst| self.operands(inst).iter().any(|operand| operand.block().is_some());
+            return self.insts(block).find(|&inst| self.role(inst) == Role::InlineAsm && has_label(inst));
+        }
+        // Labels enclose the call that may throw. Without them it is the last one.
+        let may_throw =
+            |&inst: &Inst| self.info(inst).flags.has(OpcodeFlags::CALL) || self.role(inst) == Role::InlineAsm;
+        let mut enclosed = self.insts_backward(block).skip_while(|&inst| self.role(inst) != Role::Label);
+        enclosed.find(may_throw).or_else(|| self.insts_backward(block).find(may_throw))
     }
 
     /// The blocks that `block` may pass control to, each once.

@@ -72,8 +72,7 @@ impl Phi<'_> {
         }
         let Some(mut cell) = shared else { return Cell::unknown(self.reg, width) };
         cell.retain_names(|name| {
-            let home = function.def(name).map(|def| function.block_of(def));
-            home.is_some_and(|home| home != block && cfg.dominates(home, block))
+            function.def(name).is_some_and(|def| cfg.inst_dominates_block(function, def, block))
         });
         if keep != u64::MAX {
             cell = cell.restricted(keep);

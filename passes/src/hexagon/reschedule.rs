@@ -125,12 +125,9 @@ impl Shuffle {
     fn with_start(self, editor: &Editor) -> Option<Self> {
         let (function, (entry, from)) = (editor.function(), self.carried.entry);
         let wanted = editor.facts().value(function, entry);
-        let last = function.last_inst(from);
         let is_usable = |&reg: &VReg| {
             function.class(reg) == function.class(self.input)
-                && function.def(reg).is_some_and(|def| {
-                    Some(def) == last || editor.cfg().dominates(function.block_of(def), from)
-                })
+                && editor.check_edge(reg, from, self.carried.block).is_ok()
         };
         let gives_entry = |start: &Cell| {
             self.apply(editor, start).is_some_and(|cell| cell.agreement(&wanted) == wanted.mask())

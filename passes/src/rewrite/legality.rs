@@ -82,13 +82,20 @@ impl Editor<'_> {
     /// Whether `reg` has been written, and not marked `dead`, on every path to `place`.
     fn reaches(&self, reg: VReg, place: Place) -> bool {
         let function = &*self.function;
-        let Some(def) = function.def(reg) else { return false };
+        let Some(def) = self.live_def(reg) else { return false };
+        if function.block_of(def) != place.block {
+            return self.cfg.inst_dominates_block(function, def, place.block);
+        }
+        place.after.is_some_and(|after| !function.precedes(after, def))
+    }
+
+    /// The definition of `reg`, unless it marks `reg` as `dead`.
+    fn live_def(&self, reg: VReg) -> Option<Inst> {
+        let function = &*self.function;
         let is_dead = |operand: &Operand| matches!(operand, Operand::Reg { value, flags, .. } if value.reg == reg && flags.has(RegFlags::DEAD));
-        let dominates = match function.block_of(def) {
-            home if home != place.block => self.cfg.dominates(home, place.block),
-            _ => place.after.is_some_and(|after| !function.precedes(after, def)),
-        };
-        dominates && (function.use_count(reg) > 0 || !function.operands(def).iter().any(is_dead))
+        function
+            .def(reg)
+            .filter(|&def| function.use_count(reg) > 0 || !function.operands(def).iter().any(is_dead))
     }
 
     /// Whether the read at `at` may become a read of `new`.
@@ -113,14 +120,17 @@ impl Editor<'_> {
         require(self.clears_above(new) || !self.is_extended_in_place([at]), Outcome::Class)?;
         require(new.sub.is_none() || tied.is_none() && !is_tied(info, at.operand), Outcome::Tie)?;
         match operands.get(at.operand + 1).and_then(Operand::block) {
-            Some(block) if info.role == Role::Phi => self.check_outgoing(new.reg, block),
+            Some(block) if info.role == Role::Phi => {
+                self.check_edge(new.reg, block, function.block_of(at.inst))
+            }
             _ => self.check_reach(new.reg, Place::of(function, at.inst)),
         }
     }
 
-    /// Whether a PHI may read `reg` on an edge from `block`.
-    pub(super) fn check_outgoing(&self, reg: VReg, block: Block) -> Result<(), Outcome> {
-        self.check_reach(reg, Place { block, after: self.function.last_inst(block) })
+    /// Whether a PHI of `to` may read `reg` on the edge from `from`.
+    pub(crate) fn check_edge(&self, reg: VReg, from: Block, to: Block) -> Result<(), Outcome> {
+        let reaches = |def| self.cfg.inst_dominates_edge(self.function, def, from, to);
+        require(self.cfg.rank(from).is_none() || self.live_def(reg).is_some_and(reaches), Outcome::Dominance)
     }
 
     /// Dominance means nothing in a block that no edge leads to.

@@ -89,7 +89,9 @@ impl Editor<'_> {
         let place = Place::of(self.function, old);
         let class = sequence.class(self.function, carried);
         let check_input = |pair: &[Operand]| match (pair[0].input(), pair[1].block()) {
-            (Some(value), Some(block)) if self.is_in(value, class) => self.check_outgoing(value.reg, block),
+            (Some(value), Some(block)) if self.is_in(value, class) => {
+                self.check_edge(value.reg, block, place.block)
+            }
             _ => Err(Outcome::Class),
         };
         let verdict = inputs.chunks_exact(2).try_for_each(check_input);

@@ -1,9 +1,7 @@
 //! What a proof needs of the form of two functions: one control-flow graph, and true SSA.
 
 use bittracker::interpreter::{Action, Place, Program, Source, Step};
-use bittracker::mir::{Block, Cfg, Function, Inst, Operand, Use};
-use bittracker::target::Role;
-use rustc_hash::FxHashSet;
+use bittracker::mir::{Block, Cfg, Function, Inst};
 
 /// Blocks correspond by their position in the layout.
 pub fn same_graph(before: &Function, after: &Function) -> bool {
@@ -19,8 +17,7 @@ pub fn flaw(program: &Program, cfg: &Cfg) -> Option<String> {
     cfg.reverse_postorder().iter().find_map(|&block| {
         let flaw = flaw_in_steps(program, cfg, block)
             .or_else(|| flaw_in_phis(program, cfg, block))
-            .or_else(|| flaw_in_branches(program, block))
-            .or_else(|| flaw_in_early_exits(program, cfg, block))?;
+            .or_else(|| flaw_in_branches(program, block))?;
         Some(format!("bb.{} {flaw}", function.block_number(block)))
     })
 }
@@ -57,7 +54,7 @@ fn flaw_in_phis(program: &Program, cfg: &Cfg, block: Block) -> Option<String> {
         }
         program.moves(from, block).find_map(|(_, source)| match source {
             Source::Place(Place { reg: None, .. }) => Some("has a PHI of a physical register".into()),
-            _ => unavailable(function, source, |def| cfg.dominates(function.block_of(def), from)),
+            _ => unavailable(function, source, |def| cfg.inst_dominates_edge(function, def, from, block)),
         })
     })
 }
@@ -77,35 +74,4 @@ fn flaw_in_branches(program: &Program, block: Block) -> Option<String> {
     };
     let mut later = program.steps(block).iter().skip_while(|step| !is_branch(step));
     later.any(is_code).then(|| "has code after a branch".into())
-}
-
-/// What follows a call or an `asm goto` in its block has not run when that leaves for another.
-fn flaw_in_early_exits(program: &Program, cfg: &Cfg, block: Block) -> Option<String> {
-    let function = program.function();
-    let (mut targets, mut skipping) = (Vec::new(), FxHashSet::default());
-    let mut waiting = Vec::new();
-    program.steps(block).iter().find_map(|step| {
-        if let Action::MayJump(target) = step.action {
-            targets.push(target);
-            waiting.push(target);
-        }
-        let mut results =
-            step.outputs().iter().filter_map(|place| place.reg).filter(|_| !targets.is_empty()).peekable();
-        results.peek()?;
-        while let Some(next) = waiting.pop() {
-            if next != block && cfg.dominates(block, next) && skipping.insert(next) {
-                waiting.extend(function.successors(next));
-            }
-        }
-        let is_reached_early = |Use { inst, operand }| {
-            let home = function.block_of(inst);
-            let from = function.operands(inst).get(operand + 1).and_then(Operand::block);
-            match from.filter(|_| function.role(inst) == Role::Phi) {
-                Some(from) => skipping.contains(&from) || from == block && targets.contains(&home),
-                None => skipping.contains(&home),
-            }
-        };
-        let reg = results.find(|&reg| function.real_uses(reg).any(is_reached_early))?;
-        Some(format!("can be left before it defines {}, which is then read", function.reg_name(reg)))
-    })
 }

@@ -1,6 +1,7 @@
 //! Each register has one definition, which dominates its reads, and PHIs and branches agree with the
 //! control-flow graph. Reads that are `undef` or debug information need no definition, and dominance means
-//! nothing where the entry does not lead.
+//! nothing where the entry does not lead. Like llc's verifier, this check overlooks early exits: LLVM lets a landing pad
+//! read a later definition where the value does not matter.
 
 use super::{Check, refuse};
 use crate::mir::{Block, Cfg, Function, Inst, InstFlags, Operand, VReg};
@@ -111,8 +112,9 @@ impl Checker<'_> {
         let function = self.function;
         for (position, operand) in function.operands(inst).iter().enumerate() {
             if let Some(value) = operand.input() {
-                self.read(inst, position, value.reg, block, |def| {
-                    self.cfg.inst_dominates(function, def, inst)
+                self.read(inst, position, value.reg, block, |def| match function.block_of(def) {
+                    home if home == block => function.precedes(def, inst),
+                    home => self.cfg.dominates(home, block),
                 })?;
             } else if let Operand::Block(target) = *operand
                 && function.info(inst).flags.has(OpcodeFlags::BRANCH)

@@ -20,7 +20,7 @@ struct Chance {
 fn is_later(d: &Draft, at: Use) -> bool {
     match d.function.operands(at.inst).get(at.operand + 1) {
         Some(&Operand::Block(from)) if d.function.role(at.inst) == Role::Phi => {
-            d.editor.cfg().dominates(d.function.block_of(d.inst), from)
+            d.editor.cfg().inst_dominates_edge(d.function, d.inst, from, d.function.block_of(at.inst))
         }
         _ => at.inst != d.inst && d.editor.cfg().inst_dominates(d.function, d.inst, at.inst),
     }
