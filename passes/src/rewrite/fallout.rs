@@ -25,7 +25,7 @@ impl Editor<'_> {
     /// Notes that the undemanded bits of `reg` may have changed. Returns whether that is news.
     pub(super) fn mark_altered(&mut self, reg: VReg) -> bool {
         let all = low_mask(self.function.width(reg));
-        let Some(Relaxed { demand, altered }) = &mut self.relaxed else { return false };
+        let Some(Relaxed { demand, altered, .. }) = &mut self.relaxed else { return false };
         altered.grow(reg.index() + 1);
         demand.mask(reg) & all != all && !altered.put(reg.index())
     }

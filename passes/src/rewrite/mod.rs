@@ -78,7 +78,12 @@ struct Relaxed {
     demand: Demand,
     /// Registers that may have changed in their undemanded bits.
     altered: FixedBitSet,
+    /// Registers that have taken over many reads of another.
+    heirs: FixedBitSet,
 }
+
+/// How many reads a backward walk may hand from one register to the next, and on again.
+const HANDED_ON: usize = 32;
 
 impl<'a> Editor<'a> {
     pub(crate) fn new(function: &'a mut Function, observer: &'a mut dyn Observer) -> Self {
@@ -153,19 +158,35 @@ impl<'a> Editor<'a> {
         self.renew_facts();
         let demand = self.demand.take().unwrap_or_else(|| Demand::new(self.function, &self.cfg, &self.facts));
         let rewrites = self.rewrites;
-        self.relaxed = Some(Relaxed { demand, altered: FixedBitSet::new() });
+        self.relaxed = Some(Relaxed { demand, altered: FixedBitSet::new(), heirs: FixedBitSet::new() });
+        let mut postponed = Vec::new();
         for position in (0..self.cfg.dominator_order().len()).rev() {
             let block = self.cfg.dominator_order()[position];
             let mut cursor = self.function.last_inst(block).filter(|_| self.facts.is_reached(block));
             while let Some(inst) = cursor {
                 cursor = self.function.previous_inst(inst);
-                if self.is_visited(inst) {
+                if self.has_inherited_many_reads(inst) {
+                    postponed.push(inst);
+                } else if self.is_visited(inst) {
                     visit(self, inst);
                 }
             }
         }
+        for inst in postponed.into_iter().rev() {
+            if self.is_visited(inst) {
+                visit(self, inst);
+            }
+        }
         self.end_relaxed_phase();
         self.demand = self.relaxed.take().map(|relaxed| relaxed.demand).filter(|_| self.rewrites == rewrites);
+    }
+
+    /// Going backward along a chain of needless instructions, each would hand all the reads so far to the next, which
+    /// takes quadratic time. So one that has gathered many waits, and those go forward, straight to the chain's start.
+    fn has_inherited_many_reads(&self, inst: Inst) -> bool {
+        let Some(Relaxed { heirs, .. }) = &self.relaxed else { return false };
+        let is_crowded = |reg: VReg| heirs.contains(reg.index());
+        !heirs.is_empty() && self.function.results(inst).any(is_crowded)
     }
 
     fn is_visited(&self, inst: Inst) -> bool {

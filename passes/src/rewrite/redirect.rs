@@ -72,6 +72,11 @@ impl Editor<'_> {
             return false;
         }
         let is_exact = self.relaxed.is_none() || self.facts.value(self.function, old) == self.trusted(new);
+        if let Some(relaxed) = &mut self.relaxed
+            && moves.len() > super::HANDED_ON
+        {
+            relaxed.heirs.grow_and_insert(new.reg.index());
+        }
         for (at, read) in moves {
             if is_exact || self.function.role(at.inst) != Role::Debug {
                 self.set_read(at, read, is_exact);
