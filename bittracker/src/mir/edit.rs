@@ -14,7 +14,7 @@ const ORDER_GAP: u64 = 1 << 32;
 pub struct Provenance {
     /// Lends its debug location.
     pub location: Inst,
-    /// Lends its memory operands.
+    /// Lends its memory operands, and its `pcsections` and `mmra`.
     pub memory: Option<Inst>,
 }
 
@@ -59,8 +59,10 @@ impl Function {
         operands: &[Operand],
         from: Provenance,
     ) -> Inst {
-        let ordered = from.memory.is_some_and(|inst| self.flags(inst).has(InstFlags::ORDERED));
-        let flags = InstFlags::EDITED.with(if ordered { InstFlags::ORDERED } else { InstFlags::NONE });
+        let inherited = [InstFlags::ORDERED, InstFlags::ANNOTATED]
+            .into_iter()
+            .filter(|&flag| from.memory.is_some_and(|lender| self.flags(lender).has(flag)));
+        let flags = inherited.fold(InstFlags::EDITED, InstFlags::with);
         let provenance = Provenance {
             location: self.provenance(from.location).location,
             memory: from.memory.and_then(|inst| self.provenance(inst).memory),

@@ -24,6 +24,9 @@ bit_flags! {
         EDITED = 3,
         /// It has been removed from its block.
         ERASED = 4,
+        /// It carries `pcsections` or `mmra`. An instruction that takes over its access inherits them, and
+        /// those of two accesses cannot be merged.
+        ANNOTATED = 5,
     }
 }
 

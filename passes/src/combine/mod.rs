@@ -34,6 +34,7 @@ use bittracker::target::Opcode;
 use draft::Draft;
 use pattern::Pattern;
 use rustc_hash::FxHashMap;
+use selector::Selector;
 use std::sync::LazyLock;
 
 pub(crate) const AARCH64: Generic = Generic(&aarch64::AArch64);
@@ -54,14 +55,20 @@ const FAMILIES: &[&[Pattern]] = &[
     selects::PATTERNS,
     floats::PATTERNS,
     vectors::PATTERNS,
-    aarch64::PATTERNS,
-    amdgpu::PATTERNS,
 ];
+
+/// Only for listing the rules.
+const ALL: &[&[Pattern]] = &{
+    let mut all = [aarch64::PATTERNS; FAMILIES.len() + 2];
+    all.split_at_mut(FAMILIES.len()).0.copy_from_slice(FAMILIES);
+    all[FAMILIES.len() + 1] = amdgpu::PATTERNS;
+    all
+};
 
 pub(crate) const COMBINE: BuiltIn = BuiltIn {
     name: "generic-combine",
     summary: "generic code: every rule of the GlobalISel combiners",
-    rules: &pattern::rules::<{ pattern::count(FAMILIES) }>(FAMILIES),
+    rules: &pattern::rules::<{ pattern::count(ALL) }>(ALL),
     run,
 };
 
@@ -86,26 +93,32 @@ const FOLLOW_UPS: usize = 16;
 /// The patterns of one phase, by opcode.
 type Index = FxHashMap<Opcode, Vec<&'static Pattern>>;
 
-fn index(is_relaxed: bool) -> Index {
+fn index(selector: &dyn Selector, is_relaxed: bool) -> Index {
     let mut index = Index::default();
-    for pattern in FAMILIES.iter().copied().flatten().filter(|pattern| pattern.is_relaxed == is_relaxed) {
+    let patterns = FAMILIES.iter().copied().flatten().chain(selector.patterns());
+    for pattern in patterns.filter(|pattern| pattern.is_relaxed == is_relaxed) {
         pattern.roots().for_each(|opcode| index.entry(opcode).or_default().push(pattern));
     }
     index
 }
 
 fn run(editor: &mut Editor) {
-    static INDEXES: LazyLock<[Index; 2]> = LazyLock::new(|| [false, true].map(index));
+    static INDEXES: LazyLock<[(&dyn Selector, [Index; 2]); 2]> =
+        LazyLock::new(|| selector::ALL.map(|it| (it, [false, true].map(|is_relaxed| index(it, is_relaxed)))));
+    let target = editor.function().target();
+    let Some((_, [exact, relaxed])) = INDEXES.iter().find(|it| std::ptr::eq(it.0.target(), target)) else {
+        return;
+    };
     editor.walk(|editor, inst| {
         let mut next = editor.function().inst_count();
-        combine(editor, &INDEXES[0], inst);
+        combine(editor, exact, inst);
         let end = next + FOLLOW_UPS;
         while next < end.min(editor.function().inst_count()) {
-            combine(editor, &INDEXES[0], Inst::new(next));
+            combine(editor, exact, Inst::new(next));
             next += 1;
         }
     });
-    editor.walk_relaxed(|editor, inst| combine(editor, &INDEXES[1], inst));
+    editor.walk_relaxed(|editor, inst| combine(editor, relaxed, inst));
 }
 
 fn combine(editor: &mut Editor, index: &Index, inst: Inst) {

@@ -2,7 +2,7 @@
 
 use super::floats::FloatUnit;
 use super::memory::Addressing;
-use super::price;
+use super::{Pattern, price};
 use crate::machine::{Cost, Machine};
 use crate::{Pipeline, Sequence};
 use bittracker::mir::{Access, Function, Operand, VReg};
@@ -14,6 +14,9 @@ use smallvec::SmallVec;
 /// A target's side of the combiner.
 pub(super) trait Selector: Addressing + FloatUnit + Sync {
     fn target(&self) -> &'static Target;
+
+    /// Its own patterns. No other target's code meets them.
+    fn patterns(&self) -> &'static [Pattern];
 
     /// Whether `function` may gain this instruction: a legalized one only if it is legal, and another if the
     /// legalizer can make it so. `types` are in the order in which the opcode's operands first have them, and for
@@ -49,9 +52,10 @@ pub(super) trait Selector: Addressing + FloatUnit + Sync {
 #[derive(Clone, Copy)]
 pub(crate) struct Generic(pub(super) &'static dyn Selector);
 
+pub(super) const ALL: [&dyn Selector; 2] = [super::AARCH64.0, super::AMDGPU.0];
+
 pub(super) fn of(function: &Function) -> Option<&'static dyn Selector> {
-    let mut selectors = [super::AARCH64.0, super::AMDGPU.0].into_iter();
-    selectors.find(|selector| std::ptr::eq(selector.target(), function.target()))
+    ALL.into_iter().find(|selector| std::ptr::eq(selector.target(), function.target()))
 }
 
 impl Machine for Generic {

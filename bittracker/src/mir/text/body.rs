@@ -295,9 +295,15 @@ impl<'a> Parser<'a> {
                 after_word.skip_space();
                 *cursor = after_word;
                 let end = after_word.at + skip_operand(cursor)?.len();
-                text.notes = span(if text.notes.is_empty() { start } else { text.notes.start as usize }, end);
+                let extended = |notes: &Range<u32>| {
+                    span(if notes.is_empty() { start } else { notes.start as usize }, end)
+                };
+                text.notes = extended(&text.notes);
                 if word == "debug-location" {
                     text.location = span(after_word.at, end);
+                } else if matches!(word, "pcsections" | "mmra") {
+                    text.access_notes = extended(&text.access_notes);
+                    *flags = flags.with(InstFlags::ANNOTATED);
                 } else if is_label(word) {
                     *flags = flags.with(InstFlags::FROZEN);
                 }

@@ -210,15 +210,18 @@ impl<'a> Printer<'a> {
         let (source, function) = (self.source, self.function);
         let (own, from) = (source.layout.insts.get(inst.index()), function.provenance(inst));
         let has_inputs = function.write_inst(&mut self.out, inst, function.marks(inst).words()) == Ok(true);
-        let (key, notes) = match own {
-            Some(own) => ("", &own.notes),
-            None => ("debug-location ", &source.layout.insts[from.location.index()].location),
+        let lender = from.memory.map(|lender| &source.layout.insts[lender.index()]);
+        let notes = match own {
+            Some(own) => [("", source.slice(&own.notes)), ("", "")],
+            None => [
+                ("", lender.map_or("", |lender| source.slice(&lender.access_notes))),
+                ("debug-location ", source.slice(&source.layout.insts[from.location.index()].location)),
+            ],
         };
-        if !notes.is_empty() {
-            self.out.extend([if has_inputs { ", " } else { " " }, key, source.slice(notes)]);
+        for (position, (key, note)) in notes.into_iter().filter(|(_, note)| !note.is_empty()).enumerate() {
+            self.out.extend([if has_inputs || position > 0 { ", " } else { " " }, key, note]);
         }
-        let memory =
-            from.memory.map_or("", |lender| source.slice(&source.layout.insts[lender.index()].memory));
+        let memory = lender.map_or("", |lender| source.slice(&lender.memory));
         let derived = match function.accesses(inst) {
             own @ &[access] if from.memory.is_some_and(|lender| function.accesses(lender) != own) => {
                 memory::derived(function.target(), memory, access)

@@ -13,6 +13,8 @@ pub(super) struct InstText {
     pub opcode: u32,
     /// The notes after the operands, the debug location among them.
     pub notes: Range<u32>,
+    /// Those of the notes that go with its memory access: `pcsections` and `mmra`, which llc wants side by side.
+    pub access_notes: Range<u32>,
     /// What follows `debug-location`.
     pub location: Range<u32>,
     /// What follows `::`.

@@ -86,6 +86,10 @@ impl Selector for Amdgpu {
         &AMDGPU
     }
 
+    fn patterns(&self) -> &'static [Pattern] {
+        PATTERNS
+    }
+
     fn is_legal(&self, function: &Function, opcode: Opcode, types: &[Type], access: Option<Access>) -> bool {
         self.float_legality(function, opcode, types)
             .unwrap_or_else(|| legal::is_legal(function, opcode, types, access))

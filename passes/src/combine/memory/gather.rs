@@ -2,7 +2,7 @@
 
 use super::Transfer;
 use crate::combine::Draft;
-use bittracker::mir::VReg;
+use bittracker::mir::{InstFlags, VReg};
 use bittracker::target::Type;
 use bittracker::target::generic::*;
 use smallvec::SmallVec;
@@ -83,7 +83,8 @@ impl Search<'_, '_, '_> {
                 each(&|at| if at < known { input[at] } else { Byte::Unknown })
             }
             _ => {
-                let load = d.transfer(inst).filter(|load| load.is_plain)?;
+                let is_annotated = d.function.flags(inst).has(InstFlags::ANNOTATED);
+                let load = d.transfer(inst).filter(|load| load.is_plain && !is_annotated)?;
                 let above = if opcode == G_ZEXTLOAD { Byte::Zero } else { Byte::Unknown };
                 let index = self.loads.len();
                 self.loads.push(load);
