@@ -193,8 +193,10 @@ private:
       MI->addOperand(MF, MO);
     MI->setFlags(flagsFrom(I.Marks));
     if (I.Memory != None) {
-      MI->cloneMemRefs(MF, *Ids.Insts[I.Memory]);
-      MI->setPCSections(MF, Ids.Insts[I.Memory]->getPCSections());
+      const MachineInstr &Access = *Ids.Insts[I.Memory];
+      MI->cloneMemRefs(MF, Access);
+      MI->setPCSections(MF, Access.getPCSections());
+      MI->setMMRAMetadata(MF, Access.getMMRAMetadata());
     }
     MachineBasicBlock &MBB = *Ids.Blocks[I.Block];
     if (I.After == None)

@@ -23,7 +23,7 @@ public:
     return Instance;
   }
 
-  /// Starts the engine unless it runs already, or could not be started before.
+  /// Starts the engine unless it runs already, or has been given up.
   bool start(const TargetMachine &TM) {
     if (Child.running() || Unusable)
       return !Unusable;
@@ -94,11 +94,15 @@ private:
   };
 
   /// Sends `Out` and hands the answer to `Read`. An engine that breaks the protocol is stopped, and
-  /// the next function gets a new one.
+  /// the next function gets a new one. One that times out gets no successor, which might take as long again.
   Error ask(function_ref<bool(Reader &)> Read) {
     if (!Child.exchange(Out.framed(), Received)) {
       Child.stop();
-      return createStringError("the engine stopped");
+      if (!Child.timedOut())
+        return createStringError("the engine stopped");
+      Unusable = true;
+      return createStringError("the engine gave no answer in " + Twine(Process::timeLimit()) +
+                               " s (BITOPT_ENGINE_TIMEOUT), and will not be asked again");
     }
     Reader In(Received);
     if (In.below(Failed + 1) == Failed) {

@@ -27,6 +27,10 @@ char StageIDs[StageCount];
 cl::opt<bool> StartWithStage("bitopt-start-with-stage", cl::Hidden,
                              cl::desc("First run the stage that replaces the pass named by -start-after"));
 
+/// llc goes on when `-load` fails, but stops at an option that it does not know.
+cl::opt<bool> MustLoad("bitopt-plugin-must-load", cl::Hidden,
+                       cl::desc("Fail unless bitopt's plugin has been loaded"));
+
 /// The opcodes with which the one-block loops of `MF` make the next values of their PHIs.
 SmallVector<Word> carriedOpcodes(const MachineFunction &MF) {
   SmallVector<Word> Opcodes;

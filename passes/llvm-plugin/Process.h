@@ -1,4 +1,4 @@
-// The engine's process. Nothing that it does, dying included, harms the compiler.
+// The engine's process. Nothing that it does, dying or hanging included, harms the compiler.
 
 #pragma once
 
@@ -6,6 +6,7 @@
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/Path.h"
+#include <csignal>
 #include <dlfcn.h>
 #include <sched.h>
 #include <spawn.h>
@@ -49,6 +50,15 @@ public:
 
   bool running() const { return Socket >= 0; }
 
+  /// Whether the engine has been silent for longer than `timeLimit`.
+  bool timedOut() const { return TimedOut; }
+
+  /// How many seconds to wait for the engine, or 0 for no limit.
+  static unsigned timeLimit() {
+    unsigned Seconds;
+    return StringRef(getenv("BITOPT_ENGINE_TIMEOUT")).getAsInteger(10, Seconds) ? 60 : Seconds;
+  }
+
   Error start() {
     std::string Path = enginePath();
     int Ends[2];
@@ -68,6 +78,10 @@ public:
       return createStringError("cannot run " + Path + ": " + sys::StrError(Code));
     }
     Socket = Ends[0];
+    TimedOut = false;
+    timeval Limit{timeLimit(), 0};
+    for (int Direction : {SO_SNDTIMEO, SO_RCVTIMEO})
+      setsockopt(Socket, SOL_SOCKET, Direction, &Limit, sizeof Limit);
     return Error::success();
   }
 
@@ -75,11 +89,16 @@ public:
   void stop() {
     if (!running())
       return;
+    shutdown(Socket, SHUT_WR);
+    // The engine has nothing more to say, so this returns when it exits, or at the time limit.
+    if (Word Unexpected; !TimedOut)
+      receive(Unexpected);
+    kill(Child, SIGKILL);
     close(std::exchange(Socket, -1));
     sys::RetryAfterSignal(-1, waitpid, Child, nullptr, 0);
   }
 
-  /// Sends a message and receives the answer. Returns false if the engine has gone.
+  /// Sends a message and receives the answer. Returns false if the engine has gone or timed out.
   bool exchange(ArrayRef<Word> Message, Words &Answer) {
     SharedCore Turns(Child);
     Word Length;
@@ -110,8 +129,10 @@ private:
   template <typename Fn, typename Byte> bool transfer(Fn Move, Byte *Data, size_t Size, int Flags) {
     for (size_t Moved = 0; Moved < Size;) {
       ssize_t Count = sys::RetryAfterSignal(-1, Move, Socket, Data + Moved, Size - Moved, Flags);
-      if (Count <= 0)
+      if (Count <= 0) {
+        TimedOut = Count < 0 && errno == EAGAIN;
         return false;
+      }
       Moved += Count;
     }
     return true;
@@ -128,6 +149,7 @@ private:
 
   int Socket = -1;
   pid_t Child = 0;
+  bool TimedOut = false;
 };
 
 } // namespace bitopt

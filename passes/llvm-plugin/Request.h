@@ -41,7 +41,9 @@ private:
 
   void attributes() {
     const Function &F = MF.getFunction();
-    Out.string(MF.getSubtarget().getCPU());
+    // Flags such as `-mv55` do not reach a function's subtarget by name, but they do reach the machine's.
+    StringRef CPU = MF.getSubtarget().getCPU();
+    Out.string(CPU.empty() ? MF.getTarget().getMCSubtargetInfo()->getCPU() : CPU);
     Out.string(MF.getSubtarget().getFeatureString());
     bool Contracts = MF.getTarget().Options.AllowFPOpFusion == FPOpFusion::Fast;
     Out.word((Contracts ? Word(ContractsFloats) : 0) | (F.hasOptSize() ? Word(OptimizeSize) : 0) |

@@ -5,7 +5,7 @@ mod sources;
 pub(super) mod subject;
 mod tour;
 
-use super::{Failure, output};
+use super::{Failure, output, overwrite};
 use bittracker::dump::{self, History, Record, TextOptions};
 use bittracker::mir::Function;
 use bittracker::mir::text::Style;
@@ -109,7 +109,7 @@ pub fn main(args: Args) -> Result<ExitCode, Failure> {
     if args.is_narrowed() && format != Format::Text {
         return Err(Failure::usage("--block and --register apply only to --format text"));
     }
-    let input = args.subject.read(&args.compilation)?;
+    let (input, files_read) = args.subject.read(&args.compilation)?;
     let subject = Subject::new(&args.subject, &args.compilation, &input)?;
     let chosen = args.chosen(&subject)?;
     let text = match format {
@@ -123,6 +123,7 @@ pub fn main(args: Args) -> Result<ExitCode, Failure> {
         Format::Html => dump::html(&args.subject.title(), &each(&subject, &chosen, true, record)?),
     };
     subject.check_point()?;
+    overwrite::refuse_input(&args.output, files_read.into_iter().chain(subject.source_files()))?;
     output::write(&args.output, &[text]).map(|()| ExitCode::SUCCESS)
 }
 

@@ -35,7 +35,7 @@ fn register_and_bit(text: &str) -> Result<(String, Option<u32>), String> {
 }
 
 pub fn main(args: Args) -> Result<ExitCode, Failure> {
-    let input = args.subject.read(&args.compilation)?;
+    let (input, _) = args.subject.read(&args.compilation)?;
     let subject = Subject::new(&args.subject, &args.compilation, &input)?;
     let text = subject.visit(subject.choose(args.function.as_deref())?, true, |visit| {
         subject.check_point()?;

@@ -5,7 +5,7 @@
 
 use super::input::{Input, TargetArgs};
 use super::report::{self, Host, Place, Report, Reporter};
-use super::{Failure, output, verify};
+use super::{Failure, output, overwrite, verify};
 use bitopt::Pipeline;
 use bittracker::mir::text::{Module, Source, Style};
 use bittracker::mir::{Function, Inst};
@@ -77,6 +77,10 @@ pub fn main(mut args: Args) -> Result<ExitCode, Failure> {
     if !args.run_pass.is_empty() {
         args.report.passes = Some(report::pass_list(&args.run_pass.join(",")).map_err(Failure::usage)?);
     }
+    if let Some(remarks) = &args.report.pass_remarks_output {
+        overwrite::refuse_input(remarks, [&args.input])?;
+        overwrite::refuse_output(remarks, &args.output)?;
+    }
     let input = Input::read(&args.input)?;
     let module = input.module(&args.target)?;
     let (pipeline, reporter) = (args.report.pipeline(module.target()), Reporter::new(args.report.clone()));
@@ -90,7 +94,10 @@ pub fn main(mut args: Args) -> Result<ExitCode, Failure> {
         let text = String::from_utf8_lossy(&parts.concat()).into_owned();
         read_back(&Input { name: "<output>".into(), text }, &args.target)?;
     }
-    filter.reporter.finish(&report)?;
+    filter.reporter.print_totals(&report);
+    if let Some(path) = &args.report.pass_remarks_output {
+        output::write(path, &[&report.remarks])?;
+    }
     output::write(&args.output, &parts).map(|()| ExitCode::SUCCESS)
 }
 

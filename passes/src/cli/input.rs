@@ -4,6 +4,7 @@ use super::Failure;
 use bittracker::mir::Function;
 use bittracker::mir::text::{Module, Options, ReadError, Source};
 use bittracker::target::Target;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
@@ -14,7 +15,7 @@ const SIZE_LIMIT_MIB: u64 = 512;
 const EXCERPT_REACH: usize = 120;
 
 /// llc's flags for the target.
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 #[command(next_help_heading = "Target")]
 pub struct TargetArgs {
     /// The target [default: the file's triple, or else the target of its opcodes]
@@ -34,7 +35,24 @@ pub struct TargetArgs {
     fp_contract: Option<String>,
 }
 
+/// The processor that a flag of llc's such as `-mv55` names: a target's name, then what follows the `m`.
+pub fn processor_of_flag(flag: &str) -> Option<String> {
+    let version = flag.strip_prefix('-')?.trim_start_matches('-').strip_prefix("mv")?;
+    // A target that takes any name for a processor has no such flags.
+    let mut strict = Target::all().filter(|target| target.cpu("unknown", "").is_none());
+    strict.find_map(|target| {
+        let name = format!("{}v{version}", target.name());
+        target.cpu(&name, "").map(|_| name)
+    })
+}
+
 impl TargetArgs {
+    /// These flags, with the processor that llc's `flags` choose if they have none. MIR does not record it.
+    pub fn or_processor_among(&self, flags: &[OsString]) -> Self {
+        let chosen = || flags.iter().find_map(|flag| processor_of_flag(flag.to_str()?));
+        Self { mcpu: self.mcpu.clone().or_else(chosen), ..self.clone() }
+    }
+
     fn options(&self) -> Result<Options, Failure> {
         let mut options = Options::default();
         options.triple = self.march.clone().or_else(|| self.mtriple.clone()).unwrap_or_default();

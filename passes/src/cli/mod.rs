@@ -6,6 +6,7 @@ mod failure;
 mod filter;
 mod input;
 mod output;
+mod overwrite;
 mod report;
 mod run;
 mod spelling;

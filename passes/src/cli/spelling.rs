@@ -1,6 +1,6 @@
 //! Turns LLVM's spelling of a command line into the one that clap reads.
 
-use super::Failure;
+use super::{Failure, input};
 use std::ffi::OsString;
 
 /// The subcommands whose arguments belong to another program.
@@ -20,6 +20,10 @@ pub fn for_clap(command: &clap::Command, mut words: Vec<OsString>) -> Result<Vec
     };
     for word in words.iter_mut().skip(1).take_while(|word| *word != "--") {
         let text = word.to_string_lossy();
+        if let Some(processor) = input::processor_of_flag(&text) {
+            *word = format!("--mcpu={processor}").into();
+            continue;
+        }
         let Some(name) = text.strip_prefix('-').and_then(|flag| flag.split('=').next()) else { continue };
         refuse_llvm_switch(name.trim_start_matches('-'))?;
         // A word that no short flag explains is a long flag too, which clap should refuse by its whole name.

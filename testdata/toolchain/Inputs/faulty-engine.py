@@ -28,12 +28,15 @@ def spoil(answer: bytes, fault: str) -> bytes:
     """Where it can, a spoilt answer opens with valid edits, which the plugin must not apply either."""
     if fault == "killed":
         os.kill(os.getpid(), signal.SIGKILL)
+    if fault == "silent":
+        signal.pause()
     if fault == "wild-length":
         os.write(1, pack(0xFFFFFFFF))
         sys.exit()
     erase_first = pack(0, 0, 0, 1, 0, 0, 0)
     return {
         "refusal": pack(1, 4) + b"oops",
+        "lingering": answer,
         "short": answer[:-4],
         "long": answer + pack(0),
         "wild-index": answer[:-4] + pack(1, 1 << 20, 1, 0, 0),
@@ -54,6 +57,8 @@ def main() -> None:
                 with socket.socket(fileno=os.dup(0)) as channel:
                     channel.shutdown(socket.SHUT_RD)
             send(sys.stdout.buffer, spoil(answer, fault) if b"victim" in message else answer)
+    if fault == "lingering":
+        signal.pause()
 
 
 main()

@@ -24,6 +24,11 @@ impl Sources {
             files.entry(Path::new(&directory).join(&file)).or_insert_with_key(|path| read_lines(path));
         Some(SourceLine::new(file, line, lines.get(index).cloned()))
     }
+
+    /// The files read so far.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).keys().cloned().collect()
+    }
 }
 
 fn read_lines(path: &Path) -> Vec<String> {

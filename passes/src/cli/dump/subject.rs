@@ -47,17 +47,18 @@ pub struct Compilation {
 }
 
 impl Args {
-    pub fn read(&self, Compilation { flags, .. }: &Compilation) -> Result<Input, Failure> {
+    /// The MIR, and the files that went into it.
+    pub fn read(&self, Compilation { flags, .. }: &Compilation) -> Result<(Input, Vec<PathBuf>), Failure> {
         if self.input.extension().is_some_and(|extension| COMPILED.iter().any(|&it| extension == it)) {
-            let text = toolchain::lower_to_mir(&self.input, flags)?;
-            return Ok(Input { name: format!("the MIR of {}", self.input.display()), text });
+            let (text, files) = toolchain::lower_to_mir(&self.input, flags)?;
+            return Ok((Input { name: format!("the MIR of {}", self.input.display()), text }, files));
         }
         if !flags.is_empty() {
             return Err(Failure::usage(
                 "the flags after -- are for the compiler, but the input is already MIR",
             ));
         }
-        Input::read(&self.input)
+        Ok((Input::read(&self.input)?, vec![self.input.clone()]))
     }
 
     /// The input's name, without the folders of this machine.
@@ -99,7 +100,7 @@ pub struct Visit<'a> {
 
 impl<'a> Subject<'a> {
     pub fn new(args: &Args, compilation: &Compilation, input: &'a Input) -> Result<Self, Failure> {
-        let module = input.module(&compilation.target)?;
+        let module = input.module(&compilation.target.or_processor_among(&compilation.flags))?;
         let tour = Tour::new(module.target(), args.passes.as_deref(), args.point())?;
         Ok(Self { input, module, tour, sources: Sources::default(), has_arrived: false.into() })
     }
@@ -123,6 +124,11 @@ impl<'a> Subject<'a> {
         let last = steps.last().map_or(&function, |step| &step.function);
         let line = |inst| self.sources.line(source.location(last, inst)?);
         show(&Visit { function: &function, source: &source, steps: &steps, line: &line })
+    }
+
+    /// The source files whose lines have been shown.
+    pub fn source_files(&self) -> Vec<PathBuf> {
+        self.sources.paths()
     }
 
     /// Refuses a point that no visited function came to.

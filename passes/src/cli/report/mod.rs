@@ -2,7 +2,7 @@
 //! needs a function's text.
 //!
 //! A [`Reporter`] runs a pipeline on each function and adds to a [`Report`]. Dumps and traces go to
-//! standard error at once; the rest waits for [`Reporter::finish`].
+//! standard error at once; the rest waits in the report.
 
 mod listing;
 mod remarks;
@@ -13,7 +13,7 @@ mod watch;
 pub use rewrites::Journal;
 pub use totals::Report;
 
-use super::{Failure, input, output};
+use super::{input, output};
 use bitopt::{Pipeline, Remark};
 use bittracker::mir::{Function, Inst};
 use bittracker::target::Target;
@@ -52,7 +52,7 @@ pub struct Args {
     opt_bisect_limit: Option<i64>,
     /// Write the rewrites made and declined to FILE, as LLVM's YAML remarks
     #[arg(long, value_name = "FILE")]
-    pass_remarks_output: Option<PathBuf>,
+    pub pass_remarks_output: Option<PathBuf>,
     /// Trace these passes
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = pass_list)]
     debug_only: Vec<String>,
@@ -145,14 +145,13 @@ impl Reporter {
         pipeline.run(function, &mut Watch::new(self, host, report))
     }
 
-    /// Prints the statistics and times and writes the remarks, as far as they were asked for.
-    pub fn finish(&self, report: &Report) -> Result<(), Failure> {
+    /// Prints the statistics and times, if they were asked for.
+    pub fn print_totals(&self, report: &Report) {
         if self.args.stats {
             output::note(report.statistics());
         }
         if self.args.time_passes {
             output::note(report.timing());
         }
-        self.args.pass_remarks_output.as_ref().map_or(Ok(()), |path| output::write(path, &[&report.remarks]))
     }
 }

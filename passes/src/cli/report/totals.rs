@@ -9,7 +9,7 @@ pub struct Report {
     /// By pass and rule.
     rewrites: BTreeMap<(&'static str, &'static str), u64>,
     times: BTreeMap<&'static str, Duration>,
-    pub(super) remarks: String,
+    pub remarks: String,
 }
 
 fn banner(title: &str) -> String {

@@ -32,9 +32,9 @@ pub fn main(args: Args) -> Result<ExitCode, Failure> {
         Program::Cc => {
             wrappers::clang_flags(&bundle.plugin, [format!("-fplugin-arg-bitopt-{}", bundle.digest).into()])
         }
-        Program::Link => vec!["-Xlinker".into(), wrappers::lld_flag(&bundle.plugin)],
+        Program::Link => wrappers::link_flags(&bundle.plugin),
         Program::Lld => vec![wrappers::lld_flag(&bundle.plugin)],
-        Program::Llc => vec![wrappers::llc_flag(&bundle.plugin)],
+        Program::Llc => wrappers::llc_flags(&bundle.plugin),
     };
     let line = flags.iter().map(quoted).collect::<Result<Vec<_>, _>>()?.join(" ");
     output::print(line + "\n").map(|()| ExitCode::SUCCESS)

@@ -2,7 +2,7 @@
 
 use super::Failure;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// The release whose opcodes and pipeline the passes and the plugin are written for.
@@ -63,6 +63,22 @@ impl Llvm {
             return Err(missing(&format!("LLVM {} has no {}", self.version, path.display())));
         }
         Ok(Command::new(path))
+    }
+
+    /// The target that a `.ll` or `.bc` file names. If the file cannot be read, llc will say why.
+    pub fn triple_of_ir(&self, path: &Path) -> Option<String> {
+        // Reading a pipe would leave nothing for llc.
+        if !path.is_file() {
+            return None;
+        }
+        let text = match path.extension()?.to_str()? {
+            "bc" => self.command("llvm-dis").ok()?.args(["-o", "-", "--"]).arg(path).output().ok()?.stdout,
+            "ll" => std::fs::read(path).ok()?,
+            _ => return None,
+        };
+        let text = String::from_utf8_lossy(&text);
+        let line = text.lines().find_map(|line| line.trim_start().strip_prefix("target triple"))?;
+        line.split('"').nth(1).map(String::from)
     }
 
     /// A command that compiles C++ against LLVM's headers.

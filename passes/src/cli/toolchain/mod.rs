@@ -3,13 +3,17 @@
 //! The wrappers start `llc` or `clang` with the plugin in `llvm-plugin/` loaded. The plugin starts this
 //! program again as its engine, and sends it each function.
 
+mod arguments;
 mod cache;
+mod driver;
 mod engine;
 mod flags;
 mod llvm;
 mod lower;
 mod options;
 mod pass_names;
+mod remarks_file;
+mod trust;
 mod wrappers;
 
 pub use lower::lower_to_mir;

@@ -1,18 +1,23 @@
 //! `bitopt llc`, `bitopt cc` and `bitopt c++`. Each becomes the wrapped program, so its exit status,
 //! messages and signals are that program's own.
 
+use super::driver::{self, Job};
 use super::llvm::{Llvm, cannot_run};
 use super::options::{self, Options};
-use super::{Failure, cache, pass_names};
-use crate::cli::output;
+use super::{Failure, arguments, cache, pass_names, remarks_file};
+use crate::cli::{output, overwrite};
 use bittracker::target::Target;
+use std::cell::LazyCell;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
-use std::process::{Command, ExitCode, Stdio};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
 
 /// Names the program that the plugin starts as its engine.
 const ENGINE: &str = "BITOPT_ENGINE";
+
+/// Says how long the plugin waits for the engine.
+const ENGINE_TIMEOUT: &str = "BITOPT_ENGINE_TIMEOUT";
 
 #[derive(clap::Args)]
 #[command(disable_help_flag = true)]
@@ -23,31 +28,59 @@ pub struct Args {
 }
 
 pub fn llc(Args { args }: Args) -> Result<ExitCode, Failure> {
-    let (mut command, llvm, args, combines) = prepare("llc", args)?;
-    command.arg(llc_flag(&cache::plugin(&llvm)?)).args(pass_names::translate(args, combines));
+    let (wrapper, mut command) = Wrapper::new("llc", args)?;
+    match wrapper.plugin(|| wrapper.llc_may_run_a_stage())? {
+        Some(plugin) => {
+            let args = pass_names::translate(wrapper.args, wrapper.options.machine_combiner);
+            command.args(llc_flags(&plugin)).args(args)
+        }
+        None => command.args(wrapper.args),
+    };
     replace_process(command)
 }
 
 pub fn clang(program: &str, Args { args }: Args) -> Result<ExitCode, Failure> {
-    let (mut command, llvm, args, combines) = prepare(program, args)?;
+    let (wrapper, mut command) = Wrapper::new(program, args)?;
+    let (args, driver) = (&wrapper.args, wrapper.llvm.command(program)?);
+    let jobs = LazyCell::new(|| driver::jobs(driver, args, |target| wrapper.has_stage(target)));
     // -cc1 and -cc1as must come first, and bypass the driver that our flags are for.
     if !args.first().is_some_and(|first| first.as_encoded_bytes().starts_with(b"-cc1")) {
-        let plugin = cache::plugin(&llvm)?;
-        warn_of_embedding(llvm.command(program)?, &args, combines);
-        command.args(clang_flags(&plugin, link_flags(llvm.command(program)?, &args, combines, &plugin)));
+        // The driver hands no plugin to the job that generates the code.
+        if has_flag(args, "-fembed-bitcode") && jobs.iter().any(Job::embeds_bitcode) {
+            warn("-fembed-bitcode keeps the plugin out, so the code gets LLVM's own passes");
+        }
+        let may_link = !arguments::has_option(args, &["c", "S", "E", "M", "MM", "fsyntax-only"]);
+        let linker = if may_link { jobs.last().filter(|job| !job.is_clang()) } else { None };
+        if let Some(linker) = linker.filter(|linker| !linker.is_lld() && has_flag(args, "-flto")) {
+            warn(&format!(
+                "{} cannot load the plugin, so code compiled with -flto gets LLVM's own passes; link with \
+                 -fuse-ld=lld",
+                linker.program()
+            ));
+        }
+        if let Some(plugin) = wrapper.plugin(|| jobs.iter().any(Job::may_generate_code))? {
+            // The linker generates the code for objects that were compiled with -flto.
+            let for_linker = if linker.is_some_and(Job::is_lld) { link_flags(&plugin) } else { Vec::new() };
+            command.args(clang_flags(&plugin, for_linker));
+        }
     }
     command.args(args);
     replace_process(command)
 }
 
-/// Makes llc load the plugin.
-pub fn llc_flag(plugin: &Path) -> OsString {
-    joined("-load=", plugin)
+/// Makes llc load the plugin, or fail.
+pub fn llc_flags(plugin: &Path) -> Vec<OsString> {
+    vec![joined("-load=", plugin), "-bitopt-plugin-must-load".into()]
 }
 
 /// Makes lld load the plugin if it has bitcode to compile.
 pub fn lld_flag(plugin: &Path) -> OsString {
     joined("--load-pass-plugin=", plugin)
+}
+
+/// Makes clang hand the plugin to lld.
+pub fn link_flags(plugin: &Path) -> Vec<OsString> {
+    vec!["-Xlinker".into(), lld_flag(plugin)]
 }
 
 /// Makes clang load the plugin and take `others`, with no warning when it has no use for them.
@@ -58,24 +91,75 @@ pub fn clang_flags(plugin: &Path, others: impl IntoIterator<Item = OsString>) ->
     flags
 }
 
-fn joined(name: &str, value: &Path) -> OsString {
-    [name.as_ref(), value.as_os_str()].join(OsStr::new(""))
+/// One run of a wrapper.
+struct Wrapper {
+    llvm: Llvm,
+    options: Options,
+    /// The arguments that belong to the wrapped program.
+    args: Vec<OsString>,
 }
 
-/// The command for `program` with the engine's options in its environment, the arguments that are left, and
-/// whether the machine combiner is asked for.
-fn prepare(program: &str, args: Vec<OsString>) -> Result<(Command, Llvm, Vec<OsString>, bool), Failure> {
-    let (words, args) = options::extract(args)?;
-    // A mistake should stop the build here; the plugin could only warn of it.
-    let options = Options::parse(&words).unwrap_or_else(|error| error.exit());
-    let llvm = Llvm::find()?;
-    let mut command = llvm.command(program)?;
-    command
-        .env(options::VARIABLE, shlex::try_join(words.iter().map(String::as_str)).map_err(Failure::usage)?);
-    if std::env::var_os(ENGINE).is_none() {
-        command.env(ENGINE, cache::this_program()?);
+impl Wrapper {
+    /// Also gives the command for `program`, with what the engine needs in its environment. A mistake should
+    /// stop the build here, because the plugin could only warn of it.
+    fn new(program: &str, args: Vec<OsString>) -> Result<(Self, Command), Failure> {
+        let (words, args) = options::extract(args)?;
+        let options = Options::parse(&words).unwrap_or_else(|error| error.exit());
+        if std::env::var(ENGINE_TIMEOUT).is_ok_and(|it| !it.is_empty() && it.parse::<u32>().is_err()) {
+            return Err(Failure::usage(format!("{ENGINE_TIMEOUT} must be a whole number of seconds")));
+        }
+        let inputs = arguments::inputs(&args);
+        for output in arguments::outputs(&args) {
+            overwrite::refuse_input(&output, &inputs)?;
+        }
+        let llvm = Llvm::find()?;
+        let mut command = llvm.command(program)?;
+        let words = shlex::try_join(words.iter().map(String::as_str)).map_err(Failure::usage)?;
+        command.env(options::VARIABLE, words);
+        if std::env::var_os(ENGINE).is_none() {
+            command.env(ENGINE, cache::this_program()?);
+        }
+        if let Some(path) = &options.report.pass_remarks_output {
+            remarks_file::prepare(path, &mut command, &args)?;
+        }
+        Ok((Self { llvm, options, args }, command))
     }
-    Ok((command, llvm, args, options.machine_combiner))
+
+    /// The plugin, unless it would have to be compiled and is not needed. To load it costs less than to ask.
+    fn plugin(&self, is_needed: impl FnOnce() -> bool) -> Result<Option<PathBuf>, Failure> {
+        if let Some(plugin) = cache::ready_plugin(&self.llvm) {
+            return Ok(Some(plugin));
+        }
+        // Arguments that come through a pipe can be read only once.
+        let is_piped =
+            self.args.iter().filter_map(|arg| arguments::response_file(arg)).any(|it| !it.is_file());
+        if is_piped || is_needed() { cache::plugin(&self.llvm).map(Some) } else { Ok(None) }
+    }
+
+    fn has_stage(&self, target: &Target) -> bool {
+        target.name() == "hexagon" || self.options.machine_combiner && target.name() == "aarch64"
+    }
+
+    /// False only if llc will compile nothing, or for a target that is known to have no stage.
+    fn llc_may_run_a_stage(&self) -> bool {
+        let args = &self.args;
+        if arguments::has_option(
+            args,
+            &["version", "h", "help", "help-hidden", "help-list", "help-list-hidden"],
+        ) {
+            return false;
+        }
+        if args.iter().any(|arg| arguments::response_file(arg).is_some()) {
+            return true;
+        }
+        let triple = arguments::value_of(args, &["march"])
+            .or_else(|| arguments::value_of(args, &["mtriple"]))
+            .or_else(|| arguments::inputs(args).iter().find_map(|input| self.llvm.triple_of_ir(input)));
+        match triple.as_deref() {
+            None | Some("") => true,
+            Some(triple) => Target::from_triple(triple).is_some_and(|target| self.has_stage(target)),
+        }
+    }
 }
 
 fn replace_process(mut command: Command) -> Result<ExitCode, Failure> {
@@ -83,49 +167,14 @@ fn replace_process(mut command: Command) -> Result<ExitCode, Failure> {
     Err(cannot_run(&command, error))
 }
 
-/// The commands that the driver would run, or none if no stage runs on the target. Only it knows the
-/// target and the linker. If it fails now it will fail again, and say why.
-fn jobs(mut driver: Command, args: &[OsString], combines: bool) -> Vec<Vec<String>> {
-    let Ok(plan) = driver.arg("-###").args(args).stdin(Stdio::null()).output() else { return Vec::new() };
-    let plan = String::from_utf8_lossy(&plan.stderr);
-    let has_stage = |target: &Target| target.name() == "hexagon" || combines && target.name() == "aarch64";
-    let target_in = |line: &str| Target::from_triple(line.strip_prefix("Target: ")?);
-    let from_target = plan.lines().skip_while(|line| !target_in(line).is_some_and(has_stage));
-    from_target.filter(|line| line.starts_with(" \"")).filter_map(shlex::split).collect()
-}
-
-/// With `-fembed-bitcode`, clang generates the code in a job of its own, to which it hands no plugin.
-fn warn_of_embedding(driver: Command, args: &[OsString], combines: bool) {
-    let embeds = |job: &Vec<String>| {
-        job.iter().any(|word| matches!(word.as_str(), "-fembed-bitcode=all" | "-fembed-bitcode=bitcode"))
-    };
-    if has_flag(args, "-fembed-bitcode") && jobs(driver, args, combines).iter().any(embeds) {
-        output::note(
-            "bitopt: warning: -fembed-bitcode keeps the plugin out, so the code gets LLVM's own passes",
-        );
-    }
+fn joined(name: &str, value: &Path) -> OsString {
+    [name.as_ref(), value.as_os_str()].join(OsStr::new(""))
 }
 
 fn has_flag(args: &[OsString], start: &str) -> bool {
     args.iter().any(|arg| arg.as_encoded_bytes().starts_with(start.as_bytes()))
 }
 
-/// What loads the plugin into the linker, which generates the code for objects compiled with `-flto`.
-fn link_flags(driver: Command, args: &[OsString], combines: bool, plugin: &Path) -> Vec<OsString> {
-    const STOPS_EARLY: [&str; 6] = ["-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"];
-    if args.iter().any(|arg| STOPS_EARLY.iter().any(|flag| arg == flag)) {
-        return Vec::new();
-    }
-    let last_job = jobs(driver, args, combines).pop();
-    let Some([linker, first, ..]) = last_job.as_deref() else { return Vec::new() };
-    if Path::new(linker).file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"ld.lld")) {
-        return vec!["-Xlinker".into(), lld_flag(plugin)];
-    }
-    if !first.starts_with("-cc1") && has_flag(args, "-flto") {
-        output::note(format_args!(
-            "bitopt: warning: {linker} cannot load the plugin, so code compiled with -flto gets LLVM's own \
-             passes; link with -fuse-ld=lld"
-        ));
-    }
-    Vec::new()
+fn warn(message: &str) {
+    output::note(format_args!("bitopt: warning: {message}"));
 }

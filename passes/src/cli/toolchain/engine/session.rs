@@ -6,6 +6,7 @@ use super::wire::{self, Fault, Reader, Writer};
 use super::{request, shuffles};
 use crate::cli::report::{Host, Journal, Report, Reporter};
 use crate::cli::toolchain::options::{self, Options, Stage};
+use crate::cli::toolchain::remarks_file;
 use crate::cli::{Failure, output, verify};
 use bitopt::Remark;
 use bittracker::dump::{self, TextOptions};
@@ -76,7 +77,11 @@ impl Session {
 
     /// Reports on all the functions.
     pub fn finish(self) -> Result<(), Failure> {
-        self.reporter.finish(&self.report)
+        self.reporter.print_totals(&self.report);
+        match &self.options.report.pass_remarks_output {
+            Some(path) => remarks_file::append(path, &self.report.remarks),
+            None => Ok(()),
+        }
     }
 }
 
