@@ -1,5 +1,6 @@
 //! What the editor and the target-independent passes need to know about an instruction set.
 
+use crate::rewrite::Constraints;
 use crate::{Pipeline, Sequence};
 use bittracker::mir::{Function, Operand, VReg};
 use bittracker::target::{Opcode, Target};
@@ -36,6 +37,11 @@ pub(crate) trait Machine: Sync {
     /// Whether `function` may gain these instructions, each of which has the operands that its opcode takes.
     fn accepts(&self, _function: &Function, _sequence: &Sequence) -> bool {
         true
+    }
+
+    /// The valid code that it may not gain either, because of LLVM's later passes.
+    fn constraints(&self) -> Option<&'static dyn Constraints> {
+        None
     }
 
     /// Whether its rules know more of some opaque instructions than the verifier does.

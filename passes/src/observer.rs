@@ -18,6 +18,8 @@ pub enum Outcome {
     Encoding,
     /// It would not lower the cost.
     Cost,
+    /// The code would be valid, but a later pass of LLVM's gets it wrong.
+    Constraint,
 }
 
 /// One rewrite, made or declined.

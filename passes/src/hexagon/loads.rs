@@ -44,9 +44,8 @@ const SIZES: [Size; 2] = [
 
 /// A register that holds `base + offset`, and that a shifting load may take with an offset of its own.
 ///
-/// LLVM's `amode-opt` crashes on such a load if an `A2_addi` can reach its address register, through PHIs
-/// too. So that register must come from an instruction that no later pass turns into one. Where the base does
-/// not, the first load post-increments it by zero, and the others use that result.
+/// The [constraints](super::constraints) allow such a load few bases and only short offsets. Where the base will
+/// not do, the first load post-increments a new pointer by zero, and the others use that result.
 #[derive(Clone, Copy)]
 struct Pointer {
     value: Value,
@@ -75,7 +74,10 @@ pub(super) fn gather(editor: &mut Editor) {
             && pieces.can_sink(editor, inst)
             && pieces.is_worth_the_wait(editor.function(), inst, reg)
         {
-            let known = pieces.pointer(editor.function(), inst, &pointers);
+            let is_allowed = |&pointer: &Pointer| {
+                editor.constraints_allow(&pieces.sequence(editor.function(), reg, Some(pointer)).0)
+            };
+            let known = pieces.pointers(editor.function(), inst, &pointers).find(is_allowed);
             let (sequence, pointer) = pieces.sequence(editor.function(), reg, known);
             let changed = editor.replace(&UNALIGNED, inst, &sequence);
             pointers.extend(pointer.filter(|_| changed && known.is_none()));
@@ -148,19 +150,14 @@ impl Pieces {
             || loads.nth(CROWD * self.loads.len() - 1).is_some()
     }
 
-    /// A pointer that exists: the base itself, or one of `made`, which earlier rewrites have left.
-    fn pointer(&self, function: &Function, inst: Inst, made: &[Pointer]) -> Option<Pointer> {
-        let def = function.def(self.base.reg)?;
-        let is_safe = match function.opcode(def) {
-            COPY => matches!(function.operands(def)[1], Operand::Physical { .. }),
-            opcode => [ADD, SUB, ADDASL, LOADRI].contains(&opcode),
-        };
-        let is_near = |pointer: &&Pointer| {
+    /// The pointers that exist: the base itself, then those of `made`, which earlier rewrites have left.
+    fn pointers(&self, function: &Function, inst: Inst, made: &[Pointer]) -> impl Iterator<Item = Pointer> {
+        let is_near = move |pointer: &Pointer| {
             let home = function.def(pointer.value.reg).map(|def| function.block_of(def));
             pointer.base == self.base && home == Some(function.block_of(inst))
         };
-        let recent = || made.iter().rev().take(FEW).find(is_near).copied();
-        is_safe.then_some(Pointer { value: self.base, base: self.base, offset: 0 }).or_else(recent)
+        let recent = made.iter().rev().take(FEW).copied().filter(is_near);
+        std::iter::once(Pointer { value: self.base, base: self.base, offset: 0 }).chain(recent)
     }
 
     /// The loads into `reg`, and the pointer that they use.

@@ -3,6 +3,7 @@
 mod addresses;
 mod compares;
 mod constants;
+mod constraints;
 mod cost;
 mod fusion;
 mod immediates;
@@ -22,6 +23,7 @@ pub(crate) use simplify::SIMPLIFY;
 use crate::common::{CONSTANTS, COPY_GENERATION, COPY_PROPAGATION, DEAD_CODE, REDUNDANT};
 use crate::machine::{Cost, Machine};
 use crate::pipeline::Group;
+use crate::rewrite::Constraints;
 use crate::{Pipeline, Sequence};
 use bittracker::mir::{Function, Operand, VReg};
 use bittracker::target::hexagon::HEXAGON;
@@ -54,6 +56,10 @@ impl Machine for Hexagon {
 
     fn cost(&self, function: &Function, opcode: Opcode, operands: &[Operand]) -> Cost {
         cost::of(function, opcode, operands)
+    }
+
+    fn constraints(&self) -> Option<&'static dyn Constraints> {
+        Some(&constraints::LaterPasses)
     }
 
     fn rewrites_opaque(&self) -> bool {

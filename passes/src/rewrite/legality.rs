@@ -119,6 +119,7 @@ impl Editor<'_> {
         require(fits && !(needs_whole && new.sub.is_some()), Outcome::Class)?;
         require(self.clears_above(new) || !self.is_extended_in_place([at]), Outcome::Class)?;
         require(new.sub.is_none() || tied.is_none() && !is_tied(info, at.operand), Outcome::Tie)?;
+        require(self.constraints_allow_read(at, new), Outcome::Constraint)?;
         match operands.get(at.operand + 1).and_then(Operand::block) {
             Some(block) if info.role == Role::Phi => {
                 self.check_edge(new.reg, block, function.block_of(at.inst))
@@ -146,7 +147,8 @@ impl Editor<'_> {
         };
         require(!sequence.steps.iter().enumerate().any(is_early), Outcome::Dominance)?;
         sequence.steps.iter().try_for_each(|step| self.check_step(sequence, step, place))?;
-        require(self.machine.accepts(self.function, sequence), Outcome::Encoding)
+        require(self.machine.accepts(self.function, sequence), Outcome::Encoding)?;
+        require(self.constraints_allow(sequence), Outcome::Constraint)
     }
 
     fn check_step(&self, sequence: &Sequence, step: &Step, place: Place) -> Result<(), Outcome> {

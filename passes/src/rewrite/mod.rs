@@ -13,12 +13,14 @@ mod extension;
 mod fallout;
 mod legality;
 mod poison;
+mod preview;
 mod price;
 mod redirect;
 mod replace;
 mod sequence;
 mod tree;
 
+pub(crate) use preview::{Constraints, Form, Preview};
 pub use sequence::Sequence;
 
 use crate::machine::Machine;

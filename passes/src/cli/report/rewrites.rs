@@ -73,6 +73,7 @@ fn obstacle(outcome: Outcome) -> Option<(&'static str, &'static str)> {
     Some(match outcome {
         Outcome::Made => return None,
         Outcome::Class => ("class", "a register is not in the class that its reader needs"),
+        Outcome::Constraint => ("constraint", "a later pass of LLVM's gets that form wrong"),
         Outcome::Tie => ("tie", "a tied operand would read a subregister"),
         Outcome::Dominance => ("dominance", "a register would be read where it may not be defined"),
         Outcome::Encoding => ("encoding", "the processor cannot encode it"),

@@ -1,0 +1,142 @@
+//! Shows a target's constraints the function as an edit would leave it.
+//!
+//! A constraint is about one operand of one instruction, and may look at the instructions that compute that
+//! instruction's inputs. So an edit can break it from either end: at the operand, or at a definition behind it.
+
+use super::{Editor, Sequence};
+use bittracker::mir::{Function, Inst, Operand, Use, VReg, Value};
+use bittracker::target::{Opcode, Role};
+
+/// How many definitions may lie between an edit and an operand whose constraint it breaks.
+const DEPTH: usize = 6;
+/// How many copies in a row [`Preview::source`] follows.
+const COPIES: usize = 2;
+
+/// The valid code that a target's later passes get wrong.
+pub(crate) trait Constraints: Sync {
+    /// Whether a later pass may get the operand of `form` at `position` wrong.
+    fn forbid(&self, code: &Preview, form: Form, position: usize) -> bool;
+
+    /// Whether `forbid` looks at the inputs of a definition with this opcode. It must have few operands.
+    fn look_through(&self, opcode: Opcode) -> bool;
+}
+
+/// A function with one edit that has not been made yet.
+pub(crate) struct Preview<'a> {
+    function: &'a Function,
+    edit: Edit<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Edit<'a> {
+    Sequence(&'a Sequence),
+    Read(Use, Value),
+}
+
+/// An instruction of a [`Preview`].
+#[derive(Clone, Copy)]
+pub(crate) struct Form<'a> {
+    pub opcode: Opcode,
+    operands: &'a [Operand],
+    changed: Option<(usize, Value)>,
+}
+
+impl<'a> Form<'a> {
+    fn new(opcode: Opcode, operands: &'a [Operand]) -> Self {
+        Self { opcode, operands, changed: None }
+    }
+
+    /// The virtual register that it reads at `position`.
+    pub fn input(&self, position: usize) -> Option<Value> {
+        match self.changed {
+            Some((changed, value)) if changed == position => Some(value),
+            _ => self.operands.get(position)?.used(),
+        }
+    }
+
+    /// The virtual registers that it reads.
+    pub fn inputs(self) -> impl Iterator<Item = Value> {
+        (0..self.operands.len()).filter_map(move |position| self.input(position))
+    }
+
+    pub fn imm(&self, position: usize) -> Option<i64> {
+        self.operands.get(position)?.imm()
+    }
+}
+
+impl<'a> Preview<'a> {
+    fn form(&self, inst: Inst) -> Form<'a> {
+        let changed = match self.edit {
+            Edit::Read(at, value) if at.inst == inst => Some((at.operand, value)),
+            _ => None,
+        };
+        Form { changed, ..Form::new(self.function.opcode(inst), self.function.operands(inst)) }
+    }
+
+    /// The instruction that writes `reg`.
+    pub fn def(&self, reg: VReg) -> Option<Form<'a>> {
+        if let Edit::Sequence(sequence) = self.edit {
+            if let Some(step) = sequence.steps.iter().find(|step| step.writes(reg)) {
+                return Some(Form::new(step.opcode, &step.operands));
+            }
+            // Only the PHI of `Editor::replace_phi` writes a new register from outside its sequence.
+            if sequence.position(reg).is_some() {
+                return Some(Form::new(self.function.target().opcode("PHI")?, &[]));
+            }
+        }
+        self.function.def(reg).map(|def| self.form(def))
+    }
+
+    /// The same, but past copies of whole registers, which LLVM removes before its later passes.
+    pub fn source(&self, reg: VReg) -> Option<Form<'a>> {
+        let mut def = self.def(reg)?;
+        for _ in 0..COPIES {
+            match def.input(1) {
+                Some(Value { reg, sub: None })
+                    if self.function.target().info(def.opcode).role == Role::Copy =>
+                {
+                    def = self.def(reg)?;
+                }
+                _ => break,
+            }
+        }
+        Some(def)
+    }
+
+    /// Whether the constraints hold for the present readers of what `def` writes, and for theirs.
+    fn readers_hold(&self, constraints: &dyn Constraints, def: Form, depth: usize) -> bool {
+        let results = def.operands.iter().map_while(Operand::defined);
+        let existing = results.filter(|reg| reg.index() < self.function.regs().len());
+        existing
+            .flat_map(|reg| self.function.real_uses(reg))
+            .all(|at| self.read_holds(constraints, at, depth))
+    }
+
+    fn read_holds(&self, constraints: &dyn Constraints, at: Use, depth: usize) -> bool {
+        let reader = self.form(at.inst);
+        if constraints.forbid(self, reader, at.operand) {
+            return false;
+        }
+        depth == 0
+            || !constraints.look_through(reader.opcode)
+            || self.readers_hold(constraints, reader, depth - 1)
+    }
+}
+
+impl Editor<'_> {
+    /// Whether the target's constraints allow `sequence`, and allow the readers of its results to read them.
+    pub(crate) fn constraints_allow(&self, sequence: &Sequence) -> bool {
+        let Some(constraints) = self.machine.constraints() else { return true };
+        let code = Preview { function: self.function, edit: Edit::Sequence(sequence) };
+        sequence.steps.iter().map(|step| Form::new(step.opcode, &step.operands)).all(|form| {
+            !(0..form.operands.len()).any(|position| constraints.forbid(&code, form, position))
+                && code.readers_hold(constraints, form, DEPTH)
+        })
+    }
+
+    /// Whether they allow the read at `at` to become a read of `new`.
+    pub(super) fn constraints_allow_read(&self, at: Use, new: Value) -> bool {
+        let code = Preview { function: self.function, edit: Edit::Read(at, new) };
+        self.machine.constraints().is_none_or(|constraints| code.read_holds(constraints, at, DEPTH))
+    }
+}
