@@ -3,7 +3,9 @@
 .PHONY: bench bench-docs lint-bench
 
 BENCH_TOOL := tools/bench
-BENCH = /usr/bin/python3 -B $(BENCH_TOOL)/bench.py --bitopt "$(BITOPT_RELEASE)" --cache "$(TARGET_DIR)/bench" \
+BENCH_CACHE ?= $(TARGET_DIR)/bench
+BENCH = /usr/bin/python3 -B $(BENCH_TOOL)/bench.py --bitopt "$(BITOPT_RELEASE)" --cache "$(BENCH_CACHE)" \
+    --output "$(TARGET_DIR)/bench" $(addprefix --program ,$(PROGRAMS)) \
     $(if $(BITCODE),--bitcode "$(BITCODE)") $(if $(REPEAT),--repeat $(REPEAT)) \
     $(addprefix --stage ,$(STAGES)) $(if $(KERNELS),--kernels "$(KERNELS)")
 
@@ -12,7 +14,7 @@ ifneq ($(origin BITOPT_RELEASE),command line)
 bench: release
 endif
 
-bench: ## Measure code and speed beside LLVM; PARTS, STAGES, BITCODE and KERNELS choose what
+bench: ## Measure code and speed beside LLVM; PARTS, PROGRAMS, STAGES, BITCODE and KERNELS choose what
 	@$(BENCH) $(PARTS)
 
 bench-docs: ## Put the tables and the plot of the last measurements in docs/

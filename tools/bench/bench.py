@@ -16,6 +16,7 @@ from pathlib import Path
 import code_size
 import combiner_time
 import combiners
+import defaults
 import filter_speed
 import pass_time
 import plot
@@ -37,7 +38,8 @@ class Part:
 
 
 PARTS = {
-    "code": Part("Code", code_size.collect, code_size.report, timed=False),
+    "defaults": Part("Code at default settings", defaults.collect, defaults.report, timed=False),
+    "code": Part("The bit passes alone", code_size.collect, code_size.report, timed=False),
     "filter": Part("Speed as a filter", filter_speed.collect, filter_speed.report),
     "passes": Part("Speed inside llc", pass_time.collect, pass_time.report),
     "scaling": Part("Scaling", scaling.collect, scaling.report, uses_programs=False),
@@ -53,6 +55,7 @@ def conditions(part: Part, setup: Setup) -> str:
     facts = [run([setup.bitopt, "--version"]).stdout.decode().strip(), llvm[0] if llvm else LLC]
     if part.uses_programs:
         facts.append(f"the programs in `{setup.bitcode.name}`" if setup.bitcode else "the standard programs")
+        facts[-1] += f", only {', '.join(setup.programs)}" if setup.programs else ""
     if part.timed:
         model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
         facts.append(f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores")
@@ -104,8 +107,10 @@ def main() -> None:
     )
     parser.add_argument("--bitopt", type=path, required=True, help="the binary to measure")
     parser.add_argument(
-        "--cache", type=path, required=True, help="the folder for downloads, bitcode and results"
+        "--cache", type=path, required=True, help="the folder for downloads and what is built from them"
     )
+    parser.add_argument("--output", type=path, required=True, help="the folder for results")
+    parser.add_argument("--program", action="append", default=[], help="measure only this program on Hexagon")
     parser.add_argument(
         "--bitcode", type=path, help="a folder of .bc files, or of one such folder for each program"
     )
@@ -125,15 +130,17 @@ def main() -> None:
     setup = Setup(
         arguments.bitopt,
         arguments.cache,
+        arguments.output,
         arguments.bitcode,
+        arguments.program,
         arguments.repeat,
         arguments.stage,
         arguments.kernels,
     )
     # Each set of programs has its own results, so that a plot never mixes two.
-    folder = setup.cache / (f"results-{setup.bitcode.name}" if setup.bitcode else "results")
-    if setup.stages:
-        folder /= "some-stages"
+    folder = setup.output / (f"results-{setup.bitcode.name}" if setup.bitcode else "results")
+    if setup.stages or setup.programs:
+        folder /= "partial"
     try:
         if arguments.publish:
             publish(folder)

@@ -1,11 +1,11 @@
 """The final instructions with no combiner, with LLVM's and with bitopt's, and a check of each build."""
 
 import hashlib
-import json
 import re
 import tempfile
 from pathlib import Path
 
+import cache
 import stages
 from commands import Command, Failure, Setup, run
 from programs import WORKLOAD_LIMIT_SECONDS, WORKLOADS
@@ -31,30 +31,36 @@ def link_for_gpu(gpu: str, assembly: Path, work: Path) -> None:
     run(["ld.lld-22", "-shared", work / "kernels.o", "-o", work / "kernels.so"])
 
 
-def combine(stage: Stage, who: str, command: Command | None, mir: Path, output: Path) -> None:
-    text = run([*command, "-x", "mir", mir, "-o", "-"]).stdout.decode() if command else mir.read_text()
-    output.write_text(stages.without_stale_live_ins(text) if stage.gpu and who == "llvm" else text)
+def combine(setup: Setup, stage: Stage, who: str, mir: Path) -> str:
+    if who == "off":
+        return mir.read_text()
+    command = [*stage.filters(setup)[who], "-x", "mir"]
+    if who == "bitopt":
+        return run([*command, mir]).stdout.decode()
+    recipe = (cache.identity(command), mir.name)
+    text = cache.file(setup, recipe, lambda to: run([*command, mir, "-o", to])).read_text()
+    return stages.without_stale_live_ins(text) if stage.gpu else text
 
 
 def evaluate(setup: Setup, key: str, name: str, who: str, mir: Path) -> tuple[int, str]:
-    """The instructions of one build, and its output. Its MIR and assembly stay in the cache, to be read."""
-    stage, folder = STAGES[key], setup.cache / "combiners" / key
+    """The instructions of one build, and its output. Its MIR and assembly stay with the results, to be read."""
+    stage, folder = STAGES[key], setup.output / "combiners" / key
     folder.mkdir(parents=True, exist_ok=True)
     combined, assembly = folder / f"{name}.{who}.mir", folder / f"{name}.{who}.s"
-    combine(stage, who, stage.filters(setup).get(who), mir, combined)
+    combined.write_text(combine(setup, stage, who, mir))
     resume = [*stage.llc, "-verify-machineinstrs", f"-start-after={stage.pass_name}"]
     driver = None if stage.gpu else stages.compiled(setup, AARCH64_CLANG, WORKLOADS / f"{name}.c", "-c")
 
-    def finish(record: Path) -> None:
+    def finish() -> tuple[str, str]:
         run([*resume, combined, "-o", assembly])
         with tempfile.TemporaryDirectory() as work:
             if stage.gpu:
                 link_for_gpu(stage.gpu, assembly, Path(work))
             output = execute(driver, LIBRARIES[name].data, assembly, Path(work)) if driver else ""
-        record.write_text(json.dumps([assembly.read_text(), output]))
+        return assembly.read_text(), output
 
-    recipe = (resume, combined.read_bytes(), driver and (driver.name, LIBRARIES[name].data))
-    text, output = json.loads(stages.cached(setup, recipe, finish).read_text())
+    recipe = (cache.identity(resume), combined.read_bytes(), driver and (driver.name, LIBRARIES[name].data))
+    text, output = cache.value(setup, recipe, finish)
     assembly.write_text(text)
     return len(re.findall(r"^\t[a-z]", text, re.MULTILINE)), output
 

@@ -13,14 +13,15 @@ from pathlib import Path
 Command = Sequence[str | Path]
 
 LLC = "llc-22"
-# With the software pipeliner on, LLVM 22 miscompiles real programs by itself, and lld cannot link small data.
+# What `clang -O2 -fno-pic -G0` passes to its code generator. lld cannot link small data.
 LLC_FLAGS = [
     "-O2",
     "-relocation-model=static",
     "-hexagon-small-data-threshold=0",
     "-machine-sink-split=0",
-    "-enable-pipeliner=false",
 ]
+NO_PIPELINER = "-enable-pipeliner=false"
+NO_BIT_PASSES = ["-hexagon-bit=false", "-hexagon-loop-resched=false"]
 LLVM_FILTER = [LLC, "-mtriple=hexagon", "-run-pass=hexagon-bit-simplify"]
 
 
@@ -38,8 +39,12 @@ class Setup:
     bitopt: Path
     # Holds what is fetched and built, between runs.
     cache: Path
+    # Where the results go.
+    output: Path
     # The user's programs, in place of the standard ones.
     bitcode: Path | None
+    # The programs to measure on Hexagon, by name; all if there is none.
+    programs: list[str]
     # A timing is the least of this many.
     repeat: int
     # The combiners to measure, by their names in stages.py; all if there is none.
@@ -49,9 +54,14 @@ class Setup:
 
     def compilers(self) -> dict[str, Command]:
         return {
-            "off": [LLC, *LLC_FLAGS, "-hexagon-bit=false", "-hexagon-loop-resched=false"],
-            "llvm": [LLC, *LLC_FLAGS],
-            "bitopt": [self.bitopt, "llc", *LLC_FLAGS],
+            # Says what a program must print, so it has none of the passes that are known to miscompile.
+            "reference": [LLC, *LLC_FLAGS, *NO_BIT_PASSES, NO_PIPELINER, "-disable-hexagon-hwloops"],
+            "stock": [LLC, *LLC_FLAGS],
+            "default": [self.bitopt, "llc", *LLC_FLAGS],
+            # These three differ only in their bit passes.
+            "off": [LLC, *LLC_FLAGS, *NO_BIT_PASSES, NO_PIPELINER],
+            "llvm": [LLC, *LLC_FLAGS, NO_PIPELINER],
+            "bitopt": [self.bitopt, "llc", *LLC_FLAGS, NO_PIPELINER],
         }
 
     def filters(self) -> dict[str, Command]:

@@ -3,6 +3,7 @@
 import tempfile
 from pathlib import Path
 
+import cache
 import programs
 from commands import LLC, LLC_FLAGS, Setup, Usage, least, measure, progress, run
 from results import RIVALS, Rows, table, total
@@ -10,20 +11,25 @@ from results import RIVALS, Rows, table, total
 TO_MIR = [LLC, *LLC_FLAGS, "-hexagon-loop-resched=false", "-stop-before=hexagon-bit-simplify"]
 
 
+def to_mir(setup: Setup, bitcode: Path) -> Path:
+    recipe = (cache.identity(TO_MIR), cache.digest(bitcode))
+    return cache.file(setup, recipe, lambda to: run([*TO_MIR, bitcode, "-o", to]))
+
+
 def collect(setup: Setup) -> Rows:
     rows: Rows = {}
     with tempfile.TemporaryDirectory() as folder:
-        source, output = Path(folder, "in.mir"), Path(folder, "out.mir")
+        output = Path(folder, "out.mir")
         for program in programs.find(setup):
             progress(f"filter: {program.name}")
             row = rows[program.name] = {who: {"wall": 0.0, "peak_mib": 0.0} for who in RIVALS}
             for bitcode in program.bitcode:
-                run([*TO_MIR, bitcode, "-o", source])
+                source = to_mir(setup, bitcode)
                 runs: dict[str, list[Usage]] = {who: [] for who in RIVALS}
                 # Taking turns spreads a passing load over both.
                 for _ in range(setup.repeat):
                     for who, command in setup.filters().items():
-                        runs[who].append(measure([*command, source, "-o", output]))
+                        runs[who].append(measure([*command, "-x", "mir", source, "-o", output]))
                 for who, figures in row.items():
                     usage = least(runs[who])
                     figures["wall"] += usage.wall

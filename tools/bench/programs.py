@@ -36,15 +36,24 @@ class Program:
     # Code that is linked in but not measured.
     objects: list[Path]
 
+    def files(self) -> list[Path]:
+        """All that its folder holds, which includes what the script may read."""
+        return sorted(path for path in self.bitcode[0].parent.iterdir() if path.is_file())
+
 
 def find(setup: Setup) -> list[Program]:
     if setup.bitcode is None:
-        folders = [build(name, source, setup.cache) for name, source in SOURCES.items()]
+        names = [name for name in SOURCES if name in setup.programs or not setup.programs]
+        folders = [build(name, SOURCES[name], setup.cache) for name in names]
     elif setup.bitcode.is_dir():
         folders = [setup.bitcode, *sorted(path for path in setup.bitcode.iterdir() if path.is_dir())]
     else:
         raise Failure(f"{setup.bitcode} is not a folder")
     programs = [program for program in map(read, folders) if program.bitcode]
+    if setup.programs:
+        if unknown := set(setup.programs) - {program.name for program in programs}:
+            raise Failure(f"there is no program '{min(unknown)}'")
+        programs = [program for program in programs if program.name in setup.programs]
     if not programs:
         raise Failure(f"there is no .bc file in {setup.bitcode}, nor in the folders directly under it")
     if len({program.name for program in programs}) < len(programs):

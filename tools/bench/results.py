@@ -31,9 +31,10 @@ def total(rows: Rows, who: str, metric: str) -> float:
     return sum(row[who][metric] for row in rows.values())
 
 
-def saving(rows: Rows, who: str, metric: str) -> float | None:
-    """The share saved against `off`, as a geometric mean over the rows that have the metric."""
-    ratios = [row[who][metric] / row["off"][metric] for row in rows.values() if row["off"].get(metric)]
+def saving(rows: Rows, who: str, metric: str, base: str = "off") -> float | None:
+    """The share saved against `base`, as a geometric mean over the rows in which both have the metric."""
+    pairs = [(row[who].get(metric), row[base].get(metric)) for row in rows.values()]
+    ratios = [new / old for new, old in pairs if new and old]
     return 1 - statistics.geometric_mean(ratios) if ratios else None
 
 

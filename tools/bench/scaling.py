@@ -7,6 +7,7 @@ import tempfile
 from dataclasses import asdict, astuple
 from pathlib import Path
 
+import cache
 from commands import (
     LLVM_FILTER,
     Command,
@@ -18,11 +19,13 @@ from commands import (
     progress,
 )
 from results import Rows, table
-from shapes import SHAPES
+from shapes import SHAPES, Shape
+from stages import STAGES
 
 GROWTH = 10
+GENERIC_TARGET = "-mtriple=aarch64"
 LLVM_LIMIT_SECONDS = 10
-DEFINITION = re.compile(r"^ +(%\d+):\w+ = (\w+)", re.MULTILINE)
+DEFINITION = re.compile(r"^ +(%\d+):\S+ = (\w+)", re.MULTILINE)
 
 
 def rewritten_share(before: str, after: str) -> float:
@@ -33,14 +36,22 @@ def rewritten_share(before: str, after: str) -> float:
     return min(sum(gone[part * tenth : (part + 1) * tenth]) for part in range(10)) / tenth
 
 
-def llvm_seconds(source: Path, output: Path) -> float | None:
-    """None if it runs out of time."""
-    try:
-        return measure(["prlimit", f"--cpu={LLVM_LIMIT_SECONDS}", *LLVM_FILTER, source, "-o", output]).cpu
-    except Failure as failure:
-        if failure.status == 128 + signal.SIGKILL:
-            return None
-        raise
+def llvm_seconds(setup: Setup, shape: Shape, source: Path, output: Path) -> float | None:
+    """None if it runs out of time. It only shows the order of magnitude, so it is measured once and kept."""
+    generic = [*STAGES["prelegalizer"].filters(setup)["llvm"], GENERIC_TARGET]
+    command = generic if shape.is_generic else LLVM_FILTER
+
+    def compute() -> float | None:
+        try:
+            return measure(["prlimit", f"--cpu={LLVM_LIMIT_SECONDS}", *command, source, "-o", output]).cpu
+        except Failure as failure:
+            if failure.status == 128 + signal.SIGKILL:
+                return None
+            raise
+
+    recipe = (cache.identity(command), cache.digest(source), LLVM_LIMIT_SECONDS)
+    seconds: float | None = cache.value(setup, recipe, compute)
+    return seconds
 
 
 def mean_usage(command: Command, runs: int) -> Usage:
@@ -58,14 +69,15 @@ def collect(setup: Setup) -> Rows:
             for label, size in {"small": shape.size, "large": shape.size * GROWTH}.items():
                 progress(f"scaling: {name} {size}")
                 source.write_text(shape.generate(size))
-                command = [*setup.filters()["bitopt"], source, "-o", output]
+                target = [GENERIC_TARGET] if shape.is_generic else []
+                command = [*setup.filters()["bitopt"], *target, source, "-o", output]
                 runs = GROWTH * shape.size // size
                 usage = least([mean_usage(command, runs) for _ in range(setup.repeat)])
                 share = rewritten_share(source.read_text(), output.read_text())
                 if not share:
                     raise Failure(f"a tenth of shape '{name}' has no rewrite at size {size}")
                 row[label] = {"size": size, "rewritten": share, **asdict(usage)}
-                if label == "small" and (seconds := llvm_seconds(source, output)) is not None:
+                if label == "small" and (seconds := llvm_seconds(setup, shape, source, output)) is not None:
                     row["llvm"] = {"cpu": seconds}
     return rows
 

@@ -1,4 +1,4 @@
-"""Functions of any size in four shapes, on which rewrites of several kinds fire from end to end.
+"""Functions of any size in several shapes, on which rewrites fire from end to end.
 
 Run as a program, it prints one: shapes.py SHAPE SIZE.
 """
@@ -143,12 +143,40 @@ def wide_phi(inputs: int) -> str:
     return code.finish(code.define(f"A2_zxth {merged}"))
 
 
+def inserts(links: int) -> str:
+    """Each link changes high bits of the one before, and only its low byte is stored. So all equal the first."""
+    code, value = Builder(), ARGUMENT
+    code.block(0)
+    for _ in range(links):
+        value = code.define(f"S2_insert {value}, {BASE}, 4, {code.random.randrange(8, 28)}")
+        code.emit(f"S2_storerb_io {BASE}, {code.offset()}, {value} :: (store (s8))")
+    return code.finish(ARGUMENT)
+
+
+def generic_inserts(links: int) -> str:
+    """The same in generic code for AArch64, where an insertion is two masks and an or."""
+    code, word = Builder(), "_(s32)"
+    code.lines.append("  bb.0:")
+    code.emit("liveins: $x0, $w1, $w2")
+    base = code.define("COPY $x0", "_(p0)")
+    value, other = code.define("COPY $w1", word), code.define("COPY $w2", word)
+    for _ in range(links):
+        mask = 15 << code.random.randrange(8, 28)
+        kept = code.define(f"G_AND {value}, {code.define(f'G_CONSTANT i32 {~mask}', word)}", word)
+        field = code.define(f"G_AND {other}, {code.define(f'G_CONSTANT i32 {mask}', word)}", word)
+        value = code.define(f"G_OR {kept}, {field}", word)
+        code.emit(f"G_STORE {value}(s32), {base}(p0) :: (volatile store (s8))")
+    code.emit("RET_ReallyLR")
+    return "\n".join([*code.lines, "...", ""])
+
+
 @dataclass(frozen=True)
 class Shape:
     unit: str
     # The smaller of the two sizes that are measured.
     size: int
     generate: Callable[[int], str]
+    is_generic: bool = False
 
 
 SHAPES = {
@@ -156,6 +184,8 @@ SHAPES = {
     "chain": Shape("Blocks in a chain", 10_000, chain),
     "nests": Shape(f"Loop nests, {NEST_DEPTH} deep", 1_000, nests),
     "phi": Shape("Inputs of a PHI", 1_000, wide_phi),
+    "inserts": Shape("Inserts in a chain", 20_000, inserts),
+    "generic-inserts": Shape("The same, in generic code", 10_000, generic_inserts, is_generic=True),
 }
 
 if __name__ == "__main__":

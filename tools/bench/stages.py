@@ -1,12 +1,11 @@
 """The places in llc where a combiner runs, and the MIR that reaches each from the measured programs."""
 
-import hashlib
 import re
-import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import cache
 from commands import LLC, Command, Failure, Setup, progress, run
 from programs import WORKLOADS
 
@@ -86,21 +85,11 @@ STAGES = {
 }
 
 
-def cached(setup: Setup, recipe: object, make: Callable[[Path], object]) -> Path:
-    """The file that `make` writes, which it does once for each recipe."""
-    path = setup.cache / "combiners/kept" / hashlib.sha256(repr(recipe).encode()).hexdigest()[:24]
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        make(path.with_suffix(".part"))
-        shutil.move(path.with_suffix(".part"), path)
-    return path
-
-
 def compiled(setup: Setup, clang: list[str], source: Path, *output_flags: str) -> Path:
     # The names of headers would tie the recipe to one checkout.
     text = run([*clang, "-E", "-P", source.name], cwd=source.parent).stdout
-    recipe = (clang, output_flags, text, run([clang[0], "--version"]).stdout)
-    return cached(
+    recipe = (clang, output_flags, text, cache.version(clang[0]).encode())
+    return cache.file(
         setup, recipe, lambda to: run([*clang, *output_flags, source.name, "-o", to], cwd=source.parent)
     )
 
@@ -119,7 +108,7 @@ def sources(setup: Setup, stage: Stage) -> Iterator[tuple[str, list[str], Path]]
 
 def stop_before(setup: Setup, stage: Stage, ir: Path) -> Path:
     command = [*stage.llc, f"-stop-before={stage.pass_name}"]
-    return cached(setup, (command, ir.name), lambda to: run([*command, ir, "-o", to]))
+    return cache.file(setup, (command, ir.name), lambda to: run([*command, ir, "-o", to]))
 
 
 def inputs(setup: Setup, part: str) -> Iterator[tuple[str, str, Path]]:
