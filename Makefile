@@ -31,6 +31,7 @@ lint: lint-rust lint-shell ## Run the formatters' checks and the linters
 lint-rust:
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
+	cargo clippy --locked -p bitopt --lib --no-default-features -- -D warnings
 
 lint-shell:
 	shellcheck tools/setup .ci/run $(wildcard testdata/*/Inputs/*.sh)

@@ -30,6 +30,9 @@
 //! | Change code in a pass | The [`Editor`], which checks and prices each [`Sequence`] that a [`Rule`] proposes |
 //! | Count, log or veto rewrites | An [`Observer`] in the place of [`Quiet`] |
 //! | Prove the result | [`verify`] |
+//!
+//! The default feature `cli` builds the `bitopt` program. Depend on this crate with `default-features = false` to
+//! leave out that program's dependencies.
 
 mod aarch64;
 mod combine;
