@@ -38,9 +38,10 @@ pub use page::html;
 pub use rewrite::Rewrite;
 pub use text::TextOptions;
 
-use crate::mir::{Block, Cfg, Function, Inst};
-use crate::semantics::{Transfer, low_mask};
-use crate::solver::{Demand, Facts};
+use crate::lattice::Transfer;
+use crate::mir::{Block, Cfg, Function, Inst, VReg};
+use crate::semantics::low_mask;
+use crate::solver::{Demand, Facts, Forward, View};
 use crate::target::Role;
 
 /// A line of the program's source.
@@ -69,6 +70,13 @@ pub struct Report<'f> {
     facts: Facts,
     demand: Demand,
     source: &'f dyn Fn(Inst) -> Option<SourceLine>,
+    extra_columns: Vec<Column<'f>>,
+}
+
+/// What another analysis says of a register, under its name.
+struct Column<'f> {
+    name: &'f str,
+    describe: Box<dyn Fn(VReg) -> Option<String> + 'f>,
 }
 
 impl<'f> Report<'f> {
@@ -77,12 +85,23 @@ impl<'f> Report<'f> {
         let cfg = Cfg::new(function);
         let facts = Facts::new(function, &cfg);
         let demand = Demand::new(function, &cfg, &facts);
-        Self { function, cfg, facts, demand, source: &|_| None }
+        Self { function, cfg, facts, demand, source: &|_| None, extra_columns: Vec::new() }
     }
 
     /// Shows instructions with the line that `source` gives for them.
     pub fn with_source(self, source: &'f dyn Fn(Inst) -> Option<SourceLine>) -> Self {
         Self { source, ..self }
+    }
+
+    /// Also shows, after `name`, the value that a forward analysis has for each register.
+    pub fn with_analysis<A: Forward>(self, name: &'f str, view: View<'f, A>) -> Self {
+        self.with_column(name, move |reg| view.describe(reg))
+    }
+
+    /// Also shows, after `name`, whatever `describe` gives for each register.
+    pub fn with_column(mut self, name: &'f str, describe: impl Fn(VReg) -> Option<String> + 'f) -> Self {
+        self.extra_columns.push(Column { name, describe: Box::new(describe) });
+        self
     }
 
     /// The instructions of `block` that are shown. Debug instructions would bury the code, and affect no fact.

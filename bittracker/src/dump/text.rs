@@ -49,6 +49,7 @@ impl Report<'_> {
             Sheet::plain(|sheet| {
                 self.write_cell(sheet, reg);
                 self.write_demand(sheet.put(" "), reg);
+                self.write_extra_columns(sheet, reg);
             })
         };
         self.function.results(inst).map(describe).reduce(|left, right| left + "; " + &right)
@@ -101,7 +102,16 @@ impl Report<'_> {
             for reg in results {
                 self.write_cell(sheet.pad(columns.cell).tinted(Tint::Faint, "; "), reg);
                 self.write_demand(sheet.pad(columns.demand), reg);
+                self.write_extra_columns(sheet, reg);
                 sheet.end_line();
+            }
+        }
+    }
+
+    fn write_extra_columns(&self, sheet: &mut Sheet, reg: VReg) {
+        for column in &self.extra_columns {
+            if let Some(value) = (column.describe)(reg) {
+                sheet.put("  ").tinted(Tint::Notable, format_args!("{} {value}", column.name));
             }
         }
     }

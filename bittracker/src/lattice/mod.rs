@@ -7,9 +7,16 @@
 mod arithmetic;
 mod cell;
 mod compare;
+mod demanded;
+#[cfg(test)]
+mod exhaustive;
+mod known;
 mod layer;
 mod logic;
 mod naming;
+mod transfer;
 
 pub use cell::{Bit, Cell, Run};
+pub(crate) use known::{is_temporary, temporary};
 pub use layer::Layer;
+pub use transfer::Transfer;

@@ -1,5 +1,6 @@
 //! Gives unknown bits their names.
 
+use super::known::is_temporary;
 use super::layer::moved;
 use super::{Bit, Cell, Layer};
 use crate::mir::VReg;
@@ -13,8 +14,21 @@ fn lowest_run(mask: u64) -> u64 {
 
 impl Cell {
     /// Makes the positions without a value bits of `reg`. Those in `repeats` equal the one below them.
+    #[inline]
     pub(crate) fn name_rest(&mut self, reg: VReg, repeats: u64) {
         let open = self.mask() & !self.valued();
+        if open != 0 {
+            self.name(open, reg, repeats);
+        }
+    }
+
+    /// The same for only those positions without a value that equal a neighbour.
+    pub(crate) fn name_repeats(&mut self, reg: VReg, repeats: u64) {
+        let open = self.mask() & !self.valued();
+        self.name(open & (repeats | repeats >> 1), reg, repeats);
+    }
+
+    fn name(&mut self, open: u64, reg: VReg, repeats: u64) {
         self.push(Layer::own(reg, open & !repeats));
         let mut copies = open & repeats;
         while copies != 0 {
@@ -31,7 +45,17 @@ impl Cell {
 
     /// Makes this the cell of `reg`: of the positions that hold one bit of a temporary, the lowest becomes
     /// the origin and the others name it.
-    pub(crate) fn adopt(&mut self, reg: VReg, is_temporary: impl Fn(VReg) -> bool) {
+    #[inline]
+    pub(crate) fn adopt(&mut self, reg: VReg) {
+        let mut temporaries = self.layers.iter_mut().filter(|layer| is_temporary(layer.reg));
+        match (temporaries.next(), temporaries.next()) {
+            (None, _) => {}
+            (Some(only), None) if !only.splat => *only = Layer::own(reg, only.mask),
+            _ => self.adopt_copies(reg),
+        }
+    }
+
+    fn adopt_copies(&mut self, reg: VReg) {
         let mut pending = smallvec::SmallVec::<[Layer; 4]>::new();
         self.layers.retain(|layer| {
             pending.extend(is_temporary(layer.reg).then_some(*layer));

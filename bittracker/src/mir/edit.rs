@@ -3,7 +3,6 @@
 
 use super::function::{InstData, NO_LINK, RegData, RegName, UseLink};
 use super::{Access, Block, Function, Inst, InstFlags, Marks, Operand, Text, Use, VReg};
-use crate::semantics;
 use crate::target::{Opcode, RegClass, Role, generic};
 
 /// The distance between the order keys of neighbouring instructions of the input.
@@ -101,7 +100,7 @@ impl Function {
         self.insts[inst.index()].definition = match opcode.is_generic() {
             _ if self.flags(inst).has(InstFlags::FROZEN) => None,
             true => is_valid().then(|| generic::semantics::definition(self, inst)).flatten(),
-            false => semantics::lookup(self, opcode, self.operands(inst)),
+            false => self.definition_of(opcode, self.operands(inst)),
         };
     }
 

@@ -261,6 +261,11 @@ impl Function {
         self.insts[first.index()].order < self.insts[second.index()].order
     }
 
+    /// A number that grows along the block of `inst`. An insertion may change it.
+    pub(crate) fn position(&self, inst: Inst) -> u64 {
+        self.insts[inst.index()].order
+    }
+
     /// The opcode of `inst`.
     pub fn opcode(&self, inst: Inst) -> Opcode {
         self.insts[inst.index()].opcode

@@ -5,6 +5,7 @@ mod attributes;
 mod builder;
 mod cfg;
 mod check;
+mod definition;
 mod display;
 mod edit;
 mod float_mode;

@@ -1,8 +1,7 @@
 //! The bit-vector algebra. Every value is 1 to 64 bits wide, and every operation is total.
 
-use super::transfer::Plan;
+use super::reading::Plans;
 use smallvec::SmallVec;
-use std::sync::OnceLock;
 
 /// An operation. Its arguments `a`, `b` and `c` are as wide as its result unless stated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,7 +63,7 @@ pub enum Op {
     Undefined,
     /// `a`, but poison if the one bit `b` is set. Its facts are those of `a`.
     Poison,
-    /// The same, where `b` is a broken [promise](crate::mir::Marks::PROMISES). That can be withdrawn, so it is
+    /// The same, where `b` is a broken promise such as `nsw`. That can be withdrawn, so it is
     /// not demanded.
     Promise,
     /// `a`, or any value where `a` is poison. So no fact about `a` holds of it.
@@ -133,7 +132,7 @@ pub struct Definition {
     pub(super) store: Option<Store>,
     pub(super) overflow: Option<NodeId>,
     pub(super) branch: Option<NodeId>,
-    pub(super) plan: OnceLock<Plan>,
+    pub(super) plans: Plans,
 }
 
 impl Definition {

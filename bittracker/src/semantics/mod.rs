@@ -5,20 +5,13 @@
 
 mod algebra;
 mod concrete;
-mod demanded;
-mod known;
 mod once;
+mod reading;
 pub mod smt;
-mod structural;
-mod transfer;
 mod writer;
 
 pub use algebra::{Definition, Node, NodeId, Op, Store};
 pub use concrete::{low_mask, sign_extend};
 pub(crate) use once::written_once;
-pub use structural::lookup;
-pub use transfer::Transfer;
+pub use reading::{Goal, Operation};
 pub(crate) use writer::{Term, Writer};
-
-#[cfg(test)]
-mod exhaustive;

@@ -1,230 +1,270 @@
-//! Sparse conditional propagation of cells.
+//! Sparse conditional propagation.
 //!
-//! Transfers over names are not monotone, so the order of work is fixed by the control-flow graph: blocks
-//! go in reverse postorder, and a loop is taken up again when its last block is done. Every cycle passes a
-//! PHI that only descends. If the work passes a bound that is linear in the function's size, those PHIs
-//! become unknown and every edge live.
+//! A block is evaluated whole when it is first reached, and after that only where an input has changed. Every cycle
+//! passes a PHI that only descends. If the work passes a bound that is linear in the function's size, the solver starts
+//! again with those PHIs unknown and every edge live.
 
-use super::phi::Phi;
-use super::{Facts, arguments, branches};
-use crate::lattice::Cell;
+use super::work_list::WorkList;
+use super::{Forward, ForwardSolution, Phi, branches};
 use crate::mir::{Block, Cfg, Function, Inst, InstFlags, VReg};
-use crate::semantics::Transfer;
+use crate::semantics::Goal;
 use crate::target::Role;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
-/// How many times the solver may look at each operand, on average.
+/// How many times the solver may look at each operand, on average, and how much more work it may do.
 const WORK_PER_OPERAND: usize = 48;
+const SPARE_WORK: usize = 4096;
 
-pub(super) fn solve(function: &Function, cfg: &Cfg) -> Facts {
-    let mut solver = Solver::new(function, cfg, Facts::unsolved(function), true);
-    solver.start();
-    solver.finish(4096)
+/// What the solver needs only while it works, and what it reports of an update.
+#[derive(Clone)]
+pub(super) struct Scratch<V> {
+    work_list: WorkList,
+    /// By node.
+    nodes: Vec<V>,
+    descents: FxHashMap<VReg, u32>,
+    pub changed: Vec<VReg>,
+    pub revisited: Vec<Inst>,
 }
 
-/// Goes on from `facts`, which held before `edited` changed.
-pub(super) fn resume(
+impl<V> Default for Scratch<V> {
+    fn default() -> Self {
+        let (work_list, nodes, descents, changed, revisited) = Default::default();
+        Self { work_list, nodes, descents, changed, revisited }
+    }
+}
+
+pub(super) fn solve<A: Forward>(
+    analysis: &A,
     function: &Function,
     cfg: &Cfg,
-    facts: Facts,
+    solution: &mut ForwardSolution<A::Value>,
+) {
+    let mut solver = Solver::new(analysis, function, cfg, solution, false);
+    solver.restart();
+    solver.finish(SPARE_WORK);
+}
+
+/// Goes on from `solution`, which held before `edited` changed.
+pub(super) fn resume<A: Forward>(
+    analysis: &A,
+    function: &Function,
+    cfg: &Cfg,
+    solution: &mut ForwardSolution<A::Value>,
     edited: impl Iterator<Item = Inst>,
-) -> Facts {
-    let mut solver = Solver::new(function, cfg, facts, true);
-    for inst in edited.filter(|&inst| !function.flags(inst).has(InstFlags::ERASED)) {
-        let block = function.block_of(inst);
-        if solver.facts.is_reached(block) {
-            solver.stale.insert(inst.index());
-            solver.schedule(block, None);
+) {
+    let mut solver = Solver::new(analysis, function, cfg, solution, true);
+    solver.add_new_regs(A::unknown);
+    solver.scratch.changed.clear();
+    solver.scratch.revisited.clear();
+    for inst in edited {
+        let is_erased = function.flags(inst).has(InstFlags::ERASED);
+        if !is_erased && solver.solution.is_reached(function.block_of(inst)) {
+            solver.scratch.work_list.push_inst(function, cfg, inst, None);
+        } else {
+            solver.scratch.revisited.push(inst);
         }
     }
-    solver.finish(4096 + WORK_PER_OPERAND * function.inst_count())
+    solver.finish(SPARE_WORK + WORK_PER_OPERAND * function.inst_count());
 }
 
-struct Solver<'f> {
-    function: &'f Function,
-    cfg: &'f Cfg,
-    facts: Facts,
-    transfer: Transfer,
-    arguments: FxHashMap<Inst, Cell>,
+struct Solver<'a, A: Forward> {
+    analysis: &'a A,
+    function: &'a Function,
+    cfg: &'a Cfg,
+    solution: &'a mut ForwardSolution<A::Value>,
+    scratch: Scratch<A::Value>,
     /// Whether to assume that edges are dead and loops harmless until shown otherwise.
-    optimistic: bool,
+    is_optimistic: bool,
+    /// Whether to list what changes.
+    is_update: bool,
     work: usize,
-    /// Blocks by the time at which they are due: twice a rank, plus one for "just after it".
-    queue: BinaryHeap<Reverse<(usize, Block)>>,
-    queued: FixedBitSet,
-    /// Blocks that have gained a live edge.
-    entered: FixedBitSet,
-    /// Instructions with an input that has changed.
-    stale: FixedBitSet,
-    /// By block: the highest rank from which a back edge leads to it.
-    last_latch: Vec<Option<u32>>,
-    /// By register.
-    descents: Vec<u8>,
 }
 
-impl<'f> Solver<'f> {
-    fn new(function: &'f Function, cfg: &'f Cfg, mut facts: Facts, optimistic: bool) -> Self {
-        let blocks = FixedBitSet::with_capacity(function.blocks().len());
-        let new_regs = function.regs().skip(facts.cells.len());
-        facts.cells.extend(new_regs.map(|reg| Cell::unvisited(function.width(reg))));
-        let last_latch = function.blocks().map(|block| {
-            let latches = function.predecessors(block).iter().filter(|&&from| cfg.is_back_edge(from, block));
-            latches.filter_map(|&from| cfg.rank(from)).max().map(|rank| rank as u32)
-        });
-        Self {
-            function,
-            cfg,
-            facts,
-            transfer: Transfer::default(),
-            arguments: arguments::extended_arguments(function),
-            optimistic,
-            work: 0,
-            queue: BinaryHeap::new(),
-            queued: blocks.clone(),
-            entered: blocks,
-            stale: FixedBitSet::with_capacity(function.inst_count()),
-            last_latch: last_latch.collect(),
-            descents: vec![0; function.regs().len()],
-        }
+impl<'a, A: Forward> Solver<'a, A> {
+    fn new(
+        analysis: &'a A,
+        function: &'a Function,
+        cfg: &'a Cfg,
+        solution: &'a mut ForwardSolution<A::Value>,
+        is_update: bool,
+    ) -> Self {
+        let scratch = std::mem::take(&mut solution.scratch);
+        Self { analysis, function, cfg, solution, scratch, is_optimistic: true, is_update, work: 0 }
     }
 
-    fn start(&mut self) {
-        self.function.blocks().take(1).for_each(|entry| self.schedule(entry, None));
+    fn restart(&mut self) {
+        let blocks = self.function.blocks().len();
+        self.solution.values.clear();
+        self.add_new_regs(A::unvisited);
+        self.solution.reached = FixedBitSet::with_capacity(blocks);
+        self.solution.dead_exits = vec![[None; 2]; blocks];
+        self.scratch.work_list = WorkList::new(self.function, self.cfg);
     }
 
-    /// Empties the queue. Each block adds to `allowance` when it is first reached.
-    fn finish(mut self, mut allowance: usize) -> Facts {
-        while let Some(Reverse((_, block))) = self.queue.pop() {
-            let (is_new, before) = (!self.facts.is_reached(block), self.work);
-            self.queued.remove(block.index());
-            self.visit(block);
-            if is_new {
+    fn add_new_regs(&mut self, start: impl Fn(&A, u32) -> A::Value) {
+        let Self { analysis, function, .. } = *self;
+        let new_regs = (self.solution.values.len()..function.regs().len()).map(VReg::new);
+        self.solution.values.extend(new_regs.map(|reg| start(analysis, function.width(reg))));
+    }
+
+    /// Empties the work list. Each block adds to `allowance` when it is first reached.
+    fn finish(mut self, mut allowance: usize) {
+        while let Some(block) = self.scratch.work_list.pop_block(self.function) {
+            if self.solution.is_reached(block) {
+                self.revisit(block);
+            } else {
+                let before = self.work;
+                self.visit(block);
                 allowance += WORK_PER_OPERAND * (self.work - before);
             }
-            if self.optimistic && self.work > allowance {
+            if self.is_optimistic && self.work > allowance {
                 log::debug!("{}: too much work, so nothing is assumed round loops", self.function.name());
-                self = Self::new(self.function, self.cfg, Facts::unsolved(self.function), false);
-                self.start();
+                self.is_optimistic = false;
+                self.restart();
             }
         }
-        self.facts
+        self.scratch.descents = FxHashMap::default();
+        self.solution.scratch = self.scratch;
     }
 
     fn visit(&mut self, block: Block) {
-        let function = self.function;
-        let is_new = !self.facts.is_reached(block);
-        let has_new_edge = self.entered.contains(block.index());
-        self.entered.remove(block.index());
-        let mut may_branch_anew = is_new;
-        for inst in function.insts(block) {
-            let is_stale = self.stale.contains(inst.index());
-            let is_phi = function.role(inst) == Role::Phi;
-            self.work += 1;
-            if is_new || is_stale || is_phi && has_new_edge {
-                self.stale.remove(inst.index());
-                self.work += function.operands(inst).len();
-                may_branch_anew |= function.definition(inst).is_some_and(|it| it.branch().is_some());
-                if is_phi { self.evaluate_phi(inst, is_new) } else { self.evaluate(inst, is_new) }
-            }
+        for inst in self.function.insts(block) {
+            self.evaluate(inst, true);
+        }
+        self.follow_edges(block, true);
+    }
+
+    fn revisit(&mut self, block: Block) {
+        let mut may_branch_anew = false;
+        while let Some(inst) = self.scratch.work_list.pop_inst() {
+            may_branch_anew |= self.function.definition(inst).is_some_and(|it| it.branch().is_some());
+            self.evaluate(inst, false);
         }
         if may_branch_anew {
-            self.follow_edges(block, is_new);
+            self.follow_edges(block, false);
         }
     }
 
-    fn evaluate(&mut self, inst: Inst, is_new: bool) {
-        let function = self.function;
+    fn evaluate(&mut self, inst: Inst, is_first: bool) {
+        let Self { analysis, function, .. } = *self;
         let operands = function.operands(inst);
-        let mut known = 0;
-        if let Some(definition) = function.definition(inst)
-            && operands.iter().take(definition.results().len()).any(|result| result.defined().is_some())
-        {
-            let facts = &self.facts;
-            self.transfer
-                .forward(definition, |position, width| facts.operand(function, &operands[position], width));
-            known = definition.results().len();
-            for (position, reg) in (0..known).filter_map(|at| Some((at, operands[at].defined()?))) {
-                let argument = self.arguments.get(&inst).cloned();
-                let cell = argument.unwrap_or_else(|| self.transfer.result(definition, position, reg));
-                self.update(reg, cell, inst, is_new);
-            }
+        self.work += 1 + operands.len();
+        if self.is_update {
+            self.scratch.revisited.push(inst);
         }
-        // Each read of an undefined register may see another value, so its bits get no name.
-        if function.role(inst) != Role::Undefined {
-            for reg in operands[known..].iter().filter_map(|operand| operand.defined()) {
-                self.update(reg, Cell::unknown(reg, function.width(reg)), inst, is_new);
-            }
-        }
-    }
-
-    fn evaluate_phi(&mut self, inst: Inst, is_new: bool) {
-        let Self { function, cfg, .. } = *self;
-        let Some(reg) = function.results(inst).next() else { return };
-        let phi = Phi { function, cfg, facts: &self.facts, inst, reg };
-        let cell = match self.last_latch[function.block_of(inst).index()] {
-            None => phi.merged(),
-            Some(_) if !self.optimistic => Cell::unknown(reg, function.width(reg)),
-            Some(_) if is_new => phi.first_guess(),
-            Some(_) => phi.lowered(self.descents[reg.index()]),
-        };
-        self.update(reg, cell, inst, is_new);
-    }
-
-    /// Nothing can have read a register before its definition is first visited.
-    fn update(&mut self, reg: VReg, cell: Cell, def: Inst, is_new: bool) {
-        if !is_new {
-            if *self.facts.cell(reg) == cell {
-                return;
-            }
-            self.descents[reg.index()] = self.descents[reg.index()].saturating_add(1);
-            let here = self.function.block_of(def);
-            for user in self.function.real_uses(reg).map(|at| at.inst) {
-                let there = self.function.block_of(user);
-                self.work += 1;
-                if self.facts.is_reached(there) {
-                    self.stale.insert(user.index());
-                    if there != here || !self.function.precedes(def, user) {
-                        self.schedule(there, Some(here));
+        let mut computed = 0;
+        match function.definition(inst) {
+            Some(definition) => {
+                let results = definition.results();
+                computed = results.len();
+                if let Some(last) = operands.iter().take(computed).rposition(|it| it.defined().is_some()) {
+                    let goal = if last == 0 { Goal::FirstResult } else { Goal::Outputs };
+                    let view = self.solution.view(analysis, function);
+                    view.evaluate(inst, definition, goal, &mut self.scratch.nodes);
+                }
+                for (result, node) in operands.iter().zip(results) {
+                    if let Some(reg) = result.defined() {
+                        let mut value = self.scratch.nodes[node.index()].clone();
+                        analysis.assign(reg, &mut value);
+                        self.store(reg, value, inst, is_first);
                     }
                 }
             }
+            None if function.role(inst) == Role::Phi => return self.evaluate_phi(inst, is_first),
+            None => {}
         }
-        self.facts.cells[reg.index()] = cell;
+        for reg in operands.iter().skip(computed).filter_map(|operand| operand.defined()) {
+            let mut value = analysis.unknown(function.width(reg));
+            if function.role(inst) != Role::Undefined {
+                analysis.assign(reg, &mut value);
+            }
+            self.store(reg, value, inst, is_first);
+        }
     }
 
-    /// An edge that has been live stays live.
-    fn follow_edges(&mut self, block: Block, is_new: bool) {
-        let was_dead = self.facts.dead_exits[block.index()];
-        if !is_new && was_dead == [None; 2] {
-            return;
+    fn evaluate_phi(&mut self, inst: Inst, is_first: bool) {
+        let Self { analysis, function, cfg, .. } = *self;
+        let Some(reg) = function.results(inst).next() else { return };
+        let mut phi = Phi { view: self.solution.view(analysis, function), cfg, inst, reg, descents: 0 };
+        let value = if !self.scratch.work_list.closes_loop(phi.block()) {
+            phi.merged(None)
+        } else if !self.is_optimistic {
+            let mut value = analysis.unknown(function.width(reg));
+            analysis.assign(reg, &mut value);
+            value
+        } else if is_first {
+            analysis.widen(&phi, None, phi.merged(None))
+        } else {
+            let old = self.solution.value(reg);
+            let new = phi.merged(Some(old));
+            if new == *old {
+                return;
+            }
+            let descents = self.scratch.descents.entry(reg).or_default();
+            phi.descents = std::mem::replace(descents, *descents + 1);
+            analysis.widen(&phi, Some(old), new)
+        };
+        self.store(reg, value, inst, is_first);
+    }
+
+    /// Nothing can have read a register before its definition is first visited.
+    #[inline]
+    fn store(&mut self, reg: VReg, value: A::Value, def: Inst, is_first: bool) {
+        if !is_first {
+            if *self.solution.value(reg) == value {
+                return;
+            }
+            self.mark_uses(reg, def);
         }
-        let mut dead = [None; 2];
-        if self.optimistic {
-            dead = branches::dead_exits(self.function, &self.facts, &mut self.transfer, block);
-            dead = dead.map(|exit| exit.filter(|_| is_new || was_dead.contains(&exit)));
+        if self.is_update {
+            self.scratch.changed.push(reg);
         }
-        self.facts.reached.insert(block.index());
-        self.facts.dead_exits[block.index()] = dead;
-        for &to in self.function.successors(block) {
-            if !dead.contains(&Some(to)) && (is_new || was_dead.contains(&Some(to))) {
-                self.entered.insert(to.index());
-                self.schedule(to, Some(block));
+        self.solution.values[reg.index()] = value;
+    }
+
+    fn mark_uses(&mut self, reg: VReg, def: Inst) {
+        let Self { function, cfg, .. } = *self;
+        let here = function.block_of(def);
+        for user in function.real_uses(reg).map(|at| at.inst) {
+            let there = function.block_of(user);
+            self.work += 1;
+            if there == here && function.precedes(def, user) {
+                self.scratch.work_list.push_current(function, user);
+            } else if self.solution.is_reached(there) {
+                self.scratch.work_list.push_inst(function, cfg, user, Some(here));
             }
         }
     }
 
-    fn schedule(&mut self, block: Block, from: Option<Block>) {
-        if !self.queued.put(block.index()) {
-            let due = match self.last_latch[block.index()] {
-                Some(latch) if from.is_some_and(|from| self.cfg.is_back_edge(from, block)) => {
-                    2 * latch as usize + 1
-                }
-                _ => 2 * self.cfg.rank(block).unwrap_or_default(),
-            };
-            self.queue.push(Reverse((due, block)));
+    /// An edge that has been live stays live.
+    fn follow_edges(&mut self, block: Block, is_first: bool) {
+        let Self { analysis, function, cfg, .. } = *self;
+        let was_dead = self.solution.dead_exits[block.index()];
+        if !is_first && was_dead == [None; 2] {
+            return;
+        }
+        let mut dead = [None; 2];
+        if self.is_optimistic {
+            dead =
+                branches::dead_exits(&self.solution.view(analysis, function), block, &mut self.scratch.nodes);
+            if !is_first {
+                dead.iter_mut().filter(|exit| !was_dead.contains(exit)).for_each(|exit| *exit = None);
+            }
+        }
+        self.solution.reached.insert(block.index());
+        self.solution.dead_exits[block.index()] = dead;
+        for &to in function.successors(block) {
+            if dead.contains(&Some(to)) || !is_first && !was_dead.contains(&Some(to)) {
+                continue;
+            }
+            if !self.solution.is_reached(to) {
+                self.scratch.work_list.push_block(cfg, to, Some(block));
+                continue;
+            }
+            for phi in function.phis(to) {
+                self.scratch.work_list.push_inst(function, cfg, phi, Some(block));
+            }
         }
     }
 }

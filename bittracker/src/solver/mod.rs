@@ -1,11 +1,22 @@
-//! The two sparse analyses. They know no opcode: each reads the definitions in [`crate::semantics`].
+//! Sparse dataflow analysis over SSA form: one value for each register.
+//!
+//! An [`Analysis`] gives a domain, and a [`Forward`] or [`Backward`] one gives a transfer for each operation of the
+//! [algebra](crate::semantics). The solvers know no domain and no opcode. [`Facts`] and [`Demand`] are two of their
+//! clients, and `docs/extending.md` shows how to write another.
 
-mod arguments;
+mod analysis;
+mod backward;
 mod branches;
 mod demand;
-mod facts;
 mod forward;
+mod known;
 mod phi;
+mod solution;
+mod work_list;
 
+pub use analysis::{Analysis, Backward, Forward};
+pub use backward::BackwardSolution;
 pub use demand::Demand;
-pub use facts::Facts;
+pub use known::Facts;
+pub use phi::Phi;
+pub use solution::{ForwardSolution, View};

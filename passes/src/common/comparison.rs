@@ -1,9 +1,9 @@
 //! What a compare decides, in a form that does not depend on how wide its inputs are.
 
 use crate::{Editor, Sequence};
-use bittracker::lattice::{Bit, Cell};
+use bittracker::lattice::{Bit, Cell, Transfer};
 use bittracker::mir::Inst;
-use bittracker::semantics::{Definition, Op, Transfer};
+use bittracker::semantics::{Definition, Op};
 
 /// `left == right` or `left < right`, spread over a predicate.
 pub(crate) struct Comparison {

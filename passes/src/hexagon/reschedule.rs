@@ -146,7 +146,7 @@ impl Shuffle {
     fn apply(&self, editor: &Editor, start: &Cell) -> Option<Cell> {
         let function = editor.function();
         let mut cells = vec![(self.input, start.clone())];
-        let mut transfer = bittracker::semantics::Transfer::default();
+        let mut transfer = bittracker::lattice::Transfer::default();
         for &inst in &self.insts {
             let (definition, operands) = (function.definition(inst)?, function.operands(inst));
             transfer.forward(definition, |position, width| {

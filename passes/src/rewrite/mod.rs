@@ -25,9 +25,9 @@ pub use sequence::Sequence;
 
 use crate::machine::Machine;
 use crate::{Observer, Outcome, Remark};
-use bittracker::lattice::Cell;
+use bittracker::lattice::{Cell, Transfer};
 use bittracker::mir::{Cfg, Function, Inst, InstFlags, Operand, VReg, Value};
-use bittracker::semantics::{Transfer, low_mask};
+use bittracker::semantics::low_mask;
 use bittracker::solver::{Demand, Facts};
 use bittracker::target::Role;
 use fixedbitset::FixedBitSet;

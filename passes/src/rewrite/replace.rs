@@ -141,8 +141,7 @@ impl Editor<'_> {
                     })?
                 }
                 _ => {
-                    let definition =
-                        bittracker::semantics::lookup(self.function, step.opcode, &step.operands)?;
+                    let definition = self.function.definition_of(step.opcode, &step.operands)?;
                     transfer.forward(definition, |position, width| read(&step.operands[position], width));
                     let cell = transfer.result(definition, 0, nobody);
                     cell.restricted(!cell.naming(nobody))

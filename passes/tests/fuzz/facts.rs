@@ -3,9 +3,9 @@
 use crate::campaign::Fault;
 use crate::require;
 use bittracker::interpreter::{Bits, Inputs, Observed, Program};
-use bittracker::lattice::{Bit, Cell};
+use bittracker::lattice::{Bit, Cell, Transfer};
 use bittracker::mir::{Block, Cfg, Function, Inst, Operand, VReg, Value};
-use bittracker::semantics::{Transfer, low_mask};
+use bittracker::semantics::low_mask;
 use bittracker::solver::{Demand, Facts};
 use bittracker::target::generic::{G_BITCAST, G_CONSTANT, G_XOR};
 use bittracker::target::{RegClass, Role, Type};

@@ -4,9 +4,9 @@ use crate::campaign::{Campaign, Fault, guarded};
 use crate::facts::claimed;
 use crate::numbers::{immediate, mask, number, percent, position};
 use crate::require;
-use bittracker::lattice::{Bit, Cell};
+use bittracker::lattice::{Bit, Cell, Transfer};
 use bittracker::mir::VReg;
-use bittracker::semantics::{Definition, Op, Transfer};
+use bittracker::semantics::{Definition, Op};
 use bittracker::target::{OpcodeInfo, OperandInfo, Target};
 use fastrand::Rng;
 

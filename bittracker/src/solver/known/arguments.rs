@@ -3,11 +3,10 @@
 use crate::lattice::{Bit, Cell};
 use crate::mir::{Extension, Function, Inst, Operand, RegFlags};
 use crate::target::Role;
-use rustc_hash::FxHashMap;
 
 /// The cell of each copy that reads an extended argument before anything can have overwritten it.
-pub(super) fn extended_arguments(function: &Function) -> FxHashMap<Inst, Cell> {
-    let mut cells = FxHashMap::default();
+pub(super) fn extended_arguments(function: &Function) -> Vec<(Inst, Cell)> {
+    let mut cells = Vec::new();
     let Some(entry) = function.blocks().next() else { return cells };
     let mut arguments = function.target().arguments(&function.attributes().params);
     arguments.retain(|argument| argument.extension.is_some() && argument.bits > 0);
@@ -36,8 +35,9 @@ pub(super) fn extended_arguments(function: &Function) -> FxHashMap<Inst, Cell> {
                 Some(Extension::Sign) => Bit::Of { reg, position: argument.bits - 1, inverted: false },
                 _ => Bit::Zero,
             };
-            cells.insert(inst, Cell::unknown_below(reg, function.width(reg), argument.bits, above));
+            cells.push((inst, Cell::unknown_below(reg, function.width(reg), argument.bits, above)));
         }
     }
+    cells.sort_by_key(|entry| entry.0);
     cells
 }

@@ -1,8 +1,8 @@
 //! Finds the definition of an instruction. Those of `COPY` and the subregister instructions depend on the
 //! widths of their operands, and are written here once for each shape.
 
-use super::{Definition, Term, Writer, written_once};
-use crate::mir::{Function, Operand, Value};
+use super::{Function, Operand, Value};
+use crate::semantics::{Definition, Term, Writer, written_once};
 use crate::target::{Opcode, OperandInfo, Role};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -30,9 +30,25 @@ struct Shape {
 /// How many copies may stand between a `SUBREG_TO_REG` and the instruction whose zeros it counts on.
 const COPIES: usize = 8;
 
-/// What an instruction of `function` with this opcode and these operands would compute. An instruction
-/// with a number that its encoding cannot hold has no definition: the assembler would change that number.
-pub fn lookup(function: &Function, opcode: Opcode, operands: &[Operand]) -> Option<&'static Definition> {
+impl Function {
+    /// What an instruction with this opcode and these operands would compute. An instruction with a number that its
+    /// encoding cannot hold has no definition: the assembler would change that number.
+    pub fn definition_of(&self, opcode: Opcode, operands: &[Operand]) -> Option<&'static Definition> {
+        lookup(self, opcode, operands)
+    }
+
+    /// The number that `operand` stands for, if it is one or a register that always reads as zero.
+    #[inline]
+    pub fn number(&self, operand: &Operand) -> Option<i64> {
+        match *operand {
+            Operand::Imm(number) => Some(number),
+            Operand::Physical { name, .. } if self.target().is_zero_register(self.text(name)) => Some(0),
+            _ => None,
+        }
+    }
+}
+
+fn lookup(function: &Function, opcode: Opcode, operands: &[Operand]) -> Option<&'static Definition> {
     let (target, info) = (function.target(), function.target().info(opcode));
     let is_untracked = |operand: &Operand| match *operand {
         Operand::Reg { value: Value { sub: Some(sub), .. }, .. } | Operand::SubIndex(sub) => {
@@ -44,7 +60,7 @@ pub fn lookup(function: &Function, opcode: Opcode, operands: &[Operand]) -> Opti
         return None;
     }
     if info.role != Role::Ordinary {
-        return shape(function, info.role, operands).map(definition_of);
+        return shape(function, info.role, operands).map(written);
     }
     let encodes = info.operands.iter().zip(operands).all(|pair| match pair {
         (OperandInfo::Imm(range), Operand::Imm(number)) => range.encodes(*number),
@@ -110,7 +126,7 @@ fn clears_above(function: &Function, operand: Operand) -> bool {
 }
 
 /// A target has few shapes, so their definitions live as long as the process.
-fn definition_of(shape: Shape) -> &'static Definition {
+fn written(shape: Shape) -> &'static Definition {
     type Index = FxHashMap<Shape, &'static Definition>;
     static SHARED: LazyLock<Mutex<Index>> = LazyLock::new(Mutex::default);
     thread_local!(static LOCAL: RefCell<Index> = RefCell::default());

@@ -1,8 +1,8 @@
 //! Checks both abstract readings of each primitive against the concrete one, on every small input.
 
-use super::{Definition, Op, Transfer, Writer, low_mask};
-use crate::lattice::{Bit, Cell};
+use super::{Bit, Cell, Transfer};
 use crate::mir::VReg;
+use crate::semantics::{Definition, Op, Writer, low_mask};
 
 /// The register that every unknown input bit names, and the one that holds the result.
 const INPUTS: VReg = VReg::new(0);
@@ -95,7 +95,7 @@ impl Case {
     }
 
     fn width(&self) -> u32 {
-        self.definition.node(self.definition.results[0]).width
+        self.definition.node(self.definition.results()[0]).width
     }
 
     fn run(&self, args: [u64; 3]) -> u64 {

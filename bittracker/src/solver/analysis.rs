@@ -1,0 +1,106 @@
+//! What a domain gives the solvers.
+
+use super::Phi;
+use crate::mir::{Inst, Operand, VReg};
+use crate::semantics::{Definition, NodeId, Operation};
+use std::fmt::Debug;
+
+/// A domain: what an analysis can say of a value of 1 to 64 bits.
+///
+/// A domain that also implements [`Forward`] or [`Backward`] can be solved on every target. It gives transfers only for
+/// the operations of the algebra, in which every opcode is defined. The solver owns the work list, PHIs, live edges,
+/// subregisters, the time to widen, and updates after an edit.
+///
+/// # Contract
+///
+/// Values are ordered from [`unvisited`](Self::unvisited), which says most, down to [`unknown`](Self::unknown), which is
+/// always true. The solution is **sound** if
+///
+/// - `unknown` holds of everything,
+/// - a [`meet`](Self::meet) holds wherever either of its arguments does, and so does a widening, and
+/// - each transfer holds of what the operation does whenever its inputs hold.
+///
+/// The solver **ends** whatever the domain does: past a bound on work that is linear in the function's size, it gives
+/// up and takes `unknown` round every loop. It stays within that bound if a PHI can descend only a few times, which is
+/// what widening is for. Forward transfers need not be monotone, because a PHI that closes a loop is always met with its
+/// last value. Backward transfers must be.
+pub trait Analysis {
+    /// What is known of one value. Equality tells the solver that nothing has changed.
+    type Value: Clone + PartialEq + Debug;
+
+    /// The value of a register that the solver has not reached. Going backward, it must be the identity of `meet`.
+    /// Going forward, it is never an argument.
+    fn unvisited(&self, width: u32) -> Self::Value;
+
+    /// The value that assumes nothing, as of an input or a result of an opaque instruction.
+    fn unknown(&self, width: u32) -> Self::Value;
+
+    /// What two values of one width have in common.
+    fn meet(&self, a: &Self::Value, b: &Self::Value) -> Self::Value;
+
+    /// `value` as a dump shows it, or `None` if it is not worth showing.
+    fn describe(&self, value: &Self::Value) -> Option<String> {
+        Some(format!("{value:x?}"))
+    }
+}
+
+/// An analysis whose values flow from definitions to uses, along the edges that can be taken. It is solved by sparse
+/// conditional propagation, in a [`ForwardSolution`](super::ForwardSolution).
+pub trait Forward: Analysis + Sized {
+    /// Whether [`transfer`](Self::transfer) is given the argument of a `Load`, `Freeze` or `Hide` and the condition of a
+    /// `Poison` or `Promise`. These say nothing of the result's value, and leaving them out saves time.
+    const READS_EVERY_ARGUMENT: bool = true;
+
+    /// The result of `operation` on `args`. It is never an `Operand`, and a number is a `Const`.
+    fn transfer(&self, operation: &Operation, args: &[&Self::Value]) -> Self::Value;
+
+    /// The value of an operand of `inst` that is neither a virtual register nor a number: a physical register, a symbol
+    /// or a stack object.
+    fn external(&self, _inst: Inst, _operand: &Operand, width: u32) -> Self::Value {
+        self.unknown(width)
+    }
+
+    /// Whether the one bit `condition` is certainly set or certainly clear. That makes an edge dead.
+    fn decide(&self, _condition: &Self::Value) -> Option<bool> {
+        None
+    }
+
+    /// Adjusts an operand's value as it becomes `node` of a definition.
+    fn read(&self, _node: NodeId, _value: &mut Self::Value) {}
+
+    /// Adjusts a value as it is written to `reg`. An undefined register gets `unknown` without this, because each read
+    /// of it may see another value.
+    fn assign(&self, _reg: VReg, _value: &mut Self::Value) {}
+
+    /// The same for the meet of the inputs of a PHI.
+    fn assign_phi(&self, phi: &Phi<Self>, value: &mut Self::Value) {
+        self.assign(phi.reg, value);
+    }
+
+    /// Hastens the descent of a PHI that closes a loop. `new` is what it would get next, and `old` is what it has,
+    /// unless this is its first value.
+    fn widen(&self, _phi: &Phi<Self>, _old: Option<&Self::Value>, new: Self::Value) -> Self::Value {
+        new
+    }
+}
+
+/// An analysis whose values flow from uses to definitions: a register's value is the meet of what its uses require. It
+/// is solved in a [`BackwardSolution`](super::BackwardSolution).
+pub trait Backward: Analysis {
+    /// What `operation` requires of each argument when `result` is required of it. Entries past its arity are ignored.
+    fn transfer(&self, operation: &Operation, result: &Self::Value) -> [Self::Value; 3];
+
+    /// What `inst` requires of a value that the world sees: one that it stores, branches on or leaves in a physical
+    /// register, or any input if it is opaque.
+    fn observed(&self, _inst: Inst, width: u32) -> Self::Value {
+        self.unknown(width)
+    }
+
+    /// Comes before the transfers of `definition`, whose operands are those of `inst`.
+    fn prepare(&mut self, _inst: Inst, _definition: &Definition) {}
+
+    /// Hastens the descent of a PHI that has `old`, and would get `new` next.
+    fn widen(&self, _old: &Self::Value, new: Self::Value) -> Self::Value {
+        new
+    }
+}

@@ -1,0 +1,89 @@
+//! Known bits, as a client of the forward solver.
+
+mod arguments;
+mod facts;
+mod phi;
+
+pub use facts::Facts;
+
+use super::{Analysis, Forward, Phi};
+use crate::lattice::{Cell, temporary};
+use crate::mir::{Inst, Operand, VReg};
+use crate::semantics::{NodeId, Operation, low_mask};
+
+/// The analysis behind [`Facts`]. Its unknown bits start with no name, and get one when they are read or assigned.
+struct KnownBits<'f> {
+    /// The cell of each copy that reads an extended argument, sorted.
+    arguments: &'f [(Inst, Cell)],
+}
+
+impl Analysis for KnownBits<'_> {
+    type Value = Cell;
+
+    fn unvisited(&self, width: u32) -> Cell {
+        Cell::unvisited(width)
+    }
+
+    fn unknown(&self, width: u32) -> Cell {
+        Cell::unvisited(width)
+    }
+
+    /// Besides the entries that both have, this keeps the knowledge that a bit repeats the one below it.
+    fn meet(&self, a: &Cell, b: &Cell) -> Cell {
+        let mut shared = a.meet(b);
+        if shared.valued() != shared.mask() {
+            let repeats = a.repeats();
+            if repeats != 0 {
+                shared.name_repeats(temporary(NodeId::default()), repeats & b.repeats());
+            }
+        }
+        shared
+    }
+}
+
+impl Forward for KnownBits<'_> {
+    const READS_EVERY_ARGUMENT: bool = false;
+
+    #[inline]
+    fn transfer(&self, operation: &Operation, args: &[&Cell]) -> Cell {
+        Cell::transfer(operation, args)
+    }
+
+    fn external(&self, inst: Inst, operand: &Operand, width: u32) -> Cell {
+        match self.arguments.binary_search_by_key(&inst, |argument| argument.0) {
+            Ok(index) => self.arguments[index].1.clone(),
+            Err(_) => external(operand, width),
+        }
+    }
+
+    fn decide(&self, condition: &Cell) -> Option<bool> {
+        condition.as_constant().map(|value| value != 0)
+    }
+
+    #[inline]
+    fn read(&self, node: NodeId, cell: &mut Cell) {
+        cell.name_rest(temporary(node), 0);
+    }
+
+    #[inline]
+    fn assign(&self, reg: VReg, cell: &mut Cell) {
+        cell.adopt(reg);
+        cell.name_rest(reg, 0);
+    }
+
+    fn assign_phi(&self, phi: &Phi<Self>, cell: &mut Cell) {
+        phi::keep_dominating_names(phi, cell);
+    }
+
+    fn widen(&self, phi: &Phi<Self>, old: Option<&Cell>, new: Cell) -> Cell {
+        phi::widen(phi, old, new)
+    }
+}
+
+/// What is known of an operand that is neither a virtual register nor a number.
+fn external(operand: &Operand, width: u32) -> Cell {
+    match *operand {
+        Operand::Frame { align_log2, .. } => Cell::known(low_mask(align_log2.into()), 0, width),
+        _ => Cell::unvisited(width),
+    }
+}

@@ -1,0 +1,70 @@
+//! The known bits of a PHI.
+
+use super::KnownBits;
+use crate::lattice::{Cell, is_temporary};
+use crate::mir::{Function, VReg, Value};
+use crate::semantics::{Op, low_mask};
+use crate::solver::Phi;
+
+/// After this many descents, a PHI loses whole bytes at a time.
+const PATIENCE: u32 = 3;
+
+/// A name whose definition does not strictly dominate the PHI's block may mean an earlier iteration, so it says which
+/// bits are equal, and no more.
+pub(super) fn keep_dominating_names(phi: &Phi<KnownBits>, cell: &mut Cell) {
+    let (function, block) = (phi.view.function, phi.block());
+    let repeats = cell.repeats();
+    cell.retain_names(|name| {
+        !is_temporary(name)
+            && function.def(name).is_some_and(|def| phi.cfg.inst_dominates_block(function, def, block))
+    });
+    cell.name_rest(phi.reg, repeats);
+}
+
+pub(super) fn widen(phi: &Phi<KnownBits>, old: Option<&Cell>, mut new: Cell) -> Cell {
+    let doomed = match old {
+        // A counter would lose one bit in each round, so it starts without the bits that its step reaches.
+        None => {
+            let steps = phi.looping_inputs().filter_map(|input| step(phi.view.function, phi.reg, input));
+            !low_mask(steps.map(i64::trailing_zeros).min().unwrap_or(64))
+        }
+        Some(old) => next_to_go(phi, new.naming(phi.reg), old.naming(phi.reg)),
+    };
+    if doomed != 0 {
+        let repeats = new.repeats() & !doomed;
+        new = new.restricted(!doomed & !new.naming(phi.reg));
+        new.name_rest(phi.reg, repeats);
+    }
+    new
+}
+
+/// The bits that later rounds would probably lose, given those that are unknown now and were before.
+fn next_to_go(phi: &Phi<KnownBits>, unknown: u64, unknown_before: u64) -> u64 {
+    let lost = unknown & !unknown_before;
+    if lost == 0 || phi.descents == 0 {
+        return 0;
+    }
+    // If an input computes such a bit itself, as a sum does, the next round would lose the next bit up.
+    let is_carried_into = |input: Value| phi.view.solution.value(input.reg).naming(input.reg) & lost != 0;
+    if phi.looping_inputs().any(is_carried_into) {
+        !low_mask(lost.trailing_zeros())
+    } else if phi.descents >= PATIENCE {
+        let bytes = u64::from_le_bytes(lost.to_le_bytes().map(|byte| if byte == 0 { 0 } else { 0xff }));
+        bytes & !low_mask(unknown.trailing_zeros())
+    } else {
+        0
+    }
+}
+
+/// The number that `input` adds to `counter`, if that is how it is made.
+fn step(function: &Function, counter: VReg, input: Value) -> Option<i64> {
+    let def = function.def(input.reg)?;
+    let (definition, operands) = (function.definition(def)?, function.operands(def));
+    let result = operands.iter().position(|operand| operand.defined() == Some(input.reg))?;
+    let sum = definition.node(*definition.results().get(result)?);
+    let operand = |arg: usize| match definition.node(sum.args()[arg]).op {
+        Op::Operand(position) => Some(operands[usize::from(position)]),
+        _ => None,
+    };
+    if sum.op == Op::Add && operand(0)?.input()? == counter.into() { operand(1)?.imm() } else { None }
+}
