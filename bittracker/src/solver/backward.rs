@@ -173,6 +173,9 @@ impl<V: Clone + PartialEq> BackwardSolution<V> {
         let Self { values, nodes, required, .. } = self;
         let operands = function.operands(inst);
         required.clear();
+        if operands.iter().all(|operand| operand.input().is_none()) {
+            return;
+        }
         let result = |reg: VReg| values[reg.index()].clone();
         requirements(analysis, function, inst, nodes, result, |analysis, position, width, value| {
             if let Some(input) = operands[position].input() {
@@ -218,9 +221,6 @@ pub(super) fn requirements<A: Backward>(
     mut require: impl FnMut(&A, usize, u32, &A::Value),
 ) {
     let operands = function.operands(inst);
-    if operands.iter().all(|operand| operand.input().is_none()) {
-        return;
-    }
     let (mut explained, mut passed_on) = (0, None);
     match (function.definition(inst), function.role(inst)) {
         (_, Role::Debug) => return,
