@@ -57,6 +57,8 @@ pub struct Target {
     pub(crate) physical: fn(name: &str) -> Option<PhysicalReg>,
     /// The physical registers that read as zero, whatever is written to them.
     pub(crate) zero_registers: &'static [&'static str],
+    /// Its own flags of a memory operand that are known to order nothing.
+    pub(crate) unordered_access_flags: &'static [&'static str],
     pub(crate) definition: fn(Opcode) -> Option<&'static Definition>,
     /// The definition of an instruction whose opcode alone has none.
     pub(crate) variant: fn(&Function, Opcode, &[Operand]) -> Option<&'static Definition>,

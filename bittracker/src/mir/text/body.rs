@@ -2,15 +2,18 @@
 
 use super::cursor::{Cursor, WORD};
 use super::error::{Parse, fault};
+use super::layout::{BlockText, InstText};
 use super::memory;
 use super::operands::{at_operands_end, sees_register, skip_operand};
 use super::parser::Parser;
-use super::source::{BlockText, InstText};
 use super::yaml::Scalar;
 use crate::mir::{Block, InstFlags, Marks, Operand, RegFlags};
 use crate::target::{Opcode, OpcodeFlags, Role};
 use smallvec::SmallVec;
 use std::ops::Range;
+
+/// What llc puts before an instruction. To take it in one step is quicker than to skip its blanks.
+const PRINTED_INDENT: &str = "    ";
 
 fn is_label(word: &str) -> bool {
     matches!(word, "pre-instr-symbol" | "post-instr-symbol" | "deactivation-symbol")
@@ -29,6 +32,7 @@ fn span(start: usize, end: usize) -> Range<u32> {
 }
 
 /// Takes the rest of a line, which must be empty but for a comment.
+#[inline]
 fn end_line(cursor: &mut Cursor<'_>, expected: &str) -> Parse<()> {
     cursor.skip_space();
     match cursor.peek() {
@@ -40,7 +44,9 @@ fn end_line(cursor: &mut Cursor<'_>, expected: &str) -> Parse<()> {
 }
 
 /// Moves to the next token, on whichever line.
+#[inline]
 fn skip_to_token(cursor: &mut Cursor<'_>) {
+    cursor.eat(PRINTED_INDENT);
     loop {
         cursor.skip_lines_and_comments(b';');
         let start = cursor.at;
@@ -54,7 +60,7 @@ fn skip_to_token(cursor: &mut Cursor<'_>) {
 impl<'a> Parser<'a> {
     /// Parses the value of `body:`.
     pub fn body(&mut self, value: Range<usize>) -> Parse<()> {
-        let text = self.module.text;
+        let text = self.file;
         let mut cursor = Cursor::new(text, value.clone());
         if cursor.peek() != b'|' {
             let is_empty = Scalar::of(text, value)?.raw.is_empty();
@@ -80,6 +86,7 @@ impl<'a> Parser<'a> {
         let (mut labels, mut lines, mut margin) = (Vec::new(), 0, None);
         let mut end = cursor.at;
         while !cursor.is_done() {
+            cursor.eat(PRINTED_INDENT);
             cursor.skip_blanks();
             let indent = cursor.at - end;
             if cursor.peek() == b'#' && margin.is_none_or(|margin| indent < margin) {
@@ -206,8 +213,8 @@ impl<'a> Parser<'a> {
         let mut flags = InstFlags::NONE;
         self.results(cursor)?;
         let (marks, name_start, name) = opcode_name(cursor)?;
-        let opcode = self.module.opcodes.get(name).copied().unwrap_or(Opcode::UNKNOWN);
-        let info = self.module.target.info(opcode);
+        let opcode = self.names.opcode(name).unwrap_or(Opcode::UNKNOWN);
+        let info = self.names.target.info(opcode);
         let known_targets = self.targets.len();
         let mut text = InstText { first_operand, opcode: name_start as u32, ..InstText::default() };
         self.inputs_and_notes(cursor, &mut text, &mut flags)?;
@@ -219,9 +226,9 @@ impl<'a> Parser<'a> {
             cursor.skip_space();
             let start = cursor.at;
             let end = memory::operands(cursor, |operand| {
-                is_plain_access &= memory::is_plain(operand);
+                is_plain_access &= memory::is_plain(self.names.target, operand);
                 accesses.extend(
-                    opcode.is_generic().then(|| memory::access(self.module.target, operand)).flatten(),
+                    opcode.is_generic().then(|| memory::access(self.names.target, operand)).flatten(),
                 );
             })?;
             text.memory = span(start, end);
@@ -268,14 +275,11 @@ impl<'a> Parser<'a> {
             let start = cursor.at;
             let result = self.register(cursor, RegFlags::DEF)?;
             self.push_operand(result, start);
-            cursor.skip_space();
-            let goes_on = cursor.eat(",");
-            if !goes_on {
-                cursor.expect("=")?;
-            }
-            cursor.skip_space();
-            if !goes_on {
+            if cursor.eat_separator(b'=') {
                 return Ok(());
+            }
+            if !cursor.eat_separator(b',') {
+                return cursor.expected("'='");
             }
         }
     }
@@ -290,8 +294,9 @@ impl<'a> Parser<'a> {
         let mut goes_on = !at_operands_end(cursor);
         while goes_on {
             let (start, mut after_word) = (cursor.at, *cursor);
-            let word = if b"cdhmp".contains(&cursor.peek()) { after_word.take(WORD) } else { "" };
-            if is_note(word) {
+            let may_be_note = matches!(cursor.peek(), b'c' | b'd' | b'h' | b'm' | b'p');
+            let word = if may_be_note { after_word.take(WORD) } else { "" };
+            if may_be_note && is_note(word) {
                 after_word.skip_space();
                 *cursor = after_word;
                 let end = after_word.at + skip_operand(cursor)?.len();
@@ -313,9 +318,7 @@ impl<'a> Parser<'a> {
             } else {
                 return fault(start, "operands must come before notes such as 'debug-location'");
             }
-            cursor.skip_space();
-            goes_on = cursor.eat(",");
-            cursor.skip_space();
+            goes_on = cursor.eat_separator(b',');
         }
         Ok(())
     }

@@ -4,6 +4,7 @@
 
 use super::error::{Parse, fault};
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::ops::Range;
 
 /// A set of bytes.
@@ -85,7 +86,7 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn sees(&self, prefix: &str) -> bool {
-        self.rest().starts_with(prefix.as_bytes())
+        self.text.as_bytes().get(self.at..self.at + prefix.len()) == Some(prefix.as_bytes())
     }
 
     #[inline]
@@ -97,18 +98,21 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn expect(&mut self, prefix: &str) -> Parse<()> {
-        if self.eat(prefix) { Ok(()) } else { self.expected(&format!("'{prefix}'")) }
+        if self.eat(prefix) { Ok(()) } else { self.expected(format_args!("'{prefix}'")) }
     }
 
     #[cold]
-    pub fn expected<T>(&self, what: &str) -> Parse<T> {
+    pub fn expected<T>(&self, what: impl Display) -> Parse<T> {
         fault(self.at, format!("expected {what}"))
     }
 
     #[inline]
     fn skip_while(&mut self, goes_on: impl Fn(u8) -> bool) {
-        let rest = self.rest();
-        self.at += rest.iter().position(|&byte| !goes_on(byte)).unwrap_or(rest.len());
+        let mut at = self.at;
+        while self.text.as_bytes().get(at).is_some_and(|&byte| goes_on(byte)) {
+            at += 1;
+        }
+        self.at = at;
     }
 
     /// Takes the longest run of `set`, which holds only ASCII.
@@ -136,6 +140,20 @@ impl<'a> Cursor<'a> {
         if self.peek() == b'/' {
             self.skip_inline_comments();
         }
+    }
+
+    /// Skips space, and takes `separator` and the space after it if it comes next.
+    #[inline]
+    pub fn eat_separator(&mut self, separator: u8) -> bool {
+        if self.peek() != separator {
+            self.skip_space();
+            if self.peek() != separator {
+                return false;
+            }
+        }
+        self.at += 1;
+        self.skip_space();
+        true
     }
 
     #[cold]
@@ -174,19 +192,42 @@ impl<'a> Cursor<'a> {
         &self.text[start..end]
     }
 
+    /// Moves ahead quickly, but not past a newline that anything other than a space follows. It may stop short.
+    pub fn skip_indented_lines(&mut self) {
+        const STEP: usize = 64;
+        // With no early exit, the compiler tests a whole step with a few vector instructions.
+        let is_indented = |bytes: &[u8; STEP + 1]| {
+            (0..STEP).fold(true, |all, at| all & ((bytes[at] != b'\n') | (bytes[at + 1] == b' ')))
+        };
+        while self.rest().first_chunk().is_some_and(is_indented) {
+            self.at += STEP;
+        }
+        self.at = self.text.floor_char_boundary(self.at);
+    }
+
     /// Takes a decimal number.
     #[inline]
     pub fn number<T: TryFrom<u64>>(&mut self) -> Parse<T> {
-        let (start, mut number) = (self.at, Some(0u64));
-        while self.peek().is_ascii_digit() {
-            let digit = u64::from(self.peek() - b'0');
-            number = number.and_then(|number| number.checked_mul(10)?.checked_add(digit));
-            self.at += 1;
+        const DIGITS_THAT_FIT: usize = 19;
+        let (start, mut end, mut wrapped) = (self.at, self.at, 0u64);
+        while let Some(&digit @ b'0'..=b'9') = self.text.as_bytes().get(end) {
+            wrapped = wrapped.wrapping_mul(10).wrapping_add((digit - b'0').into());
+            end += 1;
         }
-        match number.and_then(|number| T::try_from(number).ok()) {
+        self.at = end;
+        match T::try_from(wrapped) {
+            Ok(number) if (1..=DIGITS_THAT_FIT).contains(&(end - start)) => Ok(number),
+            _ => self.unusual_number(start),
+        }
+    }
+
+    /// The number that has been taken from `start`, which has no digits, or many.
+    #[cold]
+    fn unusual_number<T: TryFrom<u64>>(&self, start: usize) -> Parse<T> {
+        match self.since(start).parse::<u64>().map(T::try_from) {
             _ if self.at == start => self.expected("a number"),
-            Some(number) => Ok(number),
-            None => fault(start, "this number is too large"),
+            Ok(Ok(number)) => Ok(number),
+            _ => fault(start, "this number is too large"),
         }
     }
 

@@ -2,8 +2,8 @@
 
 use super::cursor::Cursor;
 use super::error::{Parse, fault};
+use super::layout::Field;
 use super::parser::{Parser, Stack, StackObject};
-use super::source::Field;
 use super::yaml::{self, Keys, Scalar};
 use crate::mir::Denormals;
 use std::ops::Range;
@@ -24,7 +24,7 @@ fn printed_register<'a>(cursor: &mut Cursor<'a>) -> Option<(Scalar<'a>, Scalar<'
 
 impl Parser<'_> {
     pub fn document(&mut self, content: Range<usize>) -> Parse<()> {
-        let text = self.module.text;
+        let text = self.file;
         let (mut keys, mut seen, mut body) = (Keys::new(text, content), Vec::new(), None);
         while let Some((key, value)) = keys.next()? {
             let start = value.start;
@@ -65,7 +65,7 @@ impl Parser<'_> {
     }
 
     fn registers(&mut self, list: Range<usize>) -> Parse<()> {
-        let text = self.module.text;
+        let text = self.file;
         let mut rest = Cursor::new(text, list.clone());
         while let Some((id, class)) = printed_register(&mut rest) {
             self.register_entry(id, class)?;
@@ -90,7 +90,7 @@ impl Parser<'_> {
     }
 
     fn live_ins(&mut self, list: Range<usize>) -> Parse<()> {
-        let text = self.module.text;
+        let text = self.file;
         yaml::for_each_entry(text, list, ["virtual-reg"], |[value]| {
             let Some(value) = value.filter(|value| !value.raw.is_empty()) else { return Ok(()) };
             let mut cursor = Cursor::new(text, value.range());
@@ -112,7 +112,7 @@ impl Parser<'_> {
             "fp64-fp16-output-denormals",
         ];
         let mut is_off = [false; 5];
-        let read = yaml::for_each_entry(self.module.text, info, SWITCHES, |values| {
+        let read = yaml::for_each_entry(self.file, info, SWITCHES, |values| {
             for (is_off, value) in is_off.iter_mut().zip(values) {
                 *is_off |= value.is_some_and(|value| value.raw == "false");
             }
@@ -130,7 +130,7 @@ impl Parser<'_> {
     }
 
     fn stack_objects(&mut self, stack: Stack, list: Range<usize>) -> Parse<()> {
-        yaml::for_each_entry(self.module.text, list, ["id", "alignment"], |[id, alignment]| {
+        yaml::for_each_entry(self.file, list, ["id", "alignment"], |[id, alignment]| {
             let id = required(id, "id", alignment)?;
             let bytes = alignment.map_or(Ok(1u64), |alignment| alignment.number())?.max(1);
             if !bytes.is_power_of_two() {
@@ -146,7 +146,7 @@ impl Parser<'_> {
 
     /// These lists name a call by the position of its block and its own position in there.
     fn call_sites(&mut self, list: Range<usize>) -> Parse<()> {
-        yaml::for_each_entry(self.module.text, list, ["bb", "offset"], |[block, offset]| {
+        yaml::for_each_entry(self.file, list, ["bb", "offset"], |[block, offset]| {
             let (block, offset) = (required(block, "bb", offset)?, required(offset, "offset", block)?);
             let field = Field::CallOffset { block: block.number()?, offset: offset.number()? };
             self.layout.fields.push((offset.range(), field));

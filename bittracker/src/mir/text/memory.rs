@@ -2,7 +2,7 @@
 
 use super::cursor::{Bytes, Cursor, WORD};
 use super::error::Parse;
-use super::generic::parse_type;
+use super::types::parse_type;
 use crate::mir::Access;
 use crate::target::Target;
 use std::fmt::Write;
@@ -24,20 +24,24 @@ pub(super) fn operands<'a>(cursor: &mut Cursor<'a>, mut each: impl FnMut(Cursor<
 }
 
 /// Whether the access is neither volatile nor atomic. Whatever orders it stands before its size.
-pub(super) fn is_plain(mut words: Cursor<'_>) -> bool {
+pub(super) fn is_plain(target: &Target, mut words: Cursor<'_>) -> bool {
+    if words.sees("load (") || words.sees("store (") {
+        return true;
+    }
     loop {
         words.skip_space();
         match words.take(WORD) {
             "load" | "store" | "dereferenceable" | "invariant" | "non-temporal" => {}
             "unknown-size" => return true,
-            "" if words.sees(NO_CLOBBER) => words.at += NO_CLOBBER.len(),
+            "" if words.peek() == b'"' => {
+                if !words.string().is_ok_and(|flag| target.unordered_access_flags.contains(&flag)) {
+                    return false;
+                }
+            }
             word => return word.is_empty() && words.peek() == b'(' || word.parse::<u64>().is_ok(),
         }
     }
 }
-
-/// The one flag of a target's own that is known to order nothing.
-const NO_CLOBBER: &str = "\"amdgpu-noclobber\"";
 
 /// The parts of one memory operand.
 struct Parts<'a> {

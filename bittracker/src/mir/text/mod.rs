@@ -28,21 +28,24 @@
 mod body;
 mod cursor;
 mod error;
-mod generic;
 mod header;
 mod ir;
+mod layout;
 mod memory;
 mod module;
+mod names;
 mod operands;
 mod parser;
 mod printer;
 mod source;
+mod types;
 mod yaml;
 
 pub use error::ReadError;
 pub use ir::Location;
 pub use module::{Module, Options};
-pub use source::{Source, Style};
+pub use printer::Style;
+pub use source::Source;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 

@@ -3,17 +3,15 @@
 use super::cursor::{Cursor, WORD};
 use super::error::{Parse, fault};
 use super::ir::Ir;
+use super::names::Names;
 use super::parser::Parser;
 use super::yaml::{self, Document, Keys, Scalar};
 use super::{ReadError, Source};
 use crate::mir::{Attributes, Function};
-use crate::target::{Opcode, Target};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::target::Target;
+use rustc_hash::FxHashSet;
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::{LazyLock, OnceLock};
-
-type Opcodes = FxHashMap<&'static str, Opcode>;
 
 /// What llc's command line would say about the target. An empty string says nothing.
 #[derive(Clone, Debug, Default)]
@@ -31,10 +29,10 @@ pub struct Options {
 
 /// A MIR file, split into functions that have not been parsed yet.
 pub struct Module<'a> {
-    pub(super) text: &'a str,
-    pub(super) target: &'static Target,
-    pub(super) opcodes: &'static Opcodes,
-    pub(super) ir: Ir<'a>,
+    text: &'a str,
+    target: &'static Target,
+    target_names: Names,
+    ir: Ir<'a>,
     options: Options,
     functions: Vec<(Cow<'a, str>, Document)>,
 }
@@ -82,7 +80,7 @@ impl<'a> Module<'a> {
             ("", Some(triple)) => target_of(triple.text, triple.at)?,
             (triple, _) => target_of(triple, 0)?,
         };
-        Ok(Self { text, target, opcodes: opcodes_of(target), ir, options: options.clone(), functions })
+        Ok(Self { text, target, target_names: Names::new(target), ir, options: options.clone(), functions })
     }
 
     /// The instruction set.
@@ -132,7 +130,7 @@ impl<'a> Module<'a> {
     fn parse_function(&self, index: usize) -> Parse<(Function, Source<'_>)> {
         let (name, document) = &self.functions[index];
         let attributes = self.attributes(name, document)?;
-        let mut parser = Parser::new(self, name, attributes, self.range_of(index));
+        let mut parser = Parser::new(self.text, &self.target_names, name, attributes, self.range_of(index));
         let parsed = parser.document(document.content.clone());
         // People leave out the last `...`, but llc does not. Where it is missing from llc's output and
         // the code stops short, any other complaint would only mislead.
@@ -141,7 +139,8 @@ impl<'a> Module<'a> {
             return cut_off(self.text, &format!("the function '{name}'"));
         }
         parsed?;
-        parser.finish()
+        let (function, layout) = parser.finish()?;
+        Ok((function, Source { file: self.text, ir: &self.ir, layout }))
     }
 
     fn attributes(&self, name: &str, document: &Document) -> Parse<Attributes> {
@@ -164,19 +163,6 @@ impl<'a> Module<'a> {
             params: signature.params,
         })
     }
-}
-
-/// Built once, because that takes longer than reading a small file.
-fn opcodes_of(target: &'static Target) -> &'static Opcodes {
-    static TABLES: LazyLock<FxHashMap<&str, OnceLock<Opcodes>>> =
-        LazyLock::new(|| Target::all().map(|target| (target.name(), OnceLock::new())).collect());
-    TABLES[target.name()].get_or_init(|| {
-        target
-            .opcodes()
-            .chain(target.generic_opcodes())
-            .map(|opcode| (target.info(opcode).name, opcode))
-            .collect()
-    })
 }
 
 fn cut_off<T>(text: &str, inside: &str) -> Parse<T> {
@@ -202,7 +188,7 @@ fn target_of(triple: &str, at: usize) -> Parse<&'static Target> {
     Target::from_triple(triple).map_or_else(unsupported, Ok)
 }
 
-/// The target of the first opcode that belongs to one. Any target does for code that all of them share.
+/// The target of the first opcode that belongs to one alone. Any target does for code that all of them share.
 fn recognize(text: &str, start: usize) -> Parse<&'static Target> {
     let (mut cursor, mut foreign) = (Cursor::new(text, start..text.len()), None);
     while !cursor.is_done() {
@@ -218,12 +204,11 @@ fn recognize(text: &str, start: usize) -> Parse<&'static Target> {
                 && !text[at + word.len()..].starts_with(':')
         };
         let Some((at, name)) = std::iter::from_fn(&mut word).find(is_opcode) else { continue };
-        let mut known = Target::all().filter_map(|target| Some((target, target.opcode(name)?))).peekable();
-        if known.peek().is_none() {
-            foreign.get_or_insert((at, name));
-        }
-        if let Some((target, _)) = known.find(|&(target, opcode)| target.info(opcode).slots != 0) {
-            return Ok(target);
+        let mut owners = Target::all().filter(|target| target.opcode(name).is_some());
+        match (owners.next(), owners.next()) {
+            (None, _) => _ = foreign.get_or_insert((at, name)),
+            (Some(target), None) => return Ok(target),
+            (Some(_), Some(_)) => {}
         }
     }
     match (foreign, Target::all().next()) {

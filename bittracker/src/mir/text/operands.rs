@@ -2,18 +2,20 @@
 
 use super::cursor::{Bytes, Cursor, REGISTER, WORD};
 use super::error::{Parse, fault};
-use super::generic::parse_type;
 use super::parser::{Parser, Stack};
+use super::types::parse_type;
 use crate::mir::display::REGISTER_WORDS;
 use crate::mir::{Block, Operand, RegFlags, VReg, Value};
-use crate::target::SubReg;
+use crate::target::generic::spelling;
+use crate::target::{Opcode, SubReg};
 
 /// Takes a word that describes a register, if one stands here.
-#[inline]
+#[inline(always)]
 fn register_flag(cursor: &mut Cursor<'_>) -> Option<RegFlags> {
-    if !cursor.peek().is_ascii_lowercase() {
-        return None;
-    }
+    if cursor.peek().is_ascii_lowercase() { register_word(cursor) } else { None }
+}
+
+fn register_word(cursor: &mut Cursor<'_>) -> Option<RegFlags> {
     let mut after = *cursor;
     let word = after.take(WORD);
     let &(_, flag) = REGISTER_WORDS.iter().find(|(known, _)| *known == word)?;
@@ -97,7 +99,18 @@ impl<'a> Parser<'a> {
         match cursor.peek() {
             b'0'..=b'9' | b'-' => immediate(cursor).map(Operand::Imm),
             b'%' if !cursor.ahead(1).is_ascii_digit() => self.percent_operand(cursor),
-            b'%' | b'$' | b'_' => self.register(cursor, RegFlags::NONE),
+            b'%' => {
+                // Most operands are a number and nothing more.
+                let mut after = *cursor;
+                after.at += 1;
+                let reg = self.numbered_reg(after.number()?, cursor.at)?;
+                if !matches!(after.peek(), b',' | b'\n') {
+                    return self.register(cursor, RegFlags::NONE);
+                }
+                *cursor = after;
+                Ok(Operand::read(reg))
+            }
+            b'$' | b'_' => self.register(cursor, RegFlags::NONE),
             _ => match register_flag(cursor) {
                 Some(flag) => self.register(cursor, flag),
                 None => self.text_operand(cursor),
@@ -170,7 +183,7 @@ impl<'a> Parser<'a> {
     }
 
     fn subregister(&mut self, cursor: &mut Cursor<'a>) -> Parse<SubReg> {
-        let (start, name, target) = (cursor.at, cursor.take(WORD), self.module.target);
+        let (start, name, target) = (cursor.at, cursor.take(WORD), self.names.target);
         let unknown = || fault(start, format!("'{name}' is not a subregister of {}", target.name()));
         target.subreg(name).map_or_else(unknown, Ok)
     }
@@ -232,10 +245,10 @@ impl<'a> Parser<'a> {
     fn brackets(&mut self, cursor: &mut Cursor<'a>, reg: Option<VReg>) -> Parse<Option<u16>> {
         let mut tied = None;
         while cursor.eat("(") {
-            match reg.filter(|_| !cursor.sees("tied-def") && self.module.target.generic_opcodes().len() > 0) {
+            match reg.filter(|_| !cursor.sees("tied-def") && self.names.target.generic_opcodes().len() > 0) {
                 Some(reg) => {
                     let start = cursor.at;
-                    self.give_type(reg, parse_type(self.module.target, cursor)?, start)?;
+                    self.give_type(reg, parse_type(self.names.target, cursor)?, start)?;
                 }
                 None => {
                     cursor.expect("tied-def")?;
@@ -246,5 +259,21 @@ impl<'a> Parser<'a> {
             cursor.expect(")")?;
         }
         Ok(tied)
+    }
+
+    /// Turns the constant, predicate or mask among the operands of a generic instruction into numbers.
+    pub fn decode(&mut self, opcode: Opcode) {
+        let Some(at) = self.operands.iter().position(|operand| matches!(operand, Operand::Other(_))) else {
+            return;
+        };
+        let Operand::Other(text) = self.operands[at] else { return };
+        let function = self.builder.function();
+        let ty = self.operands[0].defined().and_then(|reg| function.class(reg).ty());
+        if let Some(numbers) = spelling::read(opcode, at, ty, function.text(text)) {
+            let slot = self.operand_offsets.len() - self.operands.len() + at;
+            let offset = self.operand_offsets[slot];
+            self.operand_offsets.splice(slot..=slot, numbers.iter().map(|_| offset));
+            self.operands.splice(at..=at, numbers.into_iter().map(Operand::Imm));
+        }
     }
 }

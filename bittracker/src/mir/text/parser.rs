@@ -1,8 +1,8 @@
 //! The state of parsing one function. The grammar is in `header`, `body` and `operands`.
 
 use super::error::{Parse, fault};
-use super::source::{Layout, RegText};
-use super::{Module, Source};
+use super::layout::{Layout, RegText};
+use super::names::Names;
 use crate::mir::function::RegName;
 use crate::mir::{Attributes, Block, Function, FunctionBuilder, Operand, Text, VReg};
 use crate::target::{RegClass, Type};
@@ -29,7 +29,8 @@ struct Mention {
 }
 
 pub(super) struct Parser<'a> {
-    pub module: &'a Module<'a>,
+    pub file: &'a str,
+    pub names: &'a Names,
     pub builder: FunctionBuilder,
     pub layout: Layout,
     pub blocks: FxHashMap<u32, Block>,
@@ -49,10 +50,17 @@ pub(super) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(module: &'a Module<'a>, name: &str, attributes: Attributes, range: Range<usize>) -> Self {
+    pub fn new(
+        file: &'a str,
+        names: &'a Names,
+        name: &str,
+        attributes: Attributes,
+        range: Range<usize>,
+    ) -> Self {
         Self {
-            module,
-            builder: FunctionBuilder::new(module.target, name, attributes),
+            file,
+            names,
+            builder: FunctionBuilder::new(names.target, name, attributes),
             layout: Layout { range, ..Layout::default() },
             blocks: FxHashMap::default(),
             stack: FxHashMap::default(),
@@ -73,6 +81,11 @@ impl<'a> Parser<'a> {
         if in_place.is_some_and(|reg| matches!(reg.name, RegName::Number(other) if other == number)) {
             return Ok(VReg::new(number as usize));
         }
+        self.new_or_displaced_reg(number, at)
+    }
+
+    #[inline(never)]
+    fn new_or_displaced_reg(&mut self, number: u32, at: usize) -> Parse<VReg> {
         if let Some(&reg) = self.numbered.get(&number) {
             return Ok(reg);
         }
@@ -97,7 +110,7 @@ impl<'a> Parser<'a> {
 
     /// Notes that the class `name`, which stands at `at`, is that of `reg`.
     pub fn give_class(&mut self, reg: VReg, name: &str, at: usize) -> Parse<()> {
-        let (function, target) = (self.builder.function(), self.module.target);
+        let (function, target) = (self.builder.function(), self.names.target);
         if std::mem::replace(&mut self.mentions[reg.index()].has_class, true) {
             let old = target.class_info(function.class(reg)).name;
             if old != name {
@@ -105,7 +118,7 @@ impl<'a> Parser<'a> {
             }
             return Ok(());
         }
-        match target.class(name) {
+        match self.names.class(name) {
             Some(class) => {
                 self.builder.set_class(reg, function.class(reg).ty().map_or(class, |ty| class.with_type(ty)))
             }
@@ -133,8 +146,8 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    pub fn finish(self) -> Parse<(Function, Source<'a>)> {
-        let Self { module, builder, mut layout, operand_offsets, mentions, .. } = self;
+    pub fn finish(self) -> Parse<(Function, Layout)> {
+        let Self { builder, mut layout, operand_offsets, mentions, .. } = self;
         if let Some(reg) = mentions.iter().position(|mention| !mention.has_class).map(VReg::new) {
             let function = builder.function();
             let lack = if function.def(reg).is_some() { "has no register class" } else { "is never defined" };
@@ -155,6 +168,6 @@ impl<'a> Parser<'a> {
         })?;
         let as_read = |reg| RegText { class: function.class(reg), is_defined: function.def(reg).is_some() };
         layout.regs = function.regs().map(as_read).collect();
-        Ok((function, Source { module, layout }))
+        Ok((function, layout))
     }
 }

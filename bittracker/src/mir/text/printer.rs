@@ -1,16 +1,26 @@
 //! Splices the edits of a function into the text that it was read from.
 
 use super::cursor::Cursor;
+use super::layout::{Field, Layout};
 use super::memory;
-use super::source::{Field, Source, Style};
 use super::yaml::line_start;
 use crate::mir::{Block, Function, Inst, InstFlags, VReg};
 use fixedbitset::FixedBitSet;
 use std::fmt::{Display, Write};
 use std::ops::Range;
 
+/// How to print a function. The default changes as little of its text as it can.
+#[derive(Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct Style<'a> {
+    /// Print every instruction from its parsed form, also those that have not changed.
+    pub afresh: bool,
+    /// Gives the comment, if any, to put after each instruction. It is kept on that line.
+    pub comment: Option<&'a dyn Fn(Inst) -> Option<String>>,
+}
+
 pub(super) struct Printer<'a> {
-    source: &'a Source<'a>,
+    layout: &'a Layout,
     function: &'a Function,
     style: Style<'a>,
     /// The file, up to the end of the function.
@@ -26,30 +36,30 @@ pub(super) struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(source: &'a Source<'a>, function: &'a Function, style: Style<'a>) -> Self {
+    pub fn new(file: &'a str, layout: &'a Layout, function: &'a Function, style: Style<'a>) -> Self {
         let mut reclassed = FixedBitSet::with_capacity(function.inst_count());
-        for (reg, old) in function.regs().zip(&source.layout.regs) {
+        for (reg, old) in function.regs().zip(&layout.regs) {
             if old.class != function.class(reg) || old.is_defined && function.def(reg).is_none() {
                 reclassed
                     .extend(function.uses(reg).map(|at| at.inst).chain(function.def(reg)).map(Inst::index));
             }
         }
-        let first_line = source.text().split_inclusive('\n').next().unwrap_or_default();
+        let first_line = file[layout.range.clone()].split_inclusive('\n').next().unwrap_or_default();
         Self {
-            source,
+            layout,
             function,
             style,
-            text: &source.module.text[..source.layout.range.end],
+            text: &file[..layout.range.end],
             newline: if first_line.ends_with("\r\n") { "\r\n" } else { "\n" },
             reclassed,
             positions: Vec::new(),
-            done: source.layout.range.start,
-            out: String::with_capacity(source.text().len() * 9 / 8),
+            done: layout.range.start,
+            out: String::with_capacity(layout.range.len() * 9 / 8),
         }
     }
 
     pub fn print(mut self) -> String {
-        let layout = &self.source.layout;
+        let layout = self.layout;
         let body = layout.blocks.first().map_or(0, |block| block.end);
         let (above, below) =
             layout.fields.split_at(layout.fields.partition_point(|field| field.0.start < body));
@@ -92,7 +102,7 @@ impl<'a> Printer<'a> {
     }
 
     fn field(&mut self, range: &Range<usize>, field: &Field) {
-        let (function, regs) = (self.function, &self.source.layout.regs);
+        let (function, regs) = (self.function, &self.layout.regs);
         match *field {
             Field::Class(reg) if regs[reg.index()].class != function.class(reg) => {
                 self.cut(range.clone());
@@ -110,8 +120,7 @@ impl<'a> Printer<'a> {
                 }
             }
             Field::CallOffset { block, offset } => {
-                let call =
-                    self.source.layout.blocks.get(block).and_then(|block| block.insts.clone().nth(offset));
+                let call = self.layout.blocks.get(block).and_then(|block| block.insts.clone().nth(offset));
                 if let Some(moved) = call.map(|call| self.position(call)).filter(|&moved| moved != offset) {
                     self.cut(range.clone());
                     self.put(moved);
@@ -134,12 +143,12 @@ impl<'a> Printer<'a> {
     }
 
     fn range_of(&self, inst: usize) -> Range<usize> {
-        let whole = &self.source.layout.insts[inst].whole;
+        let whole = &self.layout.insts[inst].whole;
         whole.start as usize..whole.end as usize
     }
 
     fn block(&mut self, block: Block) {
-        let text = &self.source.layout.blocks[block.index()];
+        let text = &self.layout.blocks[block.index()];
         let mut old = text.insts.clone();
         for inst in self.function.insts(block) {
             if inst.index() < self.function.input_inst_count() {
@@ -186,13 +195,7 @@ impl<'a> Printer<'a> {
             let rest = Cursor::new(self.text, range.end..self.text.len()).next_line();
             let end = range.end + rest.trim_ascii_end().len();
             // In a bundle, a line may hold a second instruction, which a comment would hide.
-            if self
-                .source
-                .layout
-                .insts
-                .get(inst.index() + 1)
-                .is_none_or(|next| next.whole.start as usize > end)
-            {
+            if self.layout.insts.get(inst.index() + 1).is_none_or(|next| next.whole.start as usize > end) {
                 self.copy_to(end);
                 self.comment(inst);
             }
@@ -207,21 +210,22 @@ impl<'a> Printer<'a> {
 
     /// Prints `inst` from its parsed form, with what its provenance lends it.
     fn instruction(&mut self, inst: Inst) {
-        let (source, function) = (self.source, self.function);
-        let (own, from) = (source.layout.insts.get(inst.index()), function.provenance(inst));
+        let (layout, function, text) = (self.layout, self.function, self.text);
+        let slice = |range: &Range<u32>| &text[range.start as usize..range.end as usize];
+        let (own, from) = (layout.insts.get(inst.index()), function.provenance(inst));
         let has_inputs = function.write_inst(&mut self.out, inst, function.marks(inst).words()) == Ok(true);
-        let lender = from.memory.map(|lender| &source.layout.insts[lender.index()]);
+        let lender = from.memory.map(|lender| &layout.insts[lender.index()]);
         let notes = match own {
-            Some(own) => [("", source.slice(&own.notes)), ("", "")],
+            Some(own) => [("", slice(&own.notes)), ("", "")],
             None => [
-                ("", lender.map_or("", |lender| source.slice(&lender.access_notes))),
-                ("debug-location ", source.slice(&source.layout.insts[from.location.index()].location)),
+                ("", lender.map_or("", |lender| slice(&lender.access_notes))),
+                ("debug-location ", slice(&layout.insts[from.location.index()].location)),
             ],
         };
         for (position, (key, note)) in notes.into_iter().filter(|(_, note)| !note.is_empty()).enumerate() {
             self.out.extend([if has_inputs || position > 0 { ", " } else { " " }, key, note]);
         }
-        let memory = lender.map_or("", |lender| source.slice(&lender.memory));
+        let memory = lender.map_or("", |lender| slice(&lender.memory));
         let derived = match function.accesses(inst) {
             own @ &[access] if from.memory.is_some_and(|lender| function.accesses(lender) != own) => {
                 memory::derived(function.target(), memory, access)

@@ -78,6 +78,9 @@ impl<'a> Keys<'a> {
         cursor.skip_blanks();
         let (start, is_one_word) = (cursor.at, WORD.has(cursor.peek()));
         loop {
+            if self.indent == 0 && !is_one_word {
+                cursor.skip_indented_lines();
+            }
             cursor.next_line();
             let mut line = *cursor;
             line.skip_blanks();

@@ -23,6 +23,7 @@ pub static AARCH64: Target = Target {
     subregs: table::SUBREGS,
     physical: machine::physical,
     zero_registers: &["wzr", "xzr"],
+    unordered_access_flags: &[],
     definition: |_| None,
     variant: semantics::definition,
     cpu: machine::cpu,

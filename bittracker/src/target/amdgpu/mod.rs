@@ -21,6 +21,7 @@ pub static AMDGPU: Target = Target {
     subregs: table::SUBREGS,
     physical: machine::physical,
     zero_registers: &[],
+    unordered_access_flags: &["amdgpu-noclobber"],
     definition: |_| None,
     variant: semantics::variant,
     cpu: machine::cpu,

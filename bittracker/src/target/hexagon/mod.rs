@@ -19,6 +19,7 @@ pub static HEXAGON: Target = Target {
     subregs: table::SUBREGS,
     physical: machine::physical,
     zero_registers: &[],
+    unordered_access_flags: &[],
     definition: semantics::definition,
     variant: |_, _, _| None,
     cpu: machine::cpu,
