@@ -99,6 +99,13 @@ def measure(command: Command) -> Usage:
         return Usage(time.perf_counter() - wall, children_cpu() - cpu, int(report.read()) / 1024)
 
 
+def wall_seconds(command: Command) -> float:
+    """For runs so short that the start of GNU time would count."""
+    start = time.perf_counter()
+    run(command)
+    return time.perf_counter() - start
+
+
 def children_cpu() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime

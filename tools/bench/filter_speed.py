@@ -5,7 +5,7 @@ from pathlib import Path
 
 import cache
 import programs
-from commands import LLC, LLC_FLAGS, Setup, Usage, least, measure, progress, run
+from commands import LLC, LLC_FLAGS, Command, Setup, measure, progress, run, wall_seconds
 from results import RIVALS, Rows, table, total
 
 TO_MIR = [LLC, *LLC_FLAGS, "-hexagon-loop-resched=false", "-stop-before=hexagon-bit-simplify"]
@@ -16,8 +16,14 @@ def to_mir(setup: Setup, bitcode: Path) -> Path:
     return cache.file(setup, recipe, lambda to: run([*TO_MIR, bitcode, "-o", to]))
 
 
+def peak_mib(setup: Setup, command: Command, source: Path, output: Path) -> float:
+    recipe = ("peak memory", cache.identity(command), source.name)
+    return float(cache.value(setup, recipe, lambda: measure([*command, source, "-o", output]).peak_mib))
+
+
 def collect(setup: Setup) -> Rows:
     rows: Rows = {}
+    filters = {who: [*command, "-x", "mir"] for who, command in setup.filters().items()}
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "out.mir")
         for program in programs.find(setup):
@@ -25,15 +31,17 @@ def collect(setup: Setup) -> Rows:
             row = rows[program.name] = {who: {"wall": 0.0, "peak_mib": 0.0} for who in RIVALS}
             for bitcode in program.bitcode:
                 source = to_mir(setup, bitcode)
-                runs: dict[str, list[Usage]] = {who: [] for who in RIVALS}
+                runs: dict[str, list[float]] = {who: [] for who in RIVALS}
                 # Taking turns spreads a passing load over both.
                 for _ in range(setup.repeat):
-                    for who, command in setup.filters().items():
-                        runs[who].append(measure([*command, "-x", "mir", source, "-o", output]))
+                    for who, command in filters.items():
+                        # To replace a file would wait for the disk to finish the rival's.
+                        output.unlink(missing_ok=True)
+                        runs[who].append(wall_seconds([*command, source, "-o", output]))
                 for who, figures in row.items():
-                    usage = least(runs[who])
-                    figures["wall"] += usage.wall
-                    figures["peak_mib"] = max(figures["peak_mib"], usage.peak_mib)
+                    figures["wall"] += min(runs[who])
+                    memory = peak_mib(setup, filters[who], source, output)
+                    figures["peak_mib"] = max(figures["peak_mib"], memory)
     return rows
 
 
