@@ -25,7 +25,7 @@ Examples:
   bitopt dump f.mir                          Every function, as text
   bitopt dump f.c -- -Os -DN=4               Compile first, and show source lines
   bitopt dump f.mir --function f --register %7
-                                             One register's definition and readers
+                                             One register's definition and uses
   bitopt dump f.mir --after constants        The facts after a pass
   bitopt dump f.bc -o f.html                 An interactive page
   bitopt dump f.mir --function f --format dot | dot -Tsvg > f.svg";
@@ -82,12 +82,14 @@ impl Args {
 
     /// The positions of the functions to show, in the order of the file.
     fn chosen(&self, subject: &Subject) -> Result<Vec<usize>, Failure> {
-        if self.function.is_empty() && !self.is_narrowed() {
+        if self.function.is_empty() && self.is_narrowed() {
+            return Ok(vec![subject.choose(None)?]);
+        }
+        if self.function.is_empty() {
             return Ok((0..subject.module.names().len()).collect());
         }
-        let names = self.function.iter().map(|name| Some(name.as_str()));
-        let names = names.chain(self.function.is_empty().then_some(None));
-        let mut chosen = names.map(|name| subject.choose(name)).collect::<Result<Vec<_>, _>>()?;
+        let positions = self.function.iter().map(|name| subject.choose(Some(name)));
+        let mut chosen = positions.collect::<Result<Vec<_>, _>>()?;
         chosen.sort_unstable();
         chosen.dedup();
         Ok(chosen)
@@ -98,8 +100,12 @@ impl Args {
         let regs = self.register.iter().map(|name| names::register(function, name));
         let mut options = TextOptions::default();
         options.color = self.subject.uses_color(&self.output);
-        options.blocks = (!self.block.is_empty()).then(|| blocks.collect()).transpose()?;
-        options.regs = (!self.register.is_empty()).then(|| regs.collect()).transpose()?;
+        if !self.block.is_empty() {
+            options.blocks = Some(blocks.collect::<Result<_, _>>()?);
+        }
+        if !self.register.is_empty() {
+            options.regs = Some(regs.collect::<Result<_, _>>()?);
+        }
         Ok(options)
     }
 }

@@ -134,13 +134,19 @@ impl<'a> Filter<'a> {
             return (0..count).map(|index| self.function(index)).collect();
         }
         let first_failure = AtomicUsize::new(count);
-        let unless_moot = |index| {
-            let result = (index < first_failure.load(Ordering::Relaxed)).then(|| self.function(index))?;
-            Some(result.inspect_err(|_| _ = first_failure.fetch_min(index, Ordering::Relaxed)))
+        let unless_too_late = |index| {
+            if index > first_failure.load(Ordering::Relaxed) {
+                return None;
+            }
+            let result = self.function(index);
+            if result.is_err() {
+                first_failure.fetch_min(index, Ordering::Relaxed);
+            }
+            Some(result)
         };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(Failure::input)?;
         let results: Vec<_> =
-            pool.install(|| (0..count).into_par_iter().with_max_len(1).map(unless_moot).collect());
+            pool.install(|| (0..count).into_par_iter().with_max_len(1).map(unless_too_late).collect());
         results.into_iter().flatten().collect()
     }
 
@@ -150,7 +156,7 @@ impl<'a> Filter<'a> {
             timed(&mut report, "(parsing)", || self.input.parse(self.module, index))?;
         let before = self.args.verify.then(|| function.clone());
         let changed = self.reporter.run(&self.pipeline, &mut function, &mut source, &mut report);
-        if let Some(before) = before.filter(|_| changed) {
+        if changed && let Some(before) = before {
             timed(&mut report, "(verifying)", || verify::check(&before, &function))?;
         }
         if !changed && !self.args.reprint {

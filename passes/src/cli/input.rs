@@ -39,11 +39,13 @@ pub struct TargetArgs {
 pub fn processor_of_flag(flag: &str) -> Option<String> {
     let version = flag.strip_prefix('-')?.trim_start_matches('-').strip_prefix("mv")?;
     // A target that takes any name for a processor has no such flags.
-    let mut strict = Target::all().filter(|target| target.cpu("unknown", "").is_none());
-    strict.find_map(|target| {
+    for target in Target::all().filter(|target| target.cpu("unknown", "").is_none()) {
         let name = format!("{}v{version}", target.name());
-        target.cpu(&name, "").map(|_| name)
-    })
+        if target.cpu(&name, "").is_some() {
+            return Some(name);
+        }
+    }
+    None
 }
 
 impl TargetArgs {
@@ -82,9 +84,10 @@ impl Input {
             return Err(Failure::usage("no input: name a MIR file or pipe one in; --help says more"));
         }
         let name = if is_stdin { "<stdin>".into() } else { path.display().to_string() };
-        let bytes = match is_stdin {
-            true => read_limited(io::stdin().lock(), 0),
-            false => File::open(path).and_then(|file| read_limited(&file, file.metadata()?.len())),
+        let bytes = if is_stdin {
+            read_limited(io::stdin().lock(), 0)
+        } else {
+            File::open(path).and_then(|file| read_limited(&file, file.metadata()?.len()))
         };
         let bytes = bytes.map_err(|error| Failure::input(format!("cannot read {name}: {error}")))?;
         match String::from_utf8(bytes) {
@@ -102,10 +105,10 @@ impl Input {
     pub fn module(&self, target: &TargetArgs) -> Result<Module<'_>, Failure> {
         let options = target.options()?;
         let module = Module::read(&self.text, &options).map_err(|error| self.failure(error))?;
-        match module.target().cpu(&options.cpu, "") {
-            Some(_) => Ok(module),
-            None => Err(Failure::usage(format!("'{}' is not a known processor", options.cpu))),
+        if module.target().cpu(&options.cpu, "").is_none() {
+            return Err(Failure::usage(format!("'{}' is not a known processor", options.cpu)));
         }
+        Ok(module)
     }
 
     /// Parses one function of `module`, which must come from this input.

@@ -14,14 +14,17 @@ pub fn write(path: &Path, parts: &[impl AsRef<[u8]>]) -> Result<(), Failure> {
         parts.iter().try_for_each(|part| sink.write_all(part.as_ref()))?;
         sink.flush()
     };
-    let (result, name) = match path == "-" {
-        true => (fill(&mut io::stdout().lock()), Path::new("standard output")),
-        false => (write_file(path, fill), path),
+    let (result, name) = if path == "-" {
+        (fill(&mut io::stdout().lock()), Path::new("standard output"))
+    } else {
+        (write_file(path, fill), path)
     };
-    result.or_else(|error| match error.kind() {
-        ErrorKind::BrokenPipe => Ok(()),
-        _ => Err(Failure::input(format!("cannot write {}: {error}", name.display()))),
-    })
+    match result {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::input(format!("cannot write {}: {error}", name.display())))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Writes `text` to standard output.
@@ -51,13 +54,15 @@ fn write_file(path: &Path, fill: impl Fn(&mut dyn Write) -> io::Result<()>) -> i
         Err(_) if path.is_symlink() => return fill(&mut File::create(path)?),
         Err(_) => (std::path::absolute(path)?, None),
     };
-    let mut draft = tempfile::Builder::new()
+    let mut temporary = tempfile::Builder::new()
         .permissions(Permissions::from_mode(0o666))
         .tempfile_in(destination.parent().unwrap_or(&destination))
-        // The draft's name would only confuse.
+        // The temporary file's name would only confuse.
         .map_err(|error| io::Error::from(error.kind()))?;
-    permissions.map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
-    fill(draft.as_file_mut())?;
-    draft.persist(destination)?;
+    if let Some(permissions) = permissions {
+        temporary.as_file().set_permissions(permissions)?;
+    }
+    fill(temporary.as_file_mut())?;
+    temporary.persist(destination)?;
     Ok(())
 }

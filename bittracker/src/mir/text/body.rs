@@ -203,8 +203,11 @@ impl<'a> Parser<'a> {
     fn infer_successors(&mut self, block: Block) {
         let next = Block::new(block.index() + 1);
         let falls_through = !self.after_barrier && next.index() < self.layout.blocks.len();
-        for &successor in self.targets.iter().chain(falls_through.then_some(&next)) {
+        for &successor in &self.targets {
             self.builder.add_edge(block, successor);
+        }
+        if falls_through {
+            self.builder.add_edge(block, next);
         }
     }
 
@@ -227,9 +230,9 @@ impl<'a> Parser<'a> {
             let start = cursor.at;
             let end = memory::operands(cursor, |operand| {
                 is_plain_access &= memory::is_plain(self.names.target, operand);
-                accesses.extend(
-                    opcode.is_generic().then(|| memory::access(self.names.target, operand)).flatten(),
-                );
+                if opcode.is_generic() {
+                    accesses.extend(memory::access(self.names.target, operand));
+                }
             })?;
             text.memory = span(start, end);
         }

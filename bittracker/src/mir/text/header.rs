@@ -17,9 +17,19 @@ fn required<'a>(value: Option<Scalar<'a>>, key: &str, other: Option<Scalar<'a>>)
 /// These lines are over a third of a function's text, so they bypass the general reader of lists.
 fn printed_register<'a>(cursor: &mut Cursor<'a>) -> Option<(Scalar<'a>, Scalar<'a>)> {
     let mut line = *cursor;
-    let id = line.eat("\n  - { id: ").then(|| Scalar::word(&mut line))?;
-    let class = line.eat(", class: ").then(|| Scalar::word(&mut line))?;
-    line.eat(", preferred-register: '', flags: [  ] }").then(|| *cursor = line).map(|()| (id, class))
+    if !line.eat("\n  - { id: ") {
+        return None;
+    }
+    let id = Scalar::word(&mut line);
+    if !line.eat(", class: ") {
+        return None;
+    }
+    let class = Scalar::word(&mut line);
+    if !line.eat(", preferred-register: '', flags: [  ] }") {
+        return None;
+    }
+    *cursor = line;
+    Some((id, class))
 }
 
 impl Parser<'_> {

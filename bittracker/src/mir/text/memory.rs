@@ -72,7 +72,8 @@ impl<'a> Parts<'a> {
             match cursor.take(WORD) {
                 "syncscope" if cursor.peek() == b'(' => cursor.skip_group().ok()?,
                 "" if cursor.eat("(") => {
-                    break Some(parse_type(target, &mut cursor).ok()?).filter(|_| cursor.eat(")"));
+                    let ty = parse_type(target, &mut cursor).ok()?;
+                    break if cursor.eat(")") { Some(ty) } else { None };
                 }
                 "" | "unknown-size" => break None,
                 _ => is_atomic = true,
@@ -135,7 +136,9 @@ pub(super) fn derived(target: &Target, list: &str, access: Access) -> Option<Str
     let kind = if access.is_store { "store" } else { "load" };
     let mut text = format!("({}{kind} ({ty})", if is_within { old.qualities } else { lasting });
     let align = 1u64 << access.align_log2;
-    if let Some((pointer, offset)) = old.pointer.filter(|_| access.is_placed) {
+    if access.is_placed
+        && let Some((pointer, offset)) = old.pointer
+    {
         let offset = offset.wrapping_add(access.offset);
         // llc refuses an alignment that the offset lacks.
         if offset.trailing_zeros() >= access.align_log2.into() {

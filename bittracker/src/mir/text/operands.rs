@@ -245,12 +245,12 @@ impl<'a> Parser<'a> {
     fn brackets(&mut self, cursor: &mut Cursor<'a>, reg: Option<VReg>) -> Parse<Option<u16>> {
         let mut tied = None;
         while cursor.eat("(") {
-            match reg.filter(|_| !cursor.sees("tied-def") && self.names.target.generic_opcodes().len() > 0) {
-                Some(reg) => {
+            match reg {
+                Some(reg) if !cursor.sees("tied-def") && self.names.target.generic_opcodes().len() > 0 => {
                     let start = cursor.at;
                     self.give_type(reg, parse_type(self.names.target, cursor)?, start)?;
                 }
-                None => {
+                _ => {
                     cursor.expect("tied-def")?;
                     cursor.skip_space();
                     tied = Some(cursor.number()?);

@@ -160,7 +160,10 @@ impl<'a> Printer<'a> {
             let neighbour =
                 old.clone().next().or(text.insts.clone().next_back()).map(|inst| self.range_of(inst).start);
             let line = neighbour.map(|start| line_start(self.text, start)..start);
-            let offset = line.as_ref().filter(|_| !old.is_empty()).map_or(text.end, |line| line.start);
+            let offset = match &line {
+                Some(line) if !old.is_empty() => line.start,
+                _ => text.end,
+            };
             self.open_line(offset, line.map_or(text.indent, |line| line.len()));
             self.instruction(inst);
             self.comment(inst);

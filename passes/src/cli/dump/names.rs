@@ -34,9 +34,10 @@ fn find<T: Copy>(
     wanted: &str,
     known: Vec<(String, T)>,
 ) -> Result<T, Failure> {
-    known.iter().find(|(name, _)| name == wanted).map(|found| found.1).ok_or_else(|| {
-        let near = nearest(wanted, known.iter().map(|(name, _)| name));
-        let advice = if known.is_empty() { String::new() } else { format!("; did you mean {near}?") };
-        Failure::input(format!("function '{}' has no {kind} '{wanted}'{advice}", function.name()))
-    })
+    if let Some(&(_, found)) = known.iter().find(|(name, _)| name == wanted) {
+        return Ok(found);
+    }
+    let near = nearest(wanted, known.iter().map(|(name, _)| name));
+    let advice = if known.is_empty() { String::new() } else { format!("; did you mean {near}?") };
+    Err(Failure::input(format!("function '{}' has no {kind} '{wanted}'{advice}", function.name())))
 }

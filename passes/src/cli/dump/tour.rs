@@ -60,8 +60,9 @@ impl Tour {
         let parse = |list: &str| Pipeline::parse(list).map_err(|unknown| Failure::usage(unknown.0));
         let whole = passes.map_or_else(|| Ok(Pipeline::for_target(target)), parse)?;
         let is_single = |name: &str| Pipeline::rules().iter().any(|&(_, pass)| pass == name);
-        let Some(Point { run, is_after }) = point.clone().filter(|point| !is_single(&point.run.name)) else {
-            return Ok(Self { prelude: Pipeline::default(), rest: whole, point });
+        let Point { run, is_after } = match point {
+            Some(point) if !is_single(&point.run.name) => point,
+            point => return Ok(Self { prelude: Pipeline::default(), rest: whole, point }),
         };
         if run.name == WHOLE_PIPELINE {
             let none = Pipeline::default();
@@ -84,10 +85,10 @@ impl Tour {
             return Some(Vec::new());
         }
         let start = self.point.is_none().then(|| function.clone());
-        let mut guide = Guide { point: self.point.as_ref(), with_steps, start, ..Guide::default() };
-        self.rest.run(function, &mut guide);
-        *function = guide.start?;
-        Some(guide.steps)
+        let mut recorder = Recorder { point: self.point.as_ref(), with_steps, start, ..Recorder::default() };
+        self.rest.run(function, &mut recorder);
+        *function = recorder.start?;
+        Some(recorder.steps)
     }
 }
 
@@ -97,7 +98,7 @@ pub fn never_runs(PassRun { name, number }: &PassRun) -> Failure {
 }
 
 #[derive(Default)]
-struct Guide<'a> {
+struct Recorder<'a> {
     point: Option<&'a Point>,
     with_steps: bool,
     /// How often the pass of the point has started.
@@ -108,7 +109,7 @@ struct Guide<'a> {
     journal: Journal,
 }
 
-impl Guide<'_> {
+impl Recorder<'_> {
     fn arrive(&mut self, function: &Function, is_after: bool) {
         let is_here = |point: &Point| (point.run.number, point.is_after) == (self.runs, is_after);
         if self.start.is_none() && self.point.is_some_and(is_here) {
@@ -117,7 +118,7 @@ impl Guide<'_> {
     }
 }
 
-impl Observer for Guide<'_> {
+impl Observer for Recorder<'_> {
     fn before_pass(&mut self, pass: &'static str, function: &Function) -> bool {
         self.runs += usize::from(self.point.is_some_and(|point| point.run.name == pass));
         self.arrive(function, false);

@@ -34,13 +34,19 @@ impl Listing {
         let common: HashSet<_> =
             self.0.iter().collect::<HashSet<_>>().intersection(&after.0.iter().collect()).copied().collect();
         let (mut old, mut new) = (self.0.iter().peekable(), after.0.iter().peekable());
-        let marked = std::iter::from_fn(|| {
-            let removed = old.next_if(|line| !common.contains(line)).map(|line| ('-', line));
-            let changed =
-                removed.or_else(|| new.next_if(|line| !common.contains(line)).map(|line| ('+', line)));
-            changed.or_else(|| old.next().and(new.next()).map(|line| (' ', line)))
-        });
-        marked.map(|(mark, (_, text))| format!("{mark}{text}\n")).collect()
+        let mut diff = String::new();
+        loop {
+            let (sign, (_, text)) = if let Some(line) = old.next_if(|line| !common.contains(line)) {
+                ("-", line)
+            } else if let Some(line) = new.next_if(|line| !common.contains(line)) {
+                ("+", line)
+            } else if let (Some(_), Some(line)) = (old.next(), new.next()) {
+                (" ", line)
+            } else {
+                return diff;
+            };
+            diff.extend([sign, text, "\n"]);
+        }
     }
 }
 

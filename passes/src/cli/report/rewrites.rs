@@ -14,9 +14,9 @@ pub struct Journal {
     /// The latest definition of each register, among the first `indexed` instructions, until it is freed.
     defs: FxHashMap<VReg, Inst>,
     indexed: usize,
-    /// What the latest rewrite read, if it was made. A remark comes before its edit, so what it frees is
+    /// The registers that the latest rewrite used, if it was made. A remark comes before its edit, so what it frees is
     /// only seen at the next call.
-    doubtful: Vec<VReg>,
+    maybe_dead: Vec<VReg>,
 }
 
 impl Journal {
@@ -31,7 +31,7 @@ impl Journal {
             instructions => rewrite.after = instructions.to_vec(),
         }
         if rewrite.obstacle.is_none() {
-            self.doubtful.extend(reads(function, remark.inst));
+            self.maybe_dead.extend(used_regs(function, remark.inst));
         } else if !self.declined.insert(rewrite.clone()) {
             return;
         }
@@ -47,13 +47,13 @@ impl Journal {
     }
 
     fn catch_up(&mut self, function: &Function) {
-        while let Some(reg) = self.doubtful.pop() {
+        while let Some(reg) = self.maybe_dead.pop() {
             if function.def(reg).is_none()
                 && let Some(def) = self.defs.remove(&reg)
                 && let Some(latest) = self.rewrites.last_mut().filter(|latest| latest.inst != def)
             {
                 latest.frees.push(function.reg_name(reg).to_string());
-                self.doubtful.extend(reads(function, def));
+                self.maybe_dead.extend(used_regs(function, def));
             }
         }
         let new = (self.indexed..function.inst_count()).map(Inst::new);
@@ -64,7 +64,7 @@ impl Journal {
     }
 }
 
-fn reads(function: &Function, inst: Inst) -> impl Iterator<Item = VReg> {
+fn used_regs(function: &Function, inst: Inst) -> impl Iterator<Item = VReg> {
     function.operands(inst).iter().rev().filter_map(|operand| Some(operand.used()?.reg))
 }
 

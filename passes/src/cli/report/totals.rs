@@ -20,8 +20,12 @@ fn banner(title: &str) -> String {
 impl Report {
     /// Adds the report of the functions that follow.
     pub fn merge(&mut self, next: Self) {
-        next.rewrites.into_iter().for_each(|(rule, count)| *self.rewrites.entry(rule).or_default() += count);
-        next.times.into_iter().for_each(|(step, time)| self.add_time(step, time));
+        for (rule, count) in next.rewrites {
+            *self.rewrites.entry(rule).or_default() += count;
+        }
+        for (step, time) in next.times {
+            self.add_time(step, time);
+        }
         self.remarks += &next.remarks;
     }
 

@@ -83,7 +83,9 @@ impl Observer for Watch<'_> {
         if self.reporter.args.print_after_all {
             self.dump("After", pass, function);
         }
-        if let Some(mode) = self.reporter.args.print_changed.filter(|_| self.prints(function)) {
+        if let Some(mode) = self.reporter.args.print_changed
+            && self.prints(function)
+        {
             self.print_change(mode, pass, function, changed);
         }
     }

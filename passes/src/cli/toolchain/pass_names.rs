@@ -20,10 +20,13 @@ pub fn translate(args: Vec<OsString>, combines: bool) -> Vec<OsString> {
             arg.to_str().filter(|text| text.starts_with('-')).unwrap_or_default().trim_start_matches('-');
         let (option, value) =
             text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value.into())));
-        match OPTIONS.contains(&option).then(|| value.or_else(|| args.next())).flatten() {
-            Some(value) => translated
-                .extend(rewrite(option, &value.to_string_lossy(), combines).into_iter().map(OsString::from)),
-            None => translated.push(arg),
+        if OPTIONS.contains(&option)
+            && let Some(value) = value.or_else(|| args.next())
+        {
+            translated
+                .extend(rewrite(option, &value.to_string_lossy(), combines).into_iter().map(OsString::from));
+        } else {
+            translated.push(arg);
         }
     }
     translated
