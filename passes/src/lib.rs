@@ -35,14 +35,15 @@
 //! leave out that program's dependencies.
 
 mod aarch64;
-mod combine;
 mod common;
 mod fields;
+mod generic;
 mod hexagon;
 mod machine;
 mod observer;
 mod pipeline;
 mod rewrite;
+mod targets;
 pub mod verify;
 
 pub use observer::{Observer, Outcome, Quiet, Remark};

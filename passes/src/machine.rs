@@ -83,7 +83,7 @@ pub(crate) trait Machine: Sync {
 /// Those for selected code.
 const SELECTED: [&dyn Machine; 2] = [&crate::hexagon::Hexagon, &crate::aarch64::AArch64];
 /// Those for generic code.
-const GENERIC: [&dyn Machine; 2] = [&crate::combine::AARCH64, &crate::combine::AMDGPU];
+const GENERIC: [&dyn Machine; 2] = [&crate::generic::AARCH64, &crate::generic::AMDGPU];
 
 /// The machines of `target`, the one for selected code first.
 pub(crate) fn for_target(target: &Target) -> impl Iterator<Item = &'static dyn Machine> {

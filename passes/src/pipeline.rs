@@ -1,6 +1,6 @@
 //! Passes, and lists of them.
 
-use crate::{Editor, Observer, Rule, aarch64, combine, common, hexagon, machine};
+use crate::{Editor, Observer, Rule, aarch64, common, generic, hexagon, machine};
 use bittracker::mir::Function;
 use bittracker::target::Target;
 use std::fmt;
@@ -58,13 +58,13 @@ const PASSES: &[(&BuiltIn, Scope)] = &[
     (&common::COPY_PROPAGATION, Scope::Any),
     (&hexagon::SIMPLIFY, Scope::Selected("hexagon")),
     (&hexagon::RESCHEDULE, Scope::Selected("hexagon")),
-    (&combine::COMBINE, Scope::Generic),
+    (&generic::COMBINE, Scope::Generic),
     (&aarch64::COMBINE, Scope::Selected("aarch64")),
 ];
 
 fn groups() -> impl Iterator<Item = &'static Group> {
     let selected = [&hexagon::BIT_SIMPLIFY, &hexagon::LOOP_RESCHEDULING, &aarch64::MACHINE_COMBINER];
-    selected.into_iter().chain(&combine::GROUPS)
+    selected.into_iter().chain(&generic::GROUPS)
 }
 
 impl Scope {

@@ -1,0 +1,4 @@
+//! One folder for each target.
+
+pub(crate) mod aarch64;
+pub(crate) mod amdgpu;
