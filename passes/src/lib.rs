@@ -34,18 +34,12 @@
 //! The default feature `cli` builds the `bitopt` program. Depend on this crate with `default-features = false` to
 //! leave out that program's dependencies.
 
-mod aarch64;
 mod common;
-mod fields;
 mod generic;
-mod hexagon;
-mod machine;
-mod observer;
 mod pipeline;
 mod rewrite;
 mod targets;
 pub mod verify;
 
-pub use observer::{Observer, Outcome, Quiet, Remark};
-pub use pipeline::{Pass, Pipeline, UnknownPass};
-pub use rewrite::{Editor, Rule, Sequence};
+pub use pipeline::{Pipeline, UnknownPass};
+pub use rewrite::{Editor, Observer, Outcome, Pass, Quiet, Remark, Rule, Sequence};

@@ -1,92 +1,78 @@
-//! Passes, and lists of them.
+//! The only list of targets, and the passes by name.
 
-use crate::{Editor, Observer, Rule, aarch64, common, generic, hexagon, machine};
+use crate::rewrite::{Backend, BuiltIn, Editor, Group, Observer, Pass};
+use crate::{common, generic, targets};
 use bittracker::mir::Function;
 use bittracker::target::Target;
 use std::fmt;
 
-/// A transformation.
-pub trait Pass: Sync {
-    /// Its name in `--passes`, statistics and remarks.
-    fn name(&self) -> &'static str;
+/// A target's back end for selected code comes before that for its generic code.
+const BACKENDS: [&dyn Backend; 4] =
+    [&targets::hexagon::Hexagon, &targets::aarch64::selected::AArch64, &generic::AARCH64, &generic::AMDGPU];
 
-    /// Asks `editor` for the rewrites that it finds.
-    fn run(&self, editor: &mut Editor);
+/// The index of the back end for `function`. Selected code that has none of its own gets its target's other one.
+fn backend_of(function: &Function) -> usize {
+    let mut own = (0..BACKENDS.len()).filter(|&at| std::ptr::eq(BACKENDS[at].target(), function.target()));
+    if function.is_generic() { own.next_back() } else { own.next() }.expect("every target has a back end")
 }
 
-/// A pass that can be named on the command line.
-pub(crate) struct BuiltIn {
-    pub name: &'static str,
-    pub summary: &'static str,
-    pub rules: &'static [&'static Rule],
-    pub run: fn(&mut Editor),
+/// The passes that a back end can run.
+fn passes_of(backend: &dyn Backend) -> Vec<BuiltIn> {
+    common::passes().into_iter().chain(backend.passes()).collect()
 }
 
-impl Pass for &'static BuiltIn {
-    fn name(&self) -> &'static str {
-        self.name
-    }
-
-    fn run(&self, editor: &mut Editor) {
-        (self.run)(editor);
-    }
-}
-
-/// A list of passes that goes by the name of the LLVM pass that it replaces.
-pub(crate) struct Group {
-    pub name: &'static str,
-    pub summary: &'static str,
-    pub passes: &'static [&'static BuiltIn],
-    /// The list is repeated until nothing changes, but at most this often.
-    pub rounds: usize,
-}
-
-/// The code that a pass understands. It passes over other functions.
+/// The code that a stage understands. It passes over other functions.
 #[derive(Clone, Copy)]
 enum Scope {
     Any,
-    Generic,
-    /// The selected code of the target with this name.
-    Selected(&'static str),
-}
-
-const PASSES: &[(&BuiltIn, Scope)] = &[
-    (&common::DEAD_CODE, Scope::Any),
-    (&common::CONSTANTS, Scope::Any),
-    (&common::REDUNDANT, Scope::Any),
-    (&common::COPY_GENERATION, Scope::Any),
-    (&common::COPY_PROPAGATION, Scope::Any),
-    (&hexagon::SIMPLIFY, Scope::Selected("hexagon")),
-    (&hexagon::RESCHEDULE, Scope::Selected("hexagon")),
-    (&generic::COMBINE, Scope::Generic),
-    (&aarch64::COMBINE, Scope::Selected("aarch64")),
-];
-
-fn groups() -> impl Iterator<Item = &'static Group> {
-    let selected = [&hexagon::BIT_SIMPLIFY, &hexagon::LOOP_RESCHEDULING, &aarch64::MACHINE_COMBINER];
-    selected.into_iter().chain(&generic::GROUPS)
+    /// All that the back end with this index is given.
+    Common(usize),
+    /// The kind of code that it is for.
+    Own(usize),
 }
 
 impl Scope {
-    /// That of the passes with these names together.
-    fn of(mut names: impl Iterator<Item = &'static str>) -> Self {
-        let narrow = |name| PASSES.iter().find(|entry| entry.0.name == name && !matches!(entry.1, Self::Any));
-        names.find_map(narrow).map_or(Self::Any, |entry| entry.1)
-    }
-
     fn covers(self, function: &Function) -> bool {
         match self {
             Self::Any => true,
-            Self::Generic => function.is_generic(),
-            Self::Selected(target) => function.target().name() == target && !function.is_generic(),
+            Self::Common(at) => at == backend_of(function),
+            Self::Own(at) => at == backend_of(function) && BACKENDS[at].is_generic() == function.is_generic(),
         }
     }
 }
 
 struct Stage {
+    name: &'static str,
     passes: Vec<Box<dyn Pass>>,
-    rounds: usize,
+    repeats: bool,
     scope: Scope,
+}
+
+impl Stage {
+    fn single(pass: impl Pass + 'static, scope: Scope) -> Self {
+        Self { name: pass.name(), passes: vec![Box::new(pass)], repeats: false, scope }
+    }
+
+    fn group(group: &Group, backend: usize) -> Self {
+        let pass = |&name: &&str| -> Box<dyn Pass> {
+            let pass = passes_of(BACKENDS[backend]).into_iter().find(|pass| pass.name == name);
+            Box::new(pass.expect("a group names passes that its back end has"))
+        };
+        let passes = group.passes.iter().map(pass).collect();
+        Self { name: group.name, passes, repeats: group.repeats, scope: Scope::Own(backend) }
+    }
+
+    /// The pass or the group called `name`, if that back end has one.
+    fn named(name: &str, backend: usize) -> Option<Self> {
+        let find = |passes: Vec<BuiltIn>| passes.into_iter().find(|pass| pass.name == name);
+        if let Some(group) = BACKENDS[backend].groups().iter().find(|group| group.name == name) {
+            return Some(Self::group(group, backend));
+        }
+        match find(common::passes()) {
+            Some(pass) => Some(Self::single(pass, Scope::Common(backend))),
+            None => Some(Self::single(find(BACKENDS[backend].passes())?, Scope::Own(backend))),
+        }
+    }
 }
 
 /// A list of passes. One pipeline may run on many functions at once.
@@ -107,60 +93,42 @@ impl fmt::Display for UnknownPass {
 
 impl std::error::Error for UnknownPass {}
 
-impl Group {
-    fn stage(&self) -> Stage {
-        let passes = self.passes.iter().map(|&pass| Box::new(pass) as Box<dyn Pass>);
-        let scope = Scope::of(self.passes.iter().map(|pass| pass.name));
-        Stage { passes: passes.collect(), rounds: self.rounds, scope }
-    }
-
-    pub fn pipeline(&self) -> Pipeline {
-        Pipeline { stages: vec![self.stage()] }
-    }
-}
-
 impl Pipeline {
     /// The pipeline that runs when none is named. It has a part for selected code and a part for generic code.
     pub fn for_target(target: &Target) -> Self {
-        Self {
-            stages: machine::for_target(target)
-                .flat_map(|machine| machine.default_pipeline().stages)
-                .collect(),
-        }
+        let own = BACKENDS.iter().enumerate().filter(|(_, backend)| std::ptr::eq(backend.target(), target));
+        Self { stages: own.map(|(at, backend)| Stage::group(&backend.groups()[0], at)).collect() }
     }
 
     /// The passes in a comma-separated list, or none for `none`.
     pub fn parse(names: &str) -> Result<Self, UnknownPass> {
-        let mut pipeline = Self::default();
+        let mut stages = Vec::new();
         for name in names.split(',').map(str::trim).filter(|&name| name != "none") {
-            match (
-                PASSES.iter().find(|entry| entry.0.name == name),
-                groups().find(|group| group.name == name),
-            ) {
-                (Some(&(pass, scope)), _) => {
-                    pipeline.stages.push(Stage { passes: vec![Box::new(pass)], rounds: 1, scope })
-                }
-                (_, Some(group)) => pipeline.stages.push(group.stage()),
-                _ => return Err(UnknownPass(name.to_owned())),
+            let before = stages.len();
+            stages.extend((0..BACKENDS.len()).filter_map(|backend| Stage::named(name, backend)));
+            if stages.len() == before {
+                return Err(UnknownPass(name.to_owned()));
             }
         }
-        Ok(pipeline)
+        Ok(Self { stages })
     }
 
     /// Adds `pass` at the end. It runs once.
     pub fn push(&mut self, pass: impl Pass + 'static) {
-        self.stages.push(Stage { passes: vec![Box::new(pass)], rounds: 1, scope: Scope::Any });
+        self.stages.push(Stage::single(pass, Scope::Any));
     }
 
     /// Every name that [`Pipeline::parse`] accepts, with a summary.
     pub fn names() -> Vec<(&'static str, &'static str)> {
-        let passes = PASSES.iter().map(|(pass, _)| (pass.name, pass.summary));
-        passes.chain(groups().map(|group| (group.name, group.summary))).collect()
+        let passes = BACKENDS.into_iter().flat_map(passes_of).map(|pass| (pass.name, pass.summary));
+        let groups = BACKENDS.into_iter().flat_map(Backend::groups).map(|group| (group.name, group.summary));
+        distinct(passes.chain(groups))
     }
 
     /// The name of every rule of the built-in passes, with the pass that has it.
     pub fn rules() -> Vec<(&'static str, &'static str)> {
-        PASSES.iter().flat_map(|(pass, _)| pass.rules.iter().map(|rule| (rule.name, pass.name))).collect()
+        let passes = BACKENDS.into_iter().flat_map(passes_of);
+        distinct(passes.flat_map(|pass| pass.rules.into_iter().map(move |rule| (rule.name, pass.name))))
     }
 
     /// Runs the passes on `function`, and says whether it changed. An `optnone` function never does.
@@ -169,22 +137,16 @@ impl Pipeline {
         if function.attributes().optimize_none || stages.is_empty() {
             return false;
         }
-        let mut editor = Editor::new(function, observer);
-        stages.into_iter().fold(false, |changed, stage| stage.run(&mut editor) | changed)
+        let backend = BACKENDS[backend_of(function)];
+        let mut editor = Editor::new(function, backend, observer);
+        stages
+            .into_iter()
+            .fold(false, |changed, stage| editor.run(stage.name, &stage.passes, stage.repeats) | changed)
     }
 }
 
-impl Stage {
-    /// Stops as soon as every pass has had a turn since the last change.
-    fn run(&self, editor: &mut Editor) -> bool {
-        let (mut changed, mut idle) = (false, 0);
-        for pass in self.passes.iter().cycle().take(self.rounds * self.passes.len()) {
-            idle = if editor.run(pass.as_ref()) { 0 } else { idle + 1 };
-            changed |= idle == 0;
-            if idle == self.passes.len() {
-                break;
-            }
-        }
-        changed
-    }
+/// The first of each, in their order.
+fn distinct<T: Copy + Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    items.filter(|&item| seen.insert(item)).collect()
 }

@@ -147,6 +147,11 @@ impl Function {
         &self.texts[text.index()]
     }
 
+    /// The id of `text`, if the function has [interned](Function::intern) it.
+    pub fn find_text(&self, text: &str) -> Option<Text> {
+        self.text_ids.get(text).copied()
+    }
+
     /// The blocks in layout order.
     pub fn blocks(&self) -> impl DoubleEndedIterator<Item = Block> + ExactSizeIterator + use<> {
         (0..self.blocks.len()).map(Block::new)

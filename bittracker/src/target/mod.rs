@@ -59,6 +59,7 @@ pub struct Target {
     pub(crate) zero_registers: &'static [&'static str],
     /// Its own flags of a memory operand that are known to order nothing.
     pub(crate) unordered_access_flags: &'static [&'static str],
+    pub(crate) opaque_opcodes_overlap: bool,
     pub(crate) definition: fn(Opcode) -> Option<&'static Definition>,
     /// The definition of an instruction whose opcode alone has none.
     pub(crate) variant: fn(&Function, Opcode, &[Operand]) -> Option<&'static Definition>,
@@ -183,6 +184,12 @@ impl Target {
     /// The physical register that MIR spells `$name`.
     pub fn physical(&self, name: &str) -> Option<PhysicalReg> {
         (self.physical)(name)
+    }
+
+    /// Whether one opcode without a definition may stand for others, as a fused multiply-add does. If so, two functions
+    /// that differ in such instructions may still be equal.
+    pub fn opaque_opcodes_overlap(&self) -> bool {
+        self.opaque_opcodes_overlap
     }
 
     /// Whether the physical register that MIR spells `$name` always reads as zero.

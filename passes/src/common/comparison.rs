@@ -1,6 +1,6 @@
 //! What a compare decides, in a form that does not depend on how wide its inputs are.
 
-use crate::{Editor, Sequence};
+use crate::rewrite::{Editor, Sequence};
 use bittracker::lattice::{Bit, Cell, Transfer};
 use bittracker::mir::Inst;
 use bittracker::semantics::{Definition, Op};

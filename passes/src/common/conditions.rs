@@ -4,7 +4,7 @@
 //! readers of the bit that it tests. A result that is simpler where it is defined is simpler wherever it is
 //! read.
 
-use crate::{Editor, Rule, Sequence};
+use crate::rewrite::{Editor, Rule, Sequence};
 use bittracker::lattice::{Bit, Cell};
 use bittracker::mir::{Block, Function, Inst, InstFlags, Operand, Value};
 use bittracker::semantics::Definition;
@@ -15,33 +15,19 @@ pub(super) const DECIDED: Rule =
     Rule::new("decided-by-branch", "a branch on every path here has tested the bit that it depends on");
 /// LLVM's constant propagation then removes the branch.
 pub(super) const REPEATED: Rule =
-    Rule::new("repeated-branch", "a branch on every path here has tested the same bit").enabling();
+    Rule::new("repeated-branch", "a branch on every path here has tested the same bit")
+        .canonicalising("fewer branches read a computed predicate");
 
 /// How many readers a register may have for them to be looked at.
 const FEW: u32 = 8;
 
 /// Simplifies the instructions that `branch` decides.
-pub(super) fn follow(editor: &mut Editor, branch: Inst) -> Option<()> {
-    let function = editor.function();
-    function.definition(branch)?.branch()?;
-    let predicate = function.operands(branch).iter().find_map(Operand::input)?;
-    let bit @ Bit::Of { reg: origin, .. } = editor.facts().value(function, predicate).bit(0) else {
-        return None;
-    };
-    let holders = [Some(predicate.reg), (origin != predicate.reg).then_some(origin)];
-    let mut readers: SmallVec<[Inst; 8]> = (holders.into_iter().flatten())
-        .filter(|&reg| (2..=FEW).contains(&function.use_count(reg)))
-        .flat_map(|reg| function.real_uses(reg).map(|at| at.inst))
-        .filter(|&reader| function.block_of(reader) != function.block_of(branch))
-        .collect();
-    if readers.is_empty() {
-        return None;
-    }
-    let exits = exits(function, branch)?;
-    readers.sort_unstable();
-    readers.dedup();
-    for reader in readers {
-        let (function, block) = (editor.function(), editor.function().block_of(reader));
+pub(super) fn follow(editor: &mut Editor, _: &Rule, branch: Inst) -> bool {
+    let Some((bit, users)) = other_users(editor, branch) else { return false };
+    let Some(exits) = exits(editor.function(), branch) else { return false };
+    let mut changed = false;
+    for user in users {
+        let (function, block) = (editor.function(), editor.function().block_of(user));
         let leads_there = |exit: &Block| {
             function.predecessors(*exit).len() == 1
                 && editor.cfg().immediate_dominator(*exit) == Some(function.block_of(branch))
@@ -52,11 +38,30 @@ pub(super) fn follow(editor: &mut Editor, branch: Inst) -> Option<()> {
         // The bit holds on this side if its complement leads to the other.
         let holds = [bit, !bit].into_iter().find(|&it| is_taken(editor, branch, !it) == Some(side != 0));
         let Some(holds) = holds else { continue };
-        if editor.facts().is_reached(block) && !function.flags(reader).has(InstFlags::ERASED) {
-            let _ = decide_result(editor, reader, holds).or_else(|| decide_branch(editor, reader, holds));
+        if editor.facts().is_reached(block) && !function.flags(user).has(InstFlags::ERASED) {
+            changed |= decide_result(editor, user, holds) || decide_branch(editor, user, holds);
         }
     }
-    Some(())
+    changed
+}
+
+/// The bit that `branch` tests, and the instructions in other blocks that read it, if there are any.
+fn other_users(editor: &Editor, branch: Inst) -> Option<(Bit, SmallVec<[Inst; 8]>)> {
+    let function = editor.function();
+    function.definition(branch)?.branch()?;
+    let predicate = function.operands(branch).iter().find_map(Operand::input)?;
+    let bit @ Bit::Of { reg: origin, .. } = editor.facts().value(function, predicate).bit(0) else {
+        return None;
+    };
+    let mut users = SmallVec::<[Inst; 8]>::new();
+    for reg in [predicate.reg, origin].into_iter().filter(|&reg| (2..=FEW).contains(&function.use_count(reg)))
+    {
+        let all = function.real_uses(reg).map(|at| at.inst);
+        users.extend(all.filter(|&user| function.block_of(user) != function.block_of(branch)));
+    }
+    users.sort_unstable();
+    users.dedup();
+    (!users.is_empty()).then_some((bit, users))
 }
 
 /// Where control goes if `branch` is taken and if it is not, when nothing else in its block has a say.
@@ -99,32 +104,43 @@ fn is_taken(editor: &Editor, branch: Inst, holds: Bit) -> Option<bool> {
     editor.transfer.borrow().branch_taken(definition)
 }
 
-fn decide_result(editor: &mut Editor, inst: Inst, holds: Bit) -> Option<bool> {
+fn decide_result(editor: &mut Editor, inst: Inst, holds: Bit) -> bool {
     let function = editor.function();
-    let reg = editor.sole_result(inst).filter(|_| function.role(inst) == Role::Ordinary)?;
-    let definition = evaluate(editor, inst, holds).filter(|_| editor.is_pure(inst))?;
+    if function.role(inst) != Role::Ordinary || !editor.is_pure(inst) {
+        return false;
+    }
+    let (Some(reg), Some(definition)) = (editor.sole_result(inst), evaluate(editor, inst, holds)) else {
+        return false;
+    };
     let result = editor.transfer.borrow().result(definition, 0, reg);
     let is_same = |&input: &Value| {
         function.width(input) == result.width()
             && assuming(&editor.facts().value(function, input), holds).agreement(&result) == result.mask()
     };
     if let Some(input) = function.operands(inst).iter().filter_map(Operand::input).find(is_same) {
-        return Some(editor.replace_value(&DECIDED, reg.into(), input));
+        return editor.replace_result(&DECIDED, reg, input);
     }
-    let sequence = editor.machine().constant(function, reg, result.as_constant()?)?;
-    Some(editor.replace(&DECIDED, inst, &sequence))
+    let constant = result.as_constant().and_then(|value| editor.backend().constant(function, reg, value));
+    constant.is_some_and(|sequence| editor.replace(&DECIDED, inst, &sequence))
 }
 
-fn decide_branch(editor: &mut Editor, branch: Inst, holds: Bit) -> Option<bool> {
-    is_taken(editor, branch, holds).filter(|_| editor.machine().folds_branches())?;
+fn decide_branch(editor: &mut Editor, branch: Inst, holds: Bit) -> bool {
+    editor.backend().folds_branches()
+        && is_taken(editor, branch, holds).is_some()
+        && on_constant(editor, branch, holds)
+            .is_some_and(|sequence| editor.replace(&REPEATED, branch, &sequence))
+}
+
+/// `branch`, with the constant that its predicate is where `holds` is 1.
+fn on_constant(editor: &Editor, branch: Inst, holds: Bit) -> Option<Sequence> {
     let function = editor.function();
     let mut operands = SmallVec::<[Operand; 5]>::from_slice(function.operands(branch));
     let predicate = operands.first()?.input()?;
     let value = assuming(&editor.facts().value(function, predicate), holds).as_constant()?;
     let mut sequence = Sequence::new(function);
     let constant = sequence.new_reg(editor.class_of(predicate)?);
-    editor.machine().load_constant(function, &mut sequence, constant, value)?;
+    editor.backend().load_constant(function, &mut sequence, constant, value)?;
     operands[0] = Operand::read(constant);
     sequence.push(function.opcode(branch), &operands);
-    Some(editor.replace(&REPEATED, branch, &sequence))
+    Some(sequence)
 }

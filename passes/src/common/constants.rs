@@ -1,30 +1,32 @@
 //! Loads a constant where every bit of a result is known.
 
-use crate::pipeline::BuiltIn;
-use crate::{Editor, Rule};
-use bittracker::mir::Inst;
+use crate::rewrite::{BuiltIn, Editor, Rule};
+use bittracker::mir::{Inst, Operand};
 use bittracker::target::Role;
 
-pub(crate) const CONSTANTS: BuiltIn = BuiltIn {
-    name: "constants",
-    summary: "replace instructions whose result is constant",
-    rules: &[&CONSTANT],
-    run: |editor| editor.walk(|editor, inst| _ = load_constant(editor, inst)),
-};
+pub(super) fn pass() -> BuiltIn {
+    BuiltIn::new("constants", "replace instructions whose result is constant", [RULES])
+}
 
-const CONSTANT: Rule = Rule::new("constant", "every bit of the result is known");
+const RULES: &[Rule] = &[Rule::new("constant", "every bit of the result is known").edits(load_constant)];
 
-fn load_constant(editor: &mut Editor, inst: Inst) -> Option<bool> {
-    let (function, reg) = (editor.function(), editor.sole_result(inst)?);
-    let value = editor.facts().cell(reg).as_constant()?;
-    let input = function.operands(inst).iter().find_map(|operand| operand.used());
+fn load_constant(editor: &mut Editor, rule: &Rule, inst: Inst) -> bool {
+    let function = editor.function();
+    let Some(reg) = editor.sole_result(inst) else { return false };
+    let Some(value) = editor.facts().cell(reg).as_constant() else { return false };
+    let input = function.operands(inst).iter().find_map(Operand::used);
     // A plain copy is free, and copy propagation removes it.
-    if function.role(inst) == Role::Copy && editor.is_in(input?, function.class(reg))
-        || !editor.is_removable(inst)
-    {
-        return None;
+    let is_free =
+        function.role(inst) == Role::Copy && input.is_none_or(|it| editor.is_in(it, function.class(reg)));
+    if is_free || !editor.is_removable(inst) {
+        return false;
     }
-    let sequence = editor.machine().constant(function, reg, value)?;
+    let Some(sequence) = editor.backend().constant(function, reg, value) else { return false };
+    let is_same =
+        |(opcode, operands, _)| opcode == function.opcode(inst) && operands == function.operands(inst);
+    if sequence.instructions().all(is_same) {
+        return false;
+    }
     let is_news = input.is_some() || editor.gain(&[inst], &sequence) > 0;
-    Some(is_news && editor.replace(&CONSTANT, inst, &sequence))
+    is_news && editor.replace(rule, inst, &sequence)
 }

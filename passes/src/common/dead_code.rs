@@ -1,17 +1,13 @@
 //! Erases what no effect depends on, cycles of PHIs included.
 
-use crate::pipeline::BuiltIn;
-use crate::{Editor, Rule};
+use crate::rewrite::{BuiltIn, Editor, Rule};
 use bittracker::mir::{Inst, InstFlags};
 use bittracker::target::Role;
 use fixedbitset::FixedBitSet;
 
-pub(crate) const DEAD_CODE: BuiltIn = BuiltIn {
-    name: "dead-code",
-    summary: "erase instructions that no effect depends on",
-    rules: &[&UNREAD, &DEAD_CYCLE],
-    run,
-};
+pub(super) fn pass() -> BuiltIn {
+    BuiltIn::whole("dead-code", "erase instructions that no effect depends on", &[UNREAD, DEAD_CYCLE], run)
+}
 
 const UNREAD: Rule = Rule::new("unread", "nothing reads its result");
 const DEAD_CYCLE: Rule = Rule::new("dead-cycle", "its result only goes round a loop");

@@ -1,36 +1,33 @@
 //! Removes instructions whose result equals one of their inputs, everywhere or [below a branch](conditions).
 
 use super::conditions;
-use crate::pipeline::BuiltIn;
-use crate::{Editor, Rule};
-use bittracker::mir::Inst;
-use bittracker::target::Role;
+use crate::rewrite::{BuiltIn, Editor, Rule};
+use bittracker::mir::{Inst, Operand};
+use bittracker::target::{Opcode, OpcodeFlags, OpcodeInfo, Role};
 
-pub(crate) const REDUNDANT: BuiltIn = BuiltIn {
-    name: "redundant",
-    summary: "remove instructions that change no bit, or no demanded bit",
-    rules: &[&EQUAL_BITS, &conditions::DECIDED, &conditions::REPEATED, &EQUAL_USED_BITS],
-    run,
-};
-
-const EQUAL_BITS: Rule = Rule::new("equal-bits", "the result equals an input");
-const EQUAL_USED_BITS: Rule =
-    Rule::new("equal-used-bits", "the result equals an input in every demanded bit");
-
-fn run(editor: &mut Editor) {
-    editor.walk(|editor, inst| match editor.sole_result(inst) {
-        Some(_) => _ = bypass(editor, &EQUAL_BITS, inst),
-        None => _ = conditions::follow(editor, inst),
-    });
-    editor.walk_relaxed(|editor, inst| _ = bypass(editor, &EQUAL_USED_BITS, inst));
+pub(super) fn pass() -> BuiltIn {
+    BuiltIn::new("redundant", "remove instructions that change no bit, or no demanded bit", [RULES])
 }
 
-fn bypass(editor: &mut Editor, rule: &Rule, inst: Inst) -> Option<bool> {
+const RULES: &[Rule] = &[
+    Rule::new("equal-bits", "the result equals an input").when(may_pass_on).edits(bypass),
+    conditions::DECIDED.when(|_, info| info.flags.has(OpcodeFlags::BRANCH)).edits(conditions::follow),
+    conditions::REPEATED,
+    Rule::new("equal-used-bits", "the result equals an input in every demanded bit")
+        .when(may_pass_on)
+        .relaxed()
+        .edits(bypass),
+];
+
+fn may_pass_on(_: Opcode, info: &OpcodeInfo) -> bool {
+    info.role == Role::Ordinary && info.results > 0
+}
+
+fn bypass(editor: &mut Editor, rule: &Rule, inst: Inst) -> bool {
+    let Some(reg) = editor.moved_result(inst) else { return false };
     let function = editor.function();
-    let reg = (function.role(inst) == Role::Ordinary).then(|| editor.moved_result(inst))??;
-    let inputs = function.operands(inst).iter().filter_map(|operand| operand.input());
-    let same = inputs
+    let same = (function.operands(inst).iter().filter_map(Operand::input))
         .flat_map(|input| editor.pieces(input, function.width(reg)))
-        .find(|&input| editor.can_stand_for(input, reg.into()))?;
-    Some(editor.replace_value(rule, reg.into(), same))
+        .find(|&input| editor.can_stand_for(input, reg.into()));
+    same.is_some_and(|same| editor.replace_result(rule, reg, same))
 }

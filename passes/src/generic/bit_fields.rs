@@ -1,12 +1,12 @@
-//! Finds the cheapest instructions that make a value from one [field](crate::fields) of one register.
+//! Finds the cheapest instructions that make a value from one [field](crate::rewrite::fields) of one register.
 //!
 //! This stands for the patterns of masks, shifts, extensions, extracts, rotations and byte swaps, whatever
 //! instructions they are spelled with. Each candidate is run on the supplier's bits before it is taken.
 
 use super::{Draft, Pattern, price};
 use crate::Rule;
-use crate::fields::{self, Supplier};
-use crate::machine::Cost;
+use crate::rewrite::Cost;
+use crate::rewrite::fields::{self, Supplier};
 use bittracker::lattice::{Bit, Cell, Layer};
 use bittracker::mir::{Operand, VReg};
 use bittracker::semantics::low_mask;
@@ -162,7 +162,7 @@ struct Search<'d, 'e, 'a> {
 
 fn find(d: &Draft) -> Option<VReg> {
     let reg = d.editor.moved_result(d.inst).filter(|_| d.ty.is_scalar() && d.width() <= 64)?;
-    let (wanted, mut suppliers) = (d.editor.wanted(reg), SmallVec::<[Supplier; 8]>::new());
+    let (wanted, mut suppliers) = (d.editor.demanded(reg), SmallVec::<[Supplier; 8]>::new());
     let bound = fields::suppliers(d.editor, d.inst, reg, |supplier| suppliers.push(supplier));
     let mut search =
         Search { d, target: d.editor.facts().cell(reg).restricted(wanted), wanted, bound, best: None };
@@ -236,7 +236,7 @@ impl Search<'_, '_, '_> {
     /// Considers `recipe`, followed by a mask if that mends what it gets wrong.
     fn offer(&mut self, supplier: Supplier, source: &Cell, mut recipe: Recipe) -> Option<()> {
         let price = |recipe: &Recipe| {
-            let (mut cost, mut width) = (supplier.upkeep, source.width());
+            let (mut cost, mut width) = (supplier.kept_cost, source.width());
             for (at, &step) in recipe.iter().enumerate() {
                 cost += step.price(self.d, width, at + 1 == recipe.len())?;
                 width = if let Step::Resize(_, to) = step { to } else { width };

@@ -205,7 +205,7 @@ impl Plan {
                 self.sequence.rename(new, old);
                 self.values.iter_mut().filter(|value| value.1 == new).for_each(|value| value.1 = old);
             } else {
-                self.sequence.assign(editor.machine().copy(), old, &[Operand::read(new)]);
+                self.sequence.assign(editor.backend().copy(), old, &[Operand::read(new)]);
             }
         }
         self.sequence.prune(function);

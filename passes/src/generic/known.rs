@@ -56,7 +56,7 @@ fn is_foldable(d: &Draft) -> bool {
 
 /// An input or a constant that has the wanted bits of `result`.
 fn stand_in(d: &Draft, result: VReg) -> Option<VReg> {
-    let (ty, cell, wanted) = (d.type_of(result), d.editor.facts().cell(result), d.editor.wanted(result));
+    let (ty, cell, wanted) = (d.type_of(result), d.editor.facts().cell(result), d.editor.demanded(result));
     if wanted & cell.naming(result) & 1 << wanted.trailing_zeros().min(63) != 0 || ty.bits() > 64 {
         return None;
     }

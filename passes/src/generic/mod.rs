@@ -25,8 +25,7 @@ mod vectors;
 pub(crate) use selector::Generic;
 
 use crate::Editor;
-use crate::common::DEAD_CODE;
-use crate::pipeline::{BuiltIn, Group};
+use crate::rewrite::{BuiltIn, Group};
 use crate::targets::{aarch64::generic as aarch64, amdgpu};
 use bittracker::mir::{Inst, InstFlags};
 use bittracker::target::Opcode;
@@ -64,19 +63,17 @@ const ALL: &[&[Pattern]] = &{
     all
 };
 
-pub(crate) const COMBINE: BuiltIn = BuiltIn {
-    name: "generic-combine",
-    summary: "generic code: every rule of the GlobalISel combiners",
-    rules: &pattern::rules::<{ pattern::count(ALL) }>(ALL),
-    run,
-};
+fn pass() -> BuiltIn {
+    let summary = "generic code: every rule of the GlobalISel combiners";
+    BuiltIn::whole("generic-combine", summary, &const { pattern::rules::<{ pattern::count(ALL) }>(ALL) }, run)
+}
 
 const fn group(name: &'static str, summary: &'static str) -> Group {
-    Group { name, summary, passes: &[&DEAD_CODE, &COMBINE], rounds: 6 }
+    Group { name, summary, passes: &["dead-code", "generic-combine"], repeats: true }
 }
 
 /// They differ only in name: what may be emitted follows from each function's target and properties.
-pub(crate) const GROUPS: [Group; 4] = [
+const GROUPS: [Group; 4] = [
     group(
         "aarch64-prelegalizer-combiner",
         "the default for generic code: dead-code and generic-combine, repeated",

@@ -45,7 +45,7 @@ impl Pattern {
         Self { rule, roots, find: Find::Custom(edit), is_relaxed: false }
     }
 
-    /// Moves it to the phase in which only the [wanted](Editor::wanted) bits need be kept.
+    /// Moves it to the phase in which only the [wanted](Editor::demanded) bits need be kept.
     pub const fn relaxed(self) -> Self {
         Self { is_relaxed: true, ..self }
     }
@@ -85,12 +85,12 @@ pub(crate) const fn count(families: &[&[Pattern]]) -> usize {
 }
 
 /// The rule of each pattern, of which there are `N`.
-pub(crate) const fn rules<const N: usize>(families: &'static [&'static [Pattern]]) -> [&'static Rule; N] {
-    let (mut rules, mut done, mut family) = ([&families[0][0].rule; N], 0, 0);
+pub(crate) const fn rules<const N: usize>(families: &'static [&'static [Pattern]]) -> [Rule; N] {
+    let (mut rules, mut done, mut family) = ([families[0][0].rule; N], 0, 0);
     while family < families.len() {
         let mut at = 0;
         while at < families[family].len() {
-            rules[done] = &families[family][at].rule;
+            rules[done] = families[family][at].rule;
             (at, done) = (at + 1, done + 1);
         }
         family += 1;

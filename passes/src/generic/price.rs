@@ -1,6 +1,6 @@
 //! What generic instructions are likely to cost once they are selected.
 
-use crate::machine::Cost;
+use crate::rewrite::Cost;
 use bittracker::mir::{Function, Inst, Operand, VReg};
 use bittracker::target::generic::*;
 use bittracker::target::{Opcode, Role};

@@ -3,8 +3,7 @@
 use super::floats::FloatUnit;
 use super::memory::Addressing;
 use super::{Pattern, price};
-use crate::machine::{Cost, Machine};
-use crate::{Pipeline, Sequence};
+use crate::rewrite::{Backend, BuiltIn, Cost, Group, Sequence};
 use bittracker::mir::{Access, Function, Operand, VReg};
 use bittracker::semantics::sign_extend;
 use bittracker::target::generic::*;
@@ -48,7 +47,7 @@ pub(crate) trait Selector: Addressing + FloatUnit + Sync {
     }
 }
 
-/// The [`Machine`] for a target's generic code.
+/// The [`Backend`] for a target's generic code.
 #[derive(Clone, Copy)]
 pub(crate) struct Generic(pub(super) &'static dyn Selector);
 
@@ -58,16 +57,24 @@ pub(crate) fn of(function: &Function) -> Option<&'static dyn Selector> {
     ALL.into_iter().find(|selector| std::ptr::eq(selector.target(), function.target()))
 }
 
-impl Machine for Generic {
+impl Backend for Generic {
     fn target(&self) -> &'static Target {
         self.0.target()
     }
 
-    fn default_pipeline(&self) -> Pipeline {
-        super::GROUPS[0].pipeline()
+    fn is_generic(&self) -> bool {
+        true
     }
 
-    fn cost(&self, function: &Function, opcode: Opcode, operands: &[Operand]) -> Cost {
+    fn passes(&self) -> Vec<BuiltIn> {
+        vec![super::pass()]
+    }
+
+    fn groups(&self) -> &'static [Group] {
+        &super::GROUPS
+    }
+
+    fn cost(&self, function: &Function, opcode: Opcode, operands: &[Operand], _: Option<&Sequence>) -> Cost {
         self.0.cost(function, opcode, operands).unwrap_or_else(|| price::of(function, opcode, operands))
     }
 

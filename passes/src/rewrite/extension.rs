@@ -10,15 +10,16 @@ use smallvec::SmallVec;
 const REACH: usize = 64;
 
 impl Editor<'_> {
-    /// Whether an instruction of the machine wrote all of `value`.
+    /// Whether a `SUBREG_TO_REG` could count on the instruction that wrote `value`.
     pub(super) fn clears_above(&self, value: Value) -> bool {
-        let def = self.function.def(value.reg).filter(|_| value.sub.is_none());
-        def.is_some_and(|def| self.function.role(def) == Role::Ordinary && self.function.info(def).slots != 0)
+        let Some(clears) = self.backend.clears_upper_bits() else { return true };
+        value.sub.is_none()
+            && self.function.def(value.reg).is_some_and(|def| clears(self.function.opcode(def)))
     }
 
     /// Whether any of `reads` may reach a `SUBREG_TO_REG` through copies and PHIs, which may emit no code either.
     pub(super) fn is_extended_in_place(&self, reads: impl IntoIterator<Item = Use>) -> bool {
-        if !self.machine.extends_in_place() {
+        if self.backend.clears_upper_bits().is_none() {
             return false;
         }
         let function = &*self.function;

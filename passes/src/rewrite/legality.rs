@@ -1,8 +1,7 @@
 //! Whether an instruction may read a register, and whether a new instruction is valid.
 
 use super::sequence::Step;
-use super::{Editor, Sequence, reads};
-use crate::Outcome;
+use super::{Editor, Outcome, Sequence, reads};
 use bittracker::mir::{Block, Function, Inst, InstFlags, Operand, RegFlags, Use, VReg, Value};
 use bittracker::target::generic::{self, Shape};
 use bittracker::target::{OpcodeFlags, OpcodeInfo, OperandInfo, RegClass, Role, Target};
@@ -61,6 +60,11 @@ impl Editor<'_> {
         self.class_of(value).is_some_and(|own| self.function.target().is_subclass(own, class))
     }
 
+    /// Whether the class of `reg` can be narrowed to lie within `class`.
+    pub(crate) fn can_be_in(&self, reg: VReg, class: RegClass) -> bool {
+        self.function.target().common_subclass(self.function.class(reg), class).is_some()
+    }
+
     /// The `width` bits of `reg` from `low` up, if they are the register or a subregister.
     pub fn part(&self, reg: VReg, low: u32, width: u32) -> Option<Value> {
         let (target, class) = (self.function.target(), self.function.class(reg));
@@ -84,7 +88,7 @@ impl Editor<'_> {
         let function = &*self.function;
         let Some(def) = self.live_def(reg) else { return false };
         if function.block_of(def) != place.block {
-            return self.cfg.inst_dominates_block(function, def, place.block);
+            return self.cfg().inst_dominates_block(function, def, place.block);
         }
         place.after.is_some_and(|after| !function.precedes(after, def))
     }
@@ -115,7 +119,7 @@ impl Editor<'_> {
             && function.class(old.reg).ty() == function.class(new.reg).ty();
         let needs_whole =
             matches!(info.role, Role::InlineAsm | Role::ExtractSubreg) || flags.has(RegFlags::IMPLICIT);
-        let needs_whole = needs_whole || info.role != Role::Copy && !self.machine.reads_parts();
+        let needs_whole = needs_whole || info.role != Role::Copy && !self.backend.reads_parts();
         require(fits && !(needs_whole && new.sub.is_some()), Outcome::Class)?;
         require(self.clears_above(new) || !self.is_extended_in_place([at]), Outcome::Class)?;
         require(new.sub.is_none() || tied.is_none() && !is_tied(info, at.operand), Outcome::Tie)?;
@@ -130,13 +134,16 @@ impl Editor<'_> {
 
     /// Whether a PHI of `to` may read `reg` on the edge from `from`.
     pub(crate) fn check_edge(&self, reg: VReg, from: Block, to: Block) -> Result<(), Outcome> {
-        let reaches = |def| self.cfg.inst_dominates_edge(self.function, def, from, to);
-        require(self.cfg.rank(from).is_none() || self.live_def(reg).is_some_and(reaches), Outcome::Dominance)
+        let reaches = |def| self.cfg().inst_dominates_edge(self.function, def, from, to);
+        require(
+            self.cfg().rank(from).is_none() || self.live_def(reg).is_some_and(reaches),
+            Outcome::Dominance,
+        )
     }
 
     /// Dominance means nothing in a block that no edge leads to.
     fn check_reach(&self, reg: VReg, place: Place) -> Result<(), Outcome> {
-        require(self.cfg.rank(place.block).is_none() || self.reaches(reg, place), Outcome::Dominance)
+        require(self.cfg().rank(place.block).is_none() || self.reaches(reg, place), Outcome::Dominance)
     }
 
     /// Whether `sequence` is valid code at `place`.
@@ -147,7 +154,7 @@ impl Editor<'_> {
         };
         require(!sequence.steps.iter().enumerate().any(is_early), Outcome::Dominance)?;
         sequence.steps.iter().try_for_each(|step| self.check_step(sequence, step, place))?;
-        require(self.machine.accepts(self.function, sequence), Outcome::Encoding)?;
+        require(self.backend.accepts(self.function, sequence), Outcome::Encoding)?;
         require(self.constraints_allow(sequence), Outcome::Constraint)
     }
 
@@ -166,7 +173,7 @@ impl Editor<'_> {
                     == info.operands.len() + info.implicit_defs.len() + info.implicit_uses.len()
             }
         };
-        require(is_complete && self.machine.has(function, step.opcode), Outcome::Encoding)?;
+        require(is_complete && self.backend.has(function, step.opcode), Outcome::Encoding)?;
         require(
             info.flags.has(OpcodeFlags::TERMINATOR) || !place.follows_branch(function),
             Outcome::Encoding,

@@ -126,7 +126,7 @@ impl<'a> Preview<'a> {
 impl Editor<'_> {
     /// Whether the target's constraints allow `sequence`, and allow the readers of its results to read them.
     pub(crate) fn constraints_allow(&self, sequence: &Sequence) -> bool {
-        let Some(constraints) = self.machine.constraints() else { return true };
+        let Some(constraints) = self.backend.constraints() else { return true };
         let code = Preview { function: self.function, edit: Edit::Sequence(sequence) };
         sequence.steps.iter().map(|step| Form::new(step.opcode, &step.operands)).all(|form| {
             !(0..form.operands.len()).any(|position| constraints.forbid(&code, form, position))
@@ -137,6 +137,6 @@ impl Editor<'_> {
     /// Whether they allow the read at `at` to become a read of `new`.
     pub(super) fn constraints_allow_read(&self, at: Use, new: Value) -> bool {
         let code = Preview { function: self.function, edit: Edit::Read(at, new) };
-        self.machine.constraints().is_none_or(|constraints| code.read_holds(constraints, at, DEPTH))
+        self.backend.constraints().is_none_or(|constraints| code.read_holds(constraints, at, DEPTH))
     }
 }

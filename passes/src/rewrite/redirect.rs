@@ -1,11 +1,13 @@
 //! Makes readers read another register.
 
-use super::price::Tally;
-use super::{Editor, Rule, Sequence};
-use crate::Outcome;
+use super::cost::Tally;
+use super::{Editor, Outcome, Rule, Sequence};
 use bittracker::mir::{Operand, RegFlags, Use, VReg, Value};
 use bittracker::target::{Role, SubReg};
 use smallvec::SmallVec;
+
+/// How many uses a backward sweep may hand from one register to the next, and on again.
+const HANDED_ON: usize = 32;
 
 impl Editor<'_> {
     /// Makes every reader of `old` read `new`, which must hold the same wanted bits.
@@ -13,12 +15,12 @@ impl Editor<'_> {
     /// Like its two siblings, this leaves alone the readers that cannot take the new value, and gives them
     /// a `COPY` of it if that lets the old definition go. It returns whether anything changed.
     pub fn replace_reg(&mut self, rule: &Rule, old: VReg, new: VReg) -> bool {
-        self.replace_value(rule, old.into(), new.into())
+        self.replace_uses(rule, old.into(), new.into())
     }
 
     /// Makes every reader of `old` read the part `sub` of `new`.
     pub fn replace_reg_with_sub(&mut self, rule: &Rule, old: VReg, new: VReg, sub: SubReg) -> bool {
-        self.replace_value(rule, old.into(), Value { reg: new, sub: Some(sub) })
+        self.replace_uses(rule, old.into(), Value { reg: new, sub: Some(sub) })
     }
 
     /// Makes every reader of the part `old_sub` of `old` read the part `new_sub` of `new`, or all of `new`.
@@ -28,20 +30,33 @@ impl Editor<'_> {
         (old, old_sub): (VReg, SubReg),
         (new, new_sub): (VReg, Option<SubReg>),
     ) -> bool {
-        self.replace_value(rule, Value { reg: old, sub: Some(old_sub) }, Value { reg: new, sub: new_sub })
+        self.replace_uses(rule, Value { reg: old, sub: Some(old_sub) }, Value { reg: new, sub: new_sub })
     }
 
     /// Like [`Editor::replace_reg`] where `new` is the same computation as `old`, but may carry a promise
     /// such as `nsw` that the readers of `old` could not count on.
     pub(crate) fn merge(&mut self, rule: &Rule, old: VReg, new: VReg) -> bool {
         let merged = self.replace_reg(rule, old, new);
-        self.function.def(new).filter(|_| merged).inspect(|&def| self.function.drop_promises(def));
+        if merged && let Some(def) = self.function.def(new) {
+            self.drop_poison_flags(def);
+        }
         merged
     }
 
-    pub(crate) fn replace_value(&mut self, rule: &Rule, old: Value, new: Value) -> bool {
+    /// [`Editor::replace_reg`] or [`Editor::replace_reg_with_sub`], as `new` needs.
+    pub(crate) fn replace_result(&mut self, rule: &Rule, old: VReg, new: Value) -> bool {
+        match new.sub {
+            None => self.replace_reg(rule, old, new.reg),
+            Some(sub) => self.replace_reg_with_sub(rule, old, new.reg, sub),
+        }
+    }
+
+    fn replace_uses(&mut self, rule: &Rule, old: Value, new: Value) -> bool {
         let function = &*self.function;
-        let Some(def) = function.def(old.reg).filter(|_| old.reg != new.reg) else { return false };
+        let Some(def) = function.def(old.reg) else { return false };
+        if old.reg == new.reg {
+            return false;
+        }
         let mut moves = SmallVec::<[(Use, Value); 8]>::new();
         let mut refusal = None;
         for at in function.uses(old.reg) {
@@ -55,7 +70,7 @@ impl Editor<'_> {
         let is_copy = function.role(def) == Role::Copy;
         if refusal.is_some() && old.sub.is_none() && !is_copy && function.results(def).count() == 1 {
             let operands = [Operand::write(old.reg), Operand::read(new)];
-            let copy = Sequence::single(function, self.machine.copy(), &operands);
+            let copy = Sequence::single(function, self.backend.copy(), &operands);
             let is_alike = self
                 .class_of(new)
                 .is_some_and(|class| self.is_in(old, class) || self.is_in(new, function.class(old.reg)));
@@ -68,20 +83,25 @@ impl Editor<'_> {
             Some(outcome) => Err(outcome),
             None => return false,
         };
-        if !self.settle(rule, def, verdict, |function| vec![function.display_value(new).to_string()]) {
+        if !self.recorder.decide(self.function, rule, def, verdict, |function| {
+            vec![function.display_value(new).to_string()]
+        }) {
             return false;
         }
-        let is_exact = self.relaxed.is_none() || self.facts.value(self.function, old) == self.trusted(new);
-        if let Some(relaxed) = &mut self.relaxed
-            && moves.len() > super::HANDED_ON
+        let is_exact =
+            self.analyses.relaxed.is_none() || self.facts().value(self.function, old) == self.trusted(new);
+        if self.analyses.relaxed.is_some()
+            && moves.len() > HANDED_ON
+            && let Some(heir) = self.function.def(new.reg)
         {
-            relaxed.heirs.grow_and_insert(new.reg.index());
+            self.worklist.postpone(heir);
         }
         for (at, read) in moves {
             if is_exact || self.function.role(at.inst) != Role::Debug {
                 self.set_read(at, read, is_exact);
             }
         }
+        self.worklist.uses_changed(self.function, new.reg);
         self.discard_if_unread(old.reg);
         true
     }
@@ -99,9 +119,10 @@ impl Editor<'_> {
         operands[at.operand] = Operand::read(new);
         let opcode = self.function.opcode(at.inst);
         let after = |function: &_| Sequence::single(function, opcode, &operands).describe(function);
-        let goes = self.settle(rule, at.inst, verdict, after);
+        let goes = self.recorder.decide(self.function, rule, at.inst, verdict, after);
         if goes {
             self.set_read(at, new, false);
+            self.worklist.uses_changed(self.function, new.reg);
             self.discard_if_unread(old.reg);
         }
         goes
@@ -119,10 +140,14 @@ impl Editor<'_> {
     }
 
     fn set_read(&mut self, at: Use, value: Value, is_exact: bool) {
-        let Operand::Reg { flags, tied, .. } = self.function.operands(at.inst)[at.operand] else { return };
+        let Operand::Reg { value: old, flags, tied } = self.function.operands(at.inst)[at.operand] else {
+            return;
+        };
         if self.function.role(at.inst) != Role::Debug {
             self.clear_kills(value.reg);
-            self.edited.push(at.inst);
+            self.analyses.note_edit(at.inst);
+            self.analyses.note_release(old.reg);
+            self.worklist.inst_changed(self.function, at.inst);
         }
         self.function.set_operand(at, Operand::Reg { value, flags: flags.without(RegFlags::KILLED), tied });
         if !is_exact {

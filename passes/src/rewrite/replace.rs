@@ -1,8 +1,8 @@
 //! Puts new instructions in the place of old ones.
 
 use super::legality::Place;
-use super::{Editor, Rule, Sequence, reads};
-use crate::Outcome;
+use super::worklist::Sweep;
+use super::{Cost, Editor, Outcome, Rule, Sequence, explicit_results, reads};
 use bittracker::lattice::Cell;
 use bittracker::mir::{Inst, InstFlags, Marks, Operand, Provenance, RegFlags, VReg};
 use bittracker::target::Role;
@@ -24,6 +24,18 @@ impl Editor<'_> {
         anchor: Inst,
         sequence: &Sequence,
     ) -> bool {
+        self.replace_priced(rule, old, anchor, sequence, |editor| editor.gain(old, sequence))
+    }
+
+    /// The same, where `gain` says how much the cost falls.
+    pub(super) fn replace_priced(
+        &mut self,
+        rule: &Rule,
+        old: &[Inst],
+        anchor: Inst,
+        sequence: &Sequence,
+        gain: impl FnOnce(&Self) -> Cost,
+    ) -> bool {
         let function = &*self.function;
         let place = Place::of(function, anchor);
         let is_written = |reg| {
@@ -33,15 +45,17 @@ impl Editor<'_> {
         let can_go = |&inst: &Inst| {
             !function.flags(inst).has(InstFlags::FROZEN) && function.results(inst).all(is_written)
         };
-        let is_below = |&inst: &Inst| inst == anchor || self.cfg.inst_dominates(function, anchor, inst);
-        let verdict = match () {
-            () if !old.iter().all(can_go) => Err(Outcome::Encoding),
-            () if !old.iter().all(is_below) => Err(Outcome::Dominance),
-            () => self
-                .check_sequence(sequence, place)
-                .and_then(|()| rule.check_gain(|| self.gain(old, sequence))),
+        let is_below = |&inst: &Inst| inst == anchor || self.cfg().inst_dominates(function, anchor, inst);
+        let verdict = if !old.iter().all(can_go) {
+            Err(Outcome::Encoding)
+        } else if !old.iter().all(is_below) {
+            Err(Outcome::Dominance)
+        } else {
+            self.check_sequence(sequence, place).and_then(|()| rule.check_gain(|| gain(self)))
         };
-        let goes = self.settle(rule, old[0], verdict, |function| sequence.describe(function));
+        let goes = self
+            .recorder
+            .decide(self.function, rule, old[0], verdict, |function| sequence.describe(function));
         if goes {
             let results: SmallVec<[VReg; 2]> =
                 old.iter().flat_map(|&inst| self.function.results(inst)).collect();
@@ -70,7 +84,8 @@ impl Editor<'_> {
             true => self.check_sequence(sequence, place).and_then(|()| rule.check_gain(|| 0)),
             false => Err(Outcome::Dominance),
         };
-        let goes = self.settle(rule, inst, verdict, |function| sequence.describe(function));
+        let goes =
+            self.recorder.decide(self.function, rule, inst, verdict, |function| sequence.describe(function));
         if goes {
             self.emit(place, sequence, inst);
         }
@@ -97,17 +112,20 @@ impl Editor<'_> {
         let verdict = inputs.chunks_exact(2).try_for_each(check_input);
         let verdict =
             verdict.and_then(|()| self.check_sequence(sequence, place)).and_then(|()| rule.check_gain(|| 0));
-        let goes = self.settle(rule, old, verdict, |function| sequence.describe(function));
+        let goes =
+            self.recorder.decide(self.function, rule, old, verdict, |function| sequence.describe(function));
         if goes {
             self.emit(place, sequence, old);
             let operands: Vec<_> =
                 std::iter::once(Operand::write(carried)).chain(inputs.iter().copied()).collect();
             reads(inputs).for_each(|reg| self.clear_kills(reg));
             let from = Provenance { location: old, memory: None };
-            self.function.insert(place.block, Some(old), self.function.opcode(old), &operands, from);
+            let phi =
+                self.function.insert(place.block, Some(old), self.function.opcode(old), &operands, from);
+            self.note_new(phi);
             self.discard(&[old]);
             // A new PHI has no cell to descend from.
-            self.is_solved = false;
+            self.analyses.has_facts = false;
         }
         goes
     }
@@ -125,7 +143,7 @@ impl Editor<'_> {
                     cells[new].slice(value.sub.map_or(0, |sub| target.subreg_info(sub).low.into()), width)
                 }
                 Some(value) => self.trusted(value).slice(0, width),
-                None => self.facts.operand(self.function, operand, width),
+                None => self.facts().operand(self.function, operand, width),
             };
             let reg = step.operands.first()?.defined()?;
             let width = target.width(sequence.class(self.function, reg));
@@ -147,7 +165,9 @@ impl Editor<'_> {
                     cell.restricted(!cell.naming(nobody))
                 }
             };
-            sequence.position(reg).inspect(|&new| cells[new] = cell.clone());
+            if let Some(new) = sequence.position(reg) {
+                cells[new] = cell.clone();
+            }
             last = Some(cell);
         }
         last
@@ -155,17 +175,15 @@ impl Editor<'_> {
 
     /// Replaces `inst` by `sequence` if the definitions show that this keeps the wanted bits of its result.
     pub fn replace_if_same(&mut self, rule: &Rule, inst: Inst, sequence: &Sequence) -> bool {
-        let Some(reg) = self.function.results(inst).next().filter(|_| self.is_removable(inst)) else {
-            return false;
-        };
-        let same = self.outcome(sequence).map_or(0, |cell| cell.agreement(self.facts.cell(reg)));
-        self.wanted(reg) & !same == 0 && self.replace(rule, inst, sequence)
+        let Some(reg) = self.function.results(inst).next() else { return false };
+        let same = self.outcome(sequence).map_or(0, |cell| cell.agreement(self.facts().cell(reg)));
+        self.is_removable(inst) && self.demanded(reg) & !same == 0 && self.replace(rule, inst, sequence)
     }
 
     fn emit(&mut self, mut place: Place, sequence: &Sequence, location: Inst) {
         for &class in &sequence.new_regs {
             let reg = self.function.new_reg(class);
-            self.facts.set_cell(reg, Cell::unknown(reg, self.function.width(reg)));
+            self.analyses.facts.set_cell(reg, Cell::unknown(reg, self.function.width(reg)));
         }
         for step in &sequence.steps {
             let mut operands = step.operands.clone();
@@ -180,29 +198,45 @@ impl Editor<'_> {
             if step.marks != Marks::NONE {
                 self.function.set_marks(inst, step.marks);
             }
-            step.access.inspect(|&access| self.function.set_access(inst, access));
+            if let Some(access) = step.access {
+                self.function.set_access(inst, access);
+            }
             place.after = Some(inst);
-            self.edited.push(inst);
+            self.note_new(inst);
             self.learn(inst, sequence);
+        }
+        self.pending.get_mut().sequence.renumber(self.function);
+    }
+
+    fn note_new(&mut self, inst: Inst) {
+        let function = &*self.function;
+        self.properties.grow(function);
+        self.worklist.grow(function);
+        self.analyses.note_edit(inst);
+        self.worklist.add(function, inst, Sweep::ALL);
+        for result in explicit_results(function.operands(inst)) {
+            self.worklist.reg_changed(function, result, Sweep::ALL);
+        }
+        for input in reads(function.operands(inst)) {
+            self.worklist.uses_changed(function, input);
         }
     }
 
     /// Gives the new registers that `inst` writes their cells, so that the rest of the phase can use them.
     fn learn(&mut self, inst: Inst, sequence: &Sequence) {
         let operands = self.function.operands(inst);
-        let Some(reg) =
-            operands.first().and_then(Operand::defined).filter(|&reg| sequence.position(reg).is_some())
-        else {
+        let Some(reg) = operands.first().and_then(Operand::defined) else { return };
+        if sequence.position(reg).is_none() {
             return;
-        };
+        }
         let mut transfer = self.transfer.borrow_mut();
-        let cell = self.function.definition(inst).filter(|_| self.is_solved).map(|definition| {
+        let cell = self.function.definition(inst).filter(|_| self.analyses.has_facts).map(|definition| {
             transfer.forward(definition, |position, width| match operands[position].input() {
                 Some(value) => self.trusted(value).slice(0, width),
-                None => self.facts.operand(self.function, &operands[position], width),
+                None => self.facts().operand(self.function, &operands[position], width),
             });
             transfer.result(definition, 0, reg)
         });
-        self.facts.set_cell(reg, cell.unwrap_or_else(|| Cell::unvisited(self.function.width(reg))));
+        self.analyses.facts.set_cell(reg, cell.unwrap_or_else(|| Cell::unvisited(self.function.width(reg))));
     }
 }

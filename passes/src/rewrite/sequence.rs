@@ -40,6 +40,17 @@ impl Sequence {
         Self { first_new: function.regs().len(), new_regs: SmallVec::new(), steps: SmallVec::new() }
     }
 
+    /// Forgets its instructions and registers, and keeps its storage.
+    pub(super) fn clear(&mut self) {
+        self.new_regs.clear();
+        self.steps.clear();
+    }
+
+    /// Makes an empty sequence fit `function` again after edits.
+    pub(super) fn renumber(&mut self, function: &Function) {
+        self.first_new = function.regs().len();
+    }
+
     /// One instruction.
     pub fn single(function: &Function, opcode: Opcode, operands: &[Operand]) -> Self {
         let mut sequence = Self::new(function);

@@ -2,3 +2,4 @@
 
 pub(crate) mod aarch64;
 pub(crate) mod amdgpu;
+pub(crate) mod hexagon;

@@ -76,7 +76,7 @@ pub fn by_unrolling(pair: &Pair, session: &mut Session, suspect: Block) -> Optio
 }
 
 fn confirm([before, after]: [&Program; 2], inputs: Inputs) -> Option<Counterexample> {
-    let difference = match crate::machine::for_function(before.function()).rewrites_opaque() {
+    let difference = match before.function().target().opaque_opcodes_overlap() {
         true => before.sure_difference(after, &inputs, RUN_BLOCKS)?,
         false => before.difference(after, &inputs, RUN_BLOCKS)?,
     };

@@ -24,6 +24,7 @@ pub static AARCH64: Target = Target {
     physical: machine::physical,
     zero_registers: &["wzr", "xzr"],
     unordered_access_flags: &[],
+    opaque_opcodes_overlap: true,
     definition: |_| None,
     variant: semantics::definition,
     cpu: machine::cpu,

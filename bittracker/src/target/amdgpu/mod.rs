@@ -22,6 +22,7 @@ pub static AMDGPU: Target = Target {
     physical: machine::physical,
     zero_registers: &[],
     unordered_access_flags: &["amdgpu-noclobber"],
+    opaque_opcodes_overlap: true,
     definition: |_| None,
     variant: semantics::variant,
     cpu: machine::cpu,

@@ -20,6 +20,7 @@ pub static HEXAGON: Target = Target {
     physical: machine::physical,
     zero_registers: &[],
     unordered_access_flags: &[],
+    opaque_opcodes_overlap: false,
     definition: semantics::definition,
     variant: |_, _, _| None,
     cpu: machine::cpu,

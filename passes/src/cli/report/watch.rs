@@ -90,6 +90,12 @@ impl Observer for Watch<'_> {
         }
     }
 
+    fn reached_round_cap(&mut self, group: &'static str, _: &Function) {
+        if self.reporter.args.stats {
+            self.report.add_rewrite(group, "stopped at the cap on rounds");
+        }
+    }
+
     fn allow(&mut self, pass: &'static str, rule: &'static str, function: &Function, inst: Inst) -> bool {
         let (name, inst) = (function.name(), function.display(inst));
         let allowed = self.bisect("rewrite", format_args!("{pass}/{rule} on function ({name}): {inst}"));

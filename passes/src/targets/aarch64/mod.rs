@@ -1,3 +1,4 @@
 //! AArch64.
 
 pub(crate) mod generic;
+pub(crate) mod selected;

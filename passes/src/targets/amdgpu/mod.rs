@@ -13,7 +13,7 @@ use crate::generic::floats::FloatUnit;
 use crate::generic::price::INSTRUCTION;
 use crate::generic::selector::Selector;
 use crate::generic::{Draft, Pattern};
-use crate::machine::Cost;
+use crate::rewrite::Cost;
 use bittracker::mir::{Access, Function, Inst, Operand};
 use bittracker::target::amdgpu::AMDGPU;
 use bittracker::target::generic::*;

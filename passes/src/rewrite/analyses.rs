@@ -1,0 +1,150 @@
+//! The facts and the demanded bits: what a rule may rely on, and their renewal between sweeps.
+//!
+//! Each is solved once, when a sweep first needs it. After that, only what the edits reach is worked out again.
+
+use super::Editor;
+use super::worklist::Sweep;
+use bittracker::lattice::Cell;
+use bittracker::mir::{Cfg, Inst, VReg, Value};
+use bittracker::semantics::low_mask;
+use bittracker::solver::{Demand, Facts};
+use fixedbitset::FixedBitSet;
+
+#[derive(Default)]
+pub(super) struct Analyses {
+    pub facts: Facts,
+    pub has_facts: bool,
+    /// Instructions that are new, erased or have a new operand since the facts were renewed.
+    edited: Vec<Inst>,
+    /// Present from the first relaxed sweep on, but for the time of one.
+    idle_demand: Option<IdleDemand>,
+    /// Present in a relaxed sweep.
+    pub relaxed: Option<Relaxed>,
+    /// Registers that have lost a use since the demand was renewed.
+    released: Vec<VReg>,
+}
+
+struct IdleDemand {
+    demand: Demand,
+    /// The instructions whose demands on their inputs may have changed.
+    stale: Vec<Inst>,
+}
+
+pub(super) struct Relaxed {
+    pub demand: Demand,
+    /// Registers that may have changed in their undemanded bits.
+    pub altered: FixedBitSet,
+}
+
+impl Analyses {
+    /// Notes that `inst` is new, erased or has a new operand.
+    pub fn note_edit(&mut self, inst: Inst) {
+        self.edited.push(inst);
+    }
+
+    /// Notes that an instruction no longer reads `reg`.
+    pub fn note_release(&mut self, reg: VReg) {
+        self.released.push(reg);
+    }
+}
+
+impl Editor<'_> {
+    /// The facts, during a walk.
+    #[inline]
+    pub fn facts(&self) -> &Facts {
+        &self.analyses.facts
+    }
+
+    pub(crate) fn renew_facts(&mut self) {
+        let (function, analyses) = (&*self.function, &mut self.analyses);
+        let cfg = self.cfg.get_or_init(|| Cfg::new(function));
+        if !analyses.has_facts {
+            (analyses.facts, analyses.has_facts, analyses.idle_demand) =
+                (Facts::new(function, cfg), true, None);
+            analyses.edited.clear();
+            self.worklist.add_all(function);
+        } else if !analyses.edited.is_empty() {
+            analyses.facts.update(function, cfg, analyses.edited.drain(..));
+            for &reg in analyses.facts.changed() {
+                self.worklist.reg_changed(function, reg, Sweep::ALL);
+            }
+            if let Some(idle) = &mut analyses.idle_demand {
+                idle.stale.extend_from_slice(analyses.facts.revisited());
+            }
+        }
+    }
+
+    pub(super) fn begin_relaxed_sweep(&mut self) {
+        self.renew_facts();
+        let (function, analyses) = (&*self.function, &mut self.analyses);
+        let demand = match analyses.idle_demand.take() {
+            None => Demand::new(function, self.cfg.get_or_init(|| Cfg::new(function)), &analyses.facts),
+            Some(IdleDemand { demand, stale }) if stale.is_empty() => demand,
+            Some(IdleDemand { mut demand, stale }) => {
+                demand.update(function, &analyses.facts, stale, analyses.released.iter().copied());
+                for &reg in demand.changed() {
+                    self.worklist.reg_changed(function, reg, self.worklist.relaxed());
+                }
+                demand
+            }
+        };
+        analyses.released.clear();
+        analyses.relaxed = Some(Relaxed { demand, altered: FixedBitSet::new() });
+    }
+
+    pub(super) fn end_relaxed_sweep(&mut self) {
+        self.follow_altered_bits();
+        let demand = self.analyses.relaxed.take().map(|relaxed| relaxed.demand);
+        self.analyses.idle_demand = demand.map(|demand| IdleDemand { demand, stale: Vec::new() });
+    }
+
+    /// The bits of `value` that a rewrite of its definition must keep. They include all that [`Editor::trusted`] may
+    /// have shown to an earlier rule.
+    #[inline]
+    pub fn demanded(&self, value: impl Into<Value>) -> u64 {
+        let value = value.into();
+        match &self.analyses.relaxed {
+            Some(relaxed) if !self.is_anchored(value.reg) => relaxed.demand.of_value(self.function, value),
+            _ => low_mask(self.function.width(value)),
+        }
+    }
+
+    /// What a new user of `value` may rely on. Its other bits are unvisited.
+    pub fn trusted(&self, value: impl Into<Value>) -> Cell {
+        let value = value.into();
+        let (cell, mask) = (self.facts().value(self.function, value), self.trusted_mask(value));
+        if cell.mask() & !mask == 0 { cell } else { cell.restricted(mask) }
+    }
+
+    /// The positions that [`Editor::trusted`] leaves as the facts have them.
+    pub(super) fn trusted_mask(&self, value: Value) -> u64 {
+        match &self.analyses.relaxed {
+            Some(relaxed) if relaxed.altered.contains(value.reg.index()) || !self.is_anchored(value.reg) => {
+                relaxed.demand.of_value(self.function, value)
+            }
+            _ => u64::MAX,
+        }
+    }
+
+    /// Passes `demand` the position of each input of `inst`, and the bits of it that the demanded bits of the results
+    /// depend on.
+    pub fn input_demands(&self, inst: Inst, demand: impl FnMut(usize, u64)) {
+        let results =
+            |reg| self.analyses.relaxed.as_ref().map_or(u64::MAX, |relaxed| relaxed.demand.mask(reg));
+        Demand::of_inputs(
+            self.function,
+            self.facts(),
+            &mut self.transfer.borrow_mut(),
+            inst,
+            results,
+            demand,
+        );
+    }
+
+    /// The same for the input at one position.
+    pub(crate) fn input_demand(&self, inst: Inst, position: usize) -> u64 {
+        let mut demanded = 0;
+        self.input_demands(inst, |at, mask| demanded |= if at == position { mask } else { 0 });
+        demanded
+    }
+}

@@ -1,0 +1,107 @@
+//! What a rewrite costs and saves. The prices themselves belong to the target.
+
+use super::{Cost, Editor, Sequence, legality, reads};
+use bittracker::mir::{Inst, Operand, Use, VReg};
+use bittracker::target::{Opcode, Role};
+use smallvec::SmallVec;
+
+/// How many registers a look for dying instructions may touch.
+const REACH: usize = 48;
+/// How many readers a price may look at.
+const FEW: u32 = 4;
+
+/// Changes to use counts that a rewrite would make.
+#[derive(Default)]
+pub(super) struct Tally(SmallVec<[(VReg, i32); 16]>);
+
+impl Tally {
+    pub fn add(&mut self, reg: VReg, change: i32) {
+        match self.0.iter_mut().find(|entry| entry.0 == reg) {
+            Some(entry) => entry.1 += change,
+            None => self.0.push((reg, change)),
+        }
+    }
+
+    fn change(&self, reg: VReg) -> i32 {
+        self.0.iter().find(|entry| entry.0 == reg).map_or(0, |entry| entry.1)
+    }
+}
+
+impl Editor<'_> {
+    /// The cost of `inst`.
+    pub(crate) fn cost(&self, inst: Inst) -> Cost {
+        let function = &*self.function;
+        self.price(function.opcode(inst), function.operands(inst), None, |reg| function.use_count(reg) > 1)
+    }
+
+    /// The cost of an instruction. A tied input that `lives_on` has to be copied first.
+    fn price(
+        &self,
+        opcode: Opcode,
+        operands: &[Operand],
+        pending: Option<&Sequence>,
+        lives_on: impl Fn(VReg) -> bool,
+    ) -> Cost {
+        let info = self.function.target().info(opcode);
+        if info.role == Role::RegSequence
+            && operands[0].defined().is_some_and(|reg| self.is_read_in_parts(reg))
+        {
+            return 0;
+        }
+        let is_copied = |(position, operand): (usize, &Operand)| {
+            legality::is_tied(info, position) && operand.input().is_some_and(|value| lives_on(value.reg))
+        };
+        let copy = if operands.iter().enumerate().any(is_copied) { self.backend.copy_cost() } else { 0 };
+        self.backend.cost(self.function, opcode, operands, pending) + copy
+    }
+
+    /// Whether the few readers of `reg` read only its parts, so that it need never be assembled.
+    fn is_read_in_parts(&self, reg: VReg) -> bool {
+        let function = &*self.function;
+        let reads_part =
+            |at: Use| function.operands(at.inst)[at.operand].used().is_some_and(|it| it.sub.is_some());
+        reg.index() < function.regs().len()
+            && function.use_count(reg) <= FEW
+            && function.real_uses(reg).all(reads_part)
+    }
+
+    /// The cost of the instructions that die when each of `dropped` loses a reader, on top of `tally`.
+    pub(super) fn released(&self, tally: &mut Tally, dropped: impl Iterator<Item = VReg>) -> Cost {
+        let function = &*self.function;
+        let mut pending: SmallVec<[VReg; 16]> = dropped.take(REACH).collect();
+        let mut saved = 0;
+        while let Some(reg) = pending.pop().filter(|_| tally.0.len() < REACH) {
+            tally.add(reg, -1);
+            let is_unread = |reg| function.use_count(reg) as i32 + tally.change(reg) == 0;
+            if is_unread(reg)
+                && let Some(def) = function.def(reg)
+                && function.role(def) != Role::Phi
+                && self.is_removable(def)
+                && function.results(def).all(is_unread)
+            {
+                saved += self.cost(def);
+                pending.extend(reads(function.operands(def)));
+            }
+        }
+        saved
+    }
+
+    /// How much the cost falls if `sequence` takes the place of the instructions `old`.
+    pub(crate) fn gain(&self, old: &[Inst], sequence: &Sequence) -> Cost {
+        let function = &*self.function;
+        let mut tally = Tally::default();
+        let inputs = sequence.steps.iter().flat_map(|step| reads(&step.operands));
+        inputs.filter(|&reg| sequence.position(reg).is_none()).for_each(|reg| tally.add(reg, 1));
+        // The old results keep their readers, and must not be counted again as dying.
+        old.iter().flat_map(|&inst| function.results(inst)).for_each(|reg| tally.add(reg, 1));
+        let released = self.released(&mut tally, old.iter().flat_map(|&inst| reads(function.operands(inst))));
+        let lives_on =
+            |reg| sequence.position(reg).is_none() && function.use_count(reg) as i32 + tally.change(reg) > 1;
+        let spent: Cost = sequence
+            .steps
+            .iter()
+            .map(|step| self.price(step.opcode, &step.operands, Some(sequence), lives_on))
+            .sum();
+        old.iter().map(|&inst| self.cost(inst)).sum::<Cost>() + released - spent
+    }
+}

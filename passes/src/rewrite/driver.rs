@@ -1,0 +1,151 @@
+//! Sweeps over the [work list](super::worklist), and offers each instruction to the rules for its opcode.
+
+use super::worklist::Sweep;
+use super::{Editor, Rule};
+use bittracker::mir::{Inst, InstFlags};
+use bittracker::target::{Opcode, Role, Target};
+use std::sync::OnceLock;
+
+/// How many new instructions are looked at for each old one. The next round sees the rest.
+const FOLLOW_UPS: usize = 16;
+/// How many opcodes share an allocation.
+const PAGE: usize = 64;
+
+type Page = [OnceLock<Box<[&'static Rule]>>; PAGE];
+
+/// The rules of one sweep, by opcode. A compilation meets few of a target's thousands of opcodes, so each list is made
+/// when it is first needed.
+pub(super) struct Dispatch {
+    rules: Vec<&'static Rule>,
+    is_relaxed: bool,
+    pages: OnceLock<Box<[OnceLock<Box<Page>>]>>,
+}
+
+impl Dispatch {
+    pub fn new(rules: &[&'static Rule], is_relaxed: bool) -> Self {
+        let own = rules.iter().filter(|rule| rule.has_action() && rule.is_relaxed == is_relaxed);
+        Self { rules: own.copied().collect(), is_relaxed, pages: OnceLock::new() }
+    }
+
+    pub fn run(&self, editor: &mut Editor) {
+        if self.rules.is_empty() {
+            return;
+        }
+        let target = editor.function.target();
+        let (own, mut generic) = (target.opcodes().len(), target.generic_opcodes());
+        let pages = self
+            .pages
+            .get_or_init(|| (0..(own + generic.len()).div_ceil(PAGE)).map(|_| OnceLock::new()).collect());
+        let first_generic = generic.next().map_or(0, Opcode::index);
+        let rules_for = |opcode: Opcode| {
+            let slot =
+                if opcode.is_generic() { own + opcode.index() - first_generic } else { opcode.index() };
+            let Some(page) = pages.get(slot / PAGE) else { return &[][..] };
+            let page = page.get_or_init(|| Box::new([const { OnceLock::new() }; PAGE]));
+            page[slot % PAGE].get_or_init(|| self.select(target, opcode))
+        };
+        let offer = |editor: &mut Editor, inst| {
+            rules_for(editor.function.opcode(inst)).iter().any(|rule| rule.apply(editor, inst))
+        };
+        let sweep = editor.worklist.sweep(std::ptr::from_ref(self).addr(), self.is_relaxed);
+        if self.is_relaxed {
+            return editor.sweep_backward(sweep, |editor, inst| _ = offer(editor, inst));
+        }
+        editor.sweep_forward(sweep, |editor, inst| {
+            let first_new = editor.function.inst_count();
+            if !offer(editor, inst) {
+                return;
+            }
+            for new in (first_new..first_new + FOLLOW_UPS).map(Inst::new) {
+                if new.index() < editor.function.inst_count() && editor.take(new, sweep) {
+                    offer(editor, new);
+                }
+            }
+        });
+    }
+
+    fn select(&self, target: &Target, opcode: Opcode) -> Box<[&'static Rule]> {
+        let info = target.info(opcode);
+        self.rules
+            .iter()
+            .filter(|rule| info.role != Role::Debug && rule.starts_from(opcode, info))
+            .copied()
+            .collect()
+    }
+}
+
+impl Editor<'_> {
+    /// An exact sweep: calls `visit` on each instruction that can run, dominators first. Debug and bundled
+    /// instructions are passed over, and so are new ones before the one being visited.
+    pub fn walk(&mut self, visit: impl FnMut(&mut Self, Inst)) {
+        self.sweep_forward(Sweep::EVERYTHING, without_debug(visit));
+    }
+
+    /// A relaxed sweep: like [`Editor::walk`], but a rewrite need only keep the [demanded](Editor::demanded) bits.
+    /// The order is the reverse, so that a result is rewritten before the steps that lead to it.
+    pub fn walk_relaxed(&mut self, visit: impl FnMut(&mut Self, Inst)) {
+        self.sweep_backward(Sweep::EVERYTHING, without_debug(visit));
+    }
+
+    fn sweep_forward(&mut self, sweep: Sweep, mut visit: impl FnMut(&mut Self, Inst)) {
+        self.renew_facts();
+        self.numbering.get_mut().start_sweep(sweep);
+        for position in 0..self.cfg().dominator_order().len() {
+            let block = self.cfg().dominator_order()[position];
+            if !self.worklist.take_block(block, sweep) || !self.facts().is_reached(block) {
+                continue;
+            }
+            let mut cursor = self.function.first_inst(block);
+            while let Some(inst) = cursor {
+                if self.take(inst, sweep) {
+                    visit(self, inst);
+                }
+                cursor = self.function.next_inst(inst);
+            }
+        }
+    }
+
+    /// Going backward along a chain of needless instructions, each would hand all the uses so far to the next, which
+    /// takes quadratic time. So one that has gathered many waits, and those go forward, straight to the chain's start.
+    fn sweep_backward(&mut self, sweep: Sweep, mut visit: impl FnMut(&mut Self, Inst)) {
+        self.begin_relaxed_sweep();
+        let mut postponed = Vec::new();
+        for position in (0..self.cfg().dominator_order().len()).rev() {
+            let block = self.cfg().dominator_order()[position];
+            if !self.worklist.take_block(block, sweep) || !self.facts().is_reached(block) {
+                continue;
+            }
+            let mut cursor = self.function.last_inst(block);
+            while let Some(inst) = cursor {
+                cursor = self.function.previous_inst(inst);
+                if self.worklist.is_postponed(inst) {
+                    postponed.push(inst);
+                } else if self.take(inst, sweep) {
+                    visit(self, inst);
+                }
+            }
+        }
+        for inst in postponed.into_iter().rev() {
+            if self.take(inst, sweep) {
+                visit(self, inst);
+            }
+        }
+        self.worklist.forget_postponed();
+        self.end_relaxed_sweep();
+    }
+
+    /// Takes `inst` off the list of `sweep`, and says whether to visit it.
+    #[inline]
+    fn take(&self, inst: Inst, sweep: Sweep) -> bool {
+        self.worklist.take(inst, sweep)
+            && !self.function.flags(inst).has(InstFlags::ERASED.with(InstFlags::FROZEN))
+    }
+}
+
+fn without_debug<'a>(mut visit: impl FnMut(&mut Editor<'a>, Inst)) -> impl FnMut(&mut Editor<'a>, Inst) {
+    move |editor, inst| {
+        if editor.function.role(inst) != Role::Debug {
+            visit(editor, inst);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! The state of one function's optimisation.
+
+use super::analyses::Analyses;
+use super::builder::Pending;
+use super::numbering::Numbering;
+use super::properties::PropertyCache;
+use super::recorder::Recorder;
+use super::worklist::Worklist;
+use super::{Backend, Observer, Pass};
+use bittracker::lattice::Transfer;
+use bittracker::mir::{Cfg, Function};
+use fixedbitset::FixedBitSet;
+use std::any::Any;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+/// How often a list of passes is repeated at most.
+const ROUND_CAP: usize = 8;
+
+/// A function that is being optimised. Every change goes through here.
+pub struct Editor<'a> {
+    pub(super) function: &'a mut Function,
+    pub(super) backend: &'static dyn Backend,
+    pub(super) cfg: OnceCell<Cfg>,
+    pub(super) analyses: Analyses,
+    pub(super) properties: PropertyCache,
+    pub(super) numbering: RefCell<Numbering>,
+    pub(super) worklist: Worklist,
+    pub(super) recorder: Recorder<'a>,
+    /// What the [`Builder`](super::Builder) has been told.
+    pub(super) pending: RefCell<Pending>,
+    /// Registers whose uses carry no `killed` flag.
+    pub(super) unkilled: FixedBitSet,
+    /// Scratch space. It holds the last reading of a definition.
+    pub(crate) transfer: RefCell<Transfer>,
+    notes: RefCell<Vec<Rc<dyn Any>>>,
+}
+
+impl<'a> Editor<'a> {
+    pub(crate) fn new(
+        function: &'a mut Function,
+        backend: &'static dyn Backend,
+        observer: &'a mut dyn Observer,
+    ) -> Self {
+        for name in backend.physical_registers() {
+            function.intern(name);
+        }
+        Self {
+            backend,
+            cfg: OnceCell::new(),
+            analyses: Analyses::default(),
+            properties: PropertyCache::new(function),
+            numbering: RefCell::default(),
+            worklist: Worklist::default(),
+            recorder: Recorder::new(observer),
+            pending: RefCell::new(Pending::new(function)),
+            unkilled: FixedBitSet::new(),
+            transfer: RefCell::default(),
+            notes: RefCell::default(),
+            function,
+        }
+    }
+
+    /// Runs each of `passes` once, or if the list `repeats`, until each has had a turn since the last change. Says
+    /// whether they changed anything.
+    pub(crate) fn run(&mut self, name: &'static str, passes: &[Box<dyn Pass>], repeats: bool) -> bool {
+        self.worklist = Worklist::default();
+        self.worklist.add_all(self.function);
+        self.numbering.take();
+        let rounds = if repeats { ROUND_CAP } else { 1 };
+        let (mut changed, mut idle) = (false, 0);
+        for pass in passes.iter().cycle().take(rounds * passes.len()) {
+            idle = if self.run_pass(pass.as_ref()) { 0 } else { idle + 1 };
+            changed |= idle == 0;
+            if idle == passes.len() {
+                return changed;
+            }
+        }
+        if repeats {
+            self.recorder.reached_round_cap(name, self.function);
+        }
+        changed
+    }
+
+    fn run_pass(&mut self, pass: &dyn Pass) -> bool {
+        if !self.recorder.begin_pass(pass.name(), self.function) {
+            return false;
+        }
+        pass.run(self);
+        self.notes.get_mut().clear();
+        self.recorder.end_pass(self.function)
+    }
+
+    /// The function as it now is.
+    pub fn function(&self) -> &Function {
+        self.function
+    }
+
+    /// Its block order and dominators.
+    pub fn cfg(&self) -> &Cfg {
+        self.cfg.get_or_init(|| Cfg::new(self.function))
+    }
+
+    pub(crate) fn backend(&self) -> &'static dyn Backend {
+        self.backend
+    }
+
+    /// The back end, if it is a `T`.
+    #[allow(dead_code, reason = "the generic rules are moving to it")]
+    pub(crate) fn backend_as<T: Backend>(&self) -> Option<&'static T> {
+        (self.backend as &dyn Any).downcast_ref()
+    }
+
+    /// The one `T` in which rules keep what they have worked out. It lasts for one run of a pass.
+    pub(crate) fn notes<T: Any + Default>(&self) -> Rc<RefCell<T>> {
+        let mut notes = self.notes.borrow_mut();
+        let known = notes.iter().find_map(|note| note.clone().downcast().ok());
+        known.unwrap_or_else(|| {
+            let new = Rc::new(RefCell::new(T::default()));
+            notes.push(new.clone());
+            new
+        })
+    }
+}

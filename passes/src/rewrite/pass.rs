@@ -1,0 +1,73 @@
+//! Passes, and the lists of them that a back end names.
+
+use super::driver::Dispatch;
+use super::{Editor, Rule};
+
+/// A transformation.
+pub trait Pass: Sync {
+    /// Its name in `--passes`, statistics and remarks.
+    fn name(&self) -> &'static str;
+
+    /// Asks `editor` for the rewrites that it finds.
+    fn run(&self, editor: &mut Editor);
+}
+
+/// A pass that can be named on the command line. One value serves one target.
+pub(crate) struct BuiltIn {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub rules: Vec<&'static Rule>,
+    method: Method,
+}
+
+enum Method {
+    /// The driver's exact sweep, and then its relaxed one.
+    Driven([Dispatch; 2]),
+    Whole(fn(&mut Editor)),
+}
+
+impl BuiltIn {
+    /// The driver offers each instruction to these rules in their order, until one changes something.
+    pub fn new(
+        name: &'static str,
+        summary: &'static str,
+        families: impl IntoIterator<Item = &'static [Rule]>,
+    ) -> Self {
+        let rules: Vec<_> = families.into_iter().flatten().collect();
+        let sweeps = [false, true].map(|is_relaxed| Dispatch::new(&rules, is_relaxed));
+        Self { name, summary, rules, method: Method::Driven(sweeps) }
+    }
+
+    /// `run` looks at the function as a whole, and makes its edits in the names of `rules`.
+    pub fn whole(
+        name: &'static str,
+        summary: &'static str,
+        rules: &'static [Rule],
+        run: fn(&mut Editor),
+    ) -> Self {
+        Self { name, summary, rules: rules.iter().collect(), method: Method::Whole(run) }
+    }
+}
+
+impl Pass for BuiltIn {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn run(&self, editor: &mut Editor) {
+        match &self.method {
+            Method::Driven(sweeps) => sweeps.iter().for_each(|sweep| sweep.run(editor)),
+            Method::Whole(run) => run(editor),
+        }
+    }
+}
+
+/// A list of passes that goes by the name of the LLVM pass that it replaces.
+pub(crate) struct Group {
+    pub name: &'static str,
+    pub summary: &'static str,
+    /// The names of common passes, and of the back end's own.
+    pub passes: &'static [&'static str],
+    /// Whether the list is repeated until nothing changes.
+    pub repeats: bool,
+}

@@ -1,0 +1,63 @@
+//! Mends what an edit makes untrue: kill flags, and in a relaxed phase promises and debug values.
+
+use super::Editor;
+use super::analyses::Relaxed;
+use bittracker::mir::{Inst, InstFlags, Operand, RegFlags, Use, VReg};
+use bittracker::semantics::low_mask;
+use smallvec::SmallVec;
+
+impl Editor<'_> {
+    /// Called before `reg` gains a reader: no old read can still claim to be the last.
+    pub(super) fn clear_kills(&mut self, reg: VReg) {
+        self.unkilled.grow(reg.index() + 1);
+        if self.unkilled.put(reg.index()) {
+            return;
+        }
+        for at in self.function.uses(reg).collect::<SmallVec<[Use; 8]>>() {
+            if let Operand::Reg { value, flags, tied } = self.function.operands(at.inst)[at.operand]
+                && flags.has(RegFlags::KILLED)
+            {
+                self.function
+                    .set_operand(at, Operand::Reg { value, flags: flags.without(RegFlags::KILLED), tied });
+            }
+        }
+    }
+
+    /// Notes that the undemanded bits of `reg` may have changed. Returns whether that is news.
+    pub(super) fn mark_altered(&mut self, reg: VReg) -> bool {
+        let all = low_mask(self.function.width(reg));
+        let Some(Relaxed { demand, altered }) = &mut self.analyses.relaxed else { return false };
+        altered.grow(reg.index() + 1);
+        demand.mask(reg) & all != all && !altered.put(reg.index())
+    }
+
+    /// Follows the altered bits to every register that they reach. No instruction on the way can keep a
+    /// promise such as `nsw`, and no debug value may show those registers.
+    pub(super) fn follow_altered_bits(&mut self) {
+        let altered = self.analyses.relaxed.iter().flat_map(|relaxed| relaxed.altered.ones());
+        let mut pending: Vec<_> = altered.map(VReg::new).collect();
+        while let Some(reg) = pending.pop() {
+            self.forget_debug_uses(reg);
+            for at in self.function.uses(reg).collect::<SmallVec<[Use; 8]>>() {
+                pending.extend(self.mark_reader_altered(at));
+            }
+        }
+    }
+
+    /// Withdraws `nsw` and its like from `inst`, whose definition then changes in generic code.
+    pub(super) fn drop_poison_flags(&mut self, inst: Inst) {
+        if self.function.flags(inst).has(InstFlags::PROMISES) {
+            self.function.drop_promises(inst);
+            self.analyses.note_edit(inst);
+        }
+    }
+
+    /// Notes that the read at `at` may see other undemanded bits. Returns the results newly marked.
+    pub(super) fn mark_reader_altered(&mut self, at: Use) -> SmallVec<[VReg; 2]> {
+        self.drop_poison_flags(at.inst);
+        let operands = self.function.operands(at.inst).iter();
+        let mut results: SmallVec<[VReg; 2]> = operands.map_while(Operand::defined).collect();
+        results.retain(|result| !self.is_anchored(*result) && self.mark_altered(*result));
+        results
+    }
+}

@@ -1,0 +1,28 @@
+//! Bit simplification: finds cheaper instructions for the demanded bits of each result and each store.
+
+use super::{
+    addresses, compares, fusion, immediates, loads, predicates, saturation, split, stores, synthesis,
+};
+use crate::rewrite::{BuiltIn, Rule};
+
+pub(super) fn pass() -> BuiltIn {
+    BuiltIn::new("simplify", "find cheaper instructions for the demanded bits", [RULES])
+}
+
+const RULES: &[Rule] = &[
+    loads::UNALIGNED,
+    stores::IMMEDIATE,
+    stores::SOURCE,
+    stores::UPPER_HALF,
+    addresses::SCALE,
+    compares::NARROW,
+    fusion::FUSE,
+    fusion::NARROW,
+    saturation::HALFWORDS,
+    synthesis::WORD,
+    predicates::SELECT,
+    split::SPLIT,
+    synthesis::PAIR,
+    predicates::TEST_BIT,
+    immediates::SHRINK,
+];

@@ -1,0 +1,67 @@
+//! Finds the cheapest instructions that put given bits in a register.
+//!
+//! One search stands for all the patterns of shifts, masks, extensions, extracts, inserts and combines. It
+//! only proposes: the editor evaluates the winner by the opcodes' definitions before it takes it.
+
+mod compose;
+mod pair;
+mod search;
+mod single;
+pub(super) mod sources;
+
+pub(super) use pair::PAIR;
+
+use super::opcodes::COPY;
+use super::roots;
+use crate::rewrite::{Editor, Rule, Sequence};
+use bittracker::lattice::Cell;
+use bittracker::mir::{Inst, Operand, Value};
+use bittracker::target::hexagon::INT_REGS;
+use search::Search;
+use sources::Sources;
+
+pub(super) const WORD: Rule =
+    Rule::new("move-bits", "cheaper instructions put the same demanded bits in the word")
+        .when(|_, info| roots::may_compute(info, INT_REGS))
+        .relaxed()
+        .edits(word);
+
+/// A word with the `wanted` bits of `target` that could be read in the place of `value`, and the
+/// instructions that make it from the sources of `value`.
+pub(super) fn instead_of(
+    editor: &Editor,
+    value: Value,
+    target: &Cell,
+    wanted: u64,
+) -> Option<(Sequence, Value)> {
+    let function = editor.function();
+    let sources = Sources::gather(editor, editor.single_use_move(value)?, value.reg);
+    let mut search = Search::new(function, &sources.words);
+    let found = search.run(target, wanted, sources.budget + super::cost::WORD)?;
+    let mut sequence = Sequence::new(function);
+    let word = search.emit(found, None, &mut sequence);
+    let bits =
+        if sequence.last_opcode().is_some() { editor.outcome(&sequence)? } else { editor.trusted(word) };
+    (wanted & !bits.agreement(target) == 0).then_some((sequence, word))
+}
+
+fn word(editor: &mut Editor, rule: &Rule, inst: Inst) -> bool {
+    let Some(reg) = roots::moved_into(editor, inst, INT_REGS) else { return false };
+    let sources = Sources::gather(editor, inst, reg);
+    let mut search = Search::new(editor.function(), &sources.words);
+    let Some(found) = search.run(editor.facts().cell(reg), editor.demanded(reg), sources.budget) else {
+        return false;
+    };
+    let mut sequence = Sequence::new(editor.function());
+    match search.emit(found, Some(reg), &mut sequence) {
+        same if same.reg != reg && editor.can_stand_for(same, reg.into()) => {
+            editor.replace_result(rule, reg, same)
+        }
+        same => {
+            if same.reg != reg {
+                sequence.push(COPY, &[Operand::write(reg), Operand::read(same)]);
+            }
+            editor.replace_if_same(rule, inst, &sequence)
+        }
+    }
+}
