@@ -41,5 +41,7 @@ mod rewrite;
 mod targets;
 pub mod verify;
 
-pub use pipeline::{Pipeline, UnknownPass};
-pub use rewrite::{Editor, Observer, Outcome, Pass, Quiet, Remark, Rule, Sequence};
+pub use pipeline::{PLACEMENTS, Pipeline, UnknownPass};
+pub use rewrite::{
+    Editor, Observer, Outcome, Pass, Placement, PluginStage, Quiet, Remark, Rule, Sequence, StageKind,
+};

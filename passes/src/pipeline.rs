@@ -1,6 +1,6 @@
 //! The only list of targets, and the passes by name.
 
-use crate::rewrite::{Backend, BuiltIn, Editor, Group, Observer, Pass};
+use crate::rewrite::{Backend, BuiltIn, Editor, Group, Observer, Pass, Placement};
 use crate::{common, generic, targets};
 use bittracker::mir::Function;
 use bittracker::target::Target;
@@ -9,6 +9,13 @@ use std::fmt;
 /// A target's back end for selected code comes before that for its generic code.
 const BACKENDS: [&dyn Backend; 4] =
     [&targets::hexagon::Hexagon, &targets::aarch64::selected::AArch64, &generic::AARCH64, &generic::AMDGPU];
+
+/// Where the passes of each target stand in LLVM's pipeline. The first target is the default one.
+pub static PLACEMENTS: &[&Placement] = &[
+    &targets::hexagon::placement::PLACEMENT,
+    &targets::aarch64::placement::PLACEMENT,
+    &targets::amdgpu::placement::PLACEMENT,
+];
 
 /// The index of the back end for `function`. Selected code that has none of its own gets its target's other one.
 fn backend_of(function: &Function) -> usize {

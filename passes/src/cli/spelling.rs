@@ -1,6 +1,7 @@
 //! Turns LLVM's spelling of a command line into the one that clap reads.
 
 use super::{Failure, input};
+use bitopt::PLACEMENTS;
 use std::ffi::OsString;
 
 /// The subcommands whose arguments belong to another program.
@@ -36,14 +37,9 @@ pub fn for_clap(command: &clap::Command, mut words: Vec<OsString>) -> Result<Vec
     Ok(words)
 }
 
-/// The switches of the pass that bitopt replaces would otherwise look like mistyped flags.
+/// The switches of the passes that bitopt replaces would otherwise look like mistyped flags.
 fn refuse_llvm_switch(name: &str) -> Result<(), Failure> {
-    let advice = match name.strip_prefix("hexbit-") {
-        None => return Ok(()),
-        Some("max-extract" | "max-bitsplit") => "--opt-bisect-limit stops after any number of rewrites",
-        Some("registerset-limit") => "bitopt needs no limit, because it never scans registers",
-        Some("keep-tied") => "bitopt never gives a tied operand a subregister",
-        Some(_) => "choose what runs with --passes, from those in --list-passes",
-    };
+    let mut switches = PLACEMENTS.iter().flat_map(|target| target.switch_advice);
+    let Some((_, advice)) = switches.find(|(start, _)| name.starts_with(start)) else { return Ok(()) };
     Err(Failure::usage(format!("-{name} is a switch of LLVM's pass, not of bitopt: {advice}")))
 }

@@ -13,7 +13,7 @@
 //!
 //! | Job | Files |
 //! |---|---|
-//! | What a target and a rule supply | `backend`, `rule`, `pass`, `sequence`, `builder` |
+//! | What a target and a rule supply | `backend`, `placement`, `rule`, `pass`, `sequence`, `builder` |
 //! | Which rule sees which instruction | `driver`, `worklist` |
 //! | What a rule may ask | `analyses`, `properties`, `bits`, `fields`, `numbering` |
 //! | Whether an edit is valid and pays | `legality`, `extension`, `poison`, `preview`, `cost` |
@@ -34,6 +34,7 @@ mod legality;
 mod numbering;
 mod observer;
 mod pass;
+mod placement;
 mod poison;
 mod preview;
 mod properties;
@@ -52,6 +53,7 @@ pub use editor::Editor;
 pub use observer::{Observer, Outcome, Quiet, Remark};
 pub use pass::Pass;
 pub(crate) use pass::{BuiltIn, Group};
+pub use placement::{Placement, PluginStage, StageKind};
 pub(crate) use preview::{Constraints, Form, Preview};
 pub use rule::Rule;
 pub use sequence::Sequence;

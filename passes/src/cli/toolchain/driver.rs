@@ -1,6 +1,5 @@
 //! Asks clang's driver what it would run. Only it knows the target, the linker, and whether code is generated.
 
-use bittracker::target::Target;
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -8,12 +7,11 @@ use std::process::{Command, Stdio};
 /// One command that the driver would run.
 pub struct Job(Vec<String>);
 
-/// The driver's jobs, or none if `has_stage` refuses its target. If it fails now it will fail again, and say why.
-pub fn jobs(mut driver: Command, args: &[OsString], has_stage: impl Fn(&Target) -> bool) -> Vec<Job> {
+/// The driver's jobs, or none if `has_stage` refuses its triple. If it fails now it will fail again, and say why.
+pub fn jobs(mut driver: Command, args: &[OsString], has_stage: impl Fn(&str) -> bool) -> Vec<Job> {
     let Ok(plan) = driver.arg("-###").args(args).stdin(Stdio::null()).output() else { return Vec::new() };
     let plan = String::from_utf8_lossy(&plan.stderr);
-    let target_in = |line: &str| Target::from_triple(line.strip_prefix("Target: ")?);
-    let from_target = plan.lines().skip_while(|line| !target_in(line).is_some_and(&has_stage));
+    let from_target = plan.lines().skip_while(|line| !line.strip_prefix("Target: ").is_some_and(&has_stage));
     let commands = from_target.filter(|line| line.starts_with(" \"")).filter_map(shlex::split);
     commands.filter(|words| words.len() > 1).map(Job).collect()
 }

@@ -1,35 +1,27 @@
 //! Compiles source code as far as the point where the passes for its target run.
 
 use super::llvm::{Llvm, output_of};
-use super::{Failure, arguments};
-use bittracker::target::Target;
+use super::{Failure, arguments, targets};
+use bitopt::{PLACEMENTS, Placement};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-/// By target: its name in messages, and the options of llc's that stop there.
-const STOPS: [(&str, &str, &[&str]); 3] = [
-    ("hexagon", "Hexagon", &["-hexagon-loop-resched=false", "-stop-before=hexagon-bit-simplify"]),
-    ("aarch64", "AArch64", &["-stop-before=machine-combiner"]),
-    ("amdgcn", "AMDGPU", &["-global-isel", "-stop-before=amdgpu-prelegalizer-combiner"]),
-];
-
-/// The MIR that reaches the passes from a file of C, C++ or LLVM IR, without loop rescheduling, and the files
-/// that were read to make it.
+/// The MIR that reaches the passes from a file of C, C++ or LLVM IR, and the files that were read to make it.
 ///
 /// `flags` go to llc for a `.ll` or `.bc` file, which must name its target. Otherwise they go to clang,
-/// after defaults that they override: Hexagon, `-O2` and `-g`. They may name another place to stop.
+/// after defaults that they override: the default target, `-O2` and `-g`. They may name another place to stop.
 pub fn lower_to_mir(path: &Path, flags: &[OsString]) -> Result<(String, Vec<PathBuf>), Failure> {
     let llvm = Llvm::find()?;
     let is_ir = arguments::is_ir(path);
     let triple = arguments::value_of(flags, &["target", "mtriple"]).or_else(|| llvm.triple_of_ir(path));
-    let target = triple.as_deref().and_then(Target::from_triple).map(Target::name);
-    let (_, title, stop) = STOPS.into_iter().find(|stop| Some(stop.0) == target).unwrap_or(STOPS[0]);
+    let Placement { title, triple, stop_options, .. } =
+        triple.as_deref().and_then(targets::placement).unwrap_or(PLACEMENTS[0]);
     let mut command = llvm.command(if is_ir { "llc" } else { "clang" })?;
     if is_ir {
-        command.args(stop);
+        command.args(*stop_options);
     } else {
-        command.args(["--target=hexagon-unknown-linux-musl", "-O2", "-g", "-fno-discard-value-names", "-S"]);
-        command.args(stop.iter().flat_map(|option| ["-mllvm", option]));
+        command.arg(format!("--target={triple}")).args(["-O2", "-g", "-fno-discard-value-names", "-S"]);
+        command.args(stop_options.iter().flat_map(|option| ["-mllvm", option]));
     }
     command.args(flags).args(["-o", "-", "--"]).arg(path);
     let headers = tempfile::NamedTempFile::new().map_err(Failure::input)?;

@@ -13,6 +13,7 @@ mod lower;
 mod options;
 mod pass_names;
 mod remarks_file;
+mod targets;
 mod trust;
 mod wrappers;
 

@@ -3,46 +3,18 @@
 //! They travel in one environment variable, spelled as for the filter. The wrappers add to it their
 //! arguments of the form `--bitopt-FLAG`.
 
-use super::Failure;
+use super::{Failure, targets};
 use crate::cli::report::{self, pass_list};
-use bitopt::Pipeline;
+use bitopt::{Pipeline, PluginStage, StageKind};
 use bittracker::target::Target;
 use clap::Parser;
+use clap::builder::PossibleValuesParser;
 use std::ffi::OsString;
 
 /// Holds the options, quoted as for a shell.
 pub const VARIABLE: &str = "BITOPT_FLAGS";
 
 const PREFIX: &str = "--bitopt-";
-
-/// The pass that belongs to an earlier point of LLVM's pipeline than the others.
-const RESCHEDULING: &str = "hexagon-loop-resched-pass";
-
-/// The passes of the late stage when the options name no passes at all.
-const DEFAULT_LATE_PASSES: &str = "none";
-
-/// The passes of LLVM's that the late stage may follow, in their order. Later ones keep analyses that the
-/// stage would destroy, or have left SSA form.
-const LATE_ANCHORS: [&str; 18] = [
-    "hexagon-peephole",
-    "hexagon-constp",
-    "hexinsert",
-    "hexagon-early-if",
-    "hexagon-qfp-optimizer",
-    "finalize-isel",
-    "early-tailduplication",
-    "opt-phis",
-    "dead-mi-elimination",
-    "early-machinelicm",
-    "machine-cse",
-    "machine-sink",
-    "peephole-opt",
-    "hexagon-cext-opt",
-    "hexagon-widen-stores",
-    "hexagon-widen-loads",
-    "hexagon-gen-load-absolute",
-    "hwloops",
-];
 
 /// Options for the passes inside clang and llc. Write --NAME=VALUE as --bitopt-NAME=VALUE among the
 /// compiler's arguments, or as it stands in the environment variable BITOPT_FLAGS.
@@ -51,12 +23,12 @@ const LATE_ANCHORS: [&str; 18] = [
 pub struct Options {
     /// On AArch64, run machine-combiner in the place of LLVM's pass of that name
     #[arg(long)]
-    pub machine_combiner: bool,
+    machine_combiner: bool,
     /// Also run these passes at a later point of LLVM's pipeline
     #[arg(long, value_name = "A,B,C", value_parser = pass_list)]
     late_passes: Option<String>,
     /// The pass of LLVM's that the late passes follow [default: hexagon-early-if]
-    #[arg(long, value_name = "PASS", value_parser = LATE_ANCHORS)]
+    #[arg(long, value_name = "PASS", value_parser = late_anchors())]
     late_after: Option<String>,
     /// Check each changed function against its input; on a difference, warn and keep the input
     #[arg(long)]
@@ -86,23 +58,36 @@ impl Options {
 
     /// The stage that the plugin calls `name`.
     pub fn stage(&self, name: &str, target: &Target) -> Stage {
-        let chosen = |keep: fn(&&str) -> bool| {
-            let names = self.report.passes.as_deref().unwrap_or(RESCHEDULING).split(',').filter(keep);
-            pipeline(&names.collect::<Vec<_>>().join(","))
-        };
-        let late =
-            self.late_passes.as_deref().or(self.report.passes.is_none().then_some(DEFAULT_LATE_PASSES));
-        let (pipeline, anchor) = match name {
-            "bitopt-resched" => (chosen(|&name| name == RESCHEDULING), None),
-            "bitopt-simplify" | "bitopt-combine" if self.report.passes.is_none() => {
-                (Some(Pipeline::for_target(target)), None)
+        let Some(stage) = targets::stages().find(|stage| stage.name == name) else { return Stage::default() };
+        let named = self.report.passes.as_deref().map(|names| names.split(','));
+        match stage.kind {
+            StageKind::Single { pass } => {
+                let runs = named.map_or(1, |names| names.filter(|&name| name == pass).count());
+                Stage { pipeline: pipeline(&vec![pass; runs].join(",")), ..Stage::default() }
             }
-            "bitopt-simplify" | "bitopt-combine" => (chosen(|&name| name != RESCHEDULING), None),
-            "bitopt-late" => (late.and_then(pipeline), self.late_after.clone()),
-            _ => (None, None),
-        };
-        let is_dumped = matches!(name, "bitopt-simplify" | "bitopt-combine") && self.dump.is_some();
-        Stage { pipeline: pipeline.or_else(|| is_dumped.then(Pipeline::default)), anchor, is_dumped }
+            StageKind::Main { .. } => {
+                let mut pipeline = match named {
+                    Some(names) => {
+                        pipeline(&names.filter(|name| !has_own_stage(name)).collect::<Vec<_>>().join(","))
+                    }
+                    None => Some(Pipeline::for_target(target)),
+                };
+                if self.dump.is_some() {
+                    pipeline.get_or_insert_default();
+                }
+                Stage { pipeline, anchor: None, is_dumped: self.dump.is_some() }
+            }
+            StageKind::Late { .. } => Stage {
+                pipeline: self.late_passes.as_deref().and_then(pipeline),
+                anchor: self.late_after.clone(),
+                is_dumped: false,
+            },
+        }
+    }
+
+    /// Whether the plugin puts `stage` in the pipeline of its target.
+    pub fn enables(&self, stage: &PluginStage) -> bool {
+        !stage.is_opt_in || self.machine_combiner
     }
 
     /// Whether `--dump` asks for this function.
@@ -111,9 +96,20 @@ impl Options {
     }
 }
 
+fn has_own_stage(name: &str) -> bool {
+    targets::stages().any(|stage| matches!(stage.kind, StageKind::Single { pass } if pass == name))
+}
+
+fn late_anchors() -> PossibleValuesParser {
+    PossibleValuesParser::new(targets::stages().flat_map(|stage| match stage.kind {
+        StageKind::Late { anchors } => anchors,
+        _ => &[],
+    }))
+}
+
 /// The pipeline for a list that [`pass_list`] has accepted, unless the list is empty.
 fn pipeline(names: &str) -> Option<Pipeline> {
-    Pipeline::parse(names).ok().filter(|_| !matches!(names, "" | "none"))
+    if matches!(names, "" | "none") { None } else { Pipeline::parse(names).ok() }
 }
 
 /// The options in the environment.

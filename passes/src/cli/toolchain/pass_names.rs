@@ -1,30 +1,25 @@
 //! Lets llc's options reach the plugin's stages by the names of the passes that they replace. llc reads
 //! these options before the plugin has a say, so the wrapper rewrites them.
 
+use super::options::Options;
+use super::targets;
 use std::ffi::OsString;
 
-/// LLVM's passes, each with the stage that replaces it.
-const REPLACED: [(&str, &str); 2] =
-    [("hexagon-loop-resched-pass", "bitopt-resched"), ("hexagon-bit-simplify", "bitopt-simplify")];
-
-/// The same, for the stage that runs only when asked to.
-const COMBINER: (&str, &str) = ("machine-combiner", "bitopt-combine");
-
 /// The plugin itself sees to `-start-after` and `-stop-before`, which do not run the pass that they name.
-const OPTIONS: [&str; 5] = ["run-pass", "start-before", "stop-after", "print-before", "print-after"];
+const TRANSLATED: [&str; 5] = ["run-pass", "start-before", "stop-after", "print-before", "print-after"];
 
-pub fn translate(args: Vec<OsString>, combines: bool) -> Vec<OsString> {
+pub fn translate(args: Vec<OsString>, options: &Options) -> Vec<OsString> {
     let (mut translated, mut args) = (Vec::new(), args.into_iter());
     while let Some(arg) = args.next() {
         let text =
             arg.to_str().filter(|text| text.starts_with('-')).unwrap_or_default().trim_start_matches('-');
         let (option, value) =
             text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value.into())));
-        if OPTIONS.contains(&option)
+        if TRANSLATED.contains(&option)
             && let Some(value) = value.or_else(|| args.next())
         {
             translated
-                .extend(rewrite(option, &value.to_string_lossy(), combines).into_iter().map(OsString::from));
+                .extend(rewrite(option, &value.to_string_lossy(), options).into_iter().map(OsString::from));
         } else {
             translated.push(arg);
         }
@@ -32,9 +27,10 @@ pub fn translate(args: Vec<OsString>, combines: bool) -> Vec<OsString> {
     translated
 }
 
-fn rewrite(option: &str, passes: &str, combines: bool) -> Vec<String> {
-    let stages = || REPLACED.into_iter().chain(combines.then_some(COMBINER));
-    let replaced = |name: &str| stages().find(|&(theirs, ours)| name == theirs || name == ours);
+fn rewrite(option: &str, passes: &str, options: &Options) -> Vec<String> {
+    let stages = || targets::stages().filter(|stage| options.enables(stage));
+    let pairs = || stages().filter_map(|stage| Some((stage.replaces()?, stage.name)));
+    let replaced = |name: &str| pairs().find(|&(theirs, ours)| name == theirs || name == ours);
     if let ("start-before", Some((theirs, _))) = (option, replaced(passes)) {
         return vec![format!("-start-after={theirs}"), "-bitopt-start-with-stage".into()];
     }

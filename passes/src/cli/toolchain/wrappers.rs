@@ -4,9 +4,8 @@
 use super::driver::{self, Job};
 use super::llvm::{Llvm, cannot_run};
 use super::options::{self, Options};
-use super::{Failure, arguments, cache, pass_names, remarks_file};
+use super::{Failure, arguments, cache, pass_names, remarks_file, targets};
 use crate::cli::{output, overwrite};
-use bittracker::target::Target;
 use std::cell::LazyCell;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::process::CommandExt;
@@ -31,7 +30,7 @@ pub fn llc(Args { args }: Args) -> Result<ExitCode, Failure> {
     let (wrapper, mut command) = Wrapper::new("llc", args)?;
     match wrapper.plugin(|| wrapper.llc_may_run_a_stage())? {
         Some(plugin) => {
-            let args = pass_names::translate(wrapper.args, wrapper.options.machine_combiner);
+            let args = pass_names::translate(wrapper.args, &wrapper.options);
             command.args(llc_flags(&plugin)).args(args)
         }
         None => command.args(wrapper.args),
@@ -42,7 +41,7 @@ pub fn llc(Args { args }: Args) -> Result<ExitCode, Failure> {
 pub fn clang(program: &str, Args { args }: Args) -> Result<ExitCode, Failure> {
     let (wrapper, mut command) = Wrapper::new(program, args)?;
     let (args, driver) = (&wrapper.args, wrapper.llvm.command(program)?);
-    let jobs = LazyCell::new(|| driver::jobs(driver, args, |target| wrapper.has_stage(target)));
+    let jobs = LazyCell::new(|| driver::jobs(driver, args, |triple| wrapper.has_stage(triple)));
     // -cc1 and -cc1as must come first, and bypass the driver that our flags are for.
     if !args.first().is_some_and(|first| first.as_encoded_bytes().starts_with(b"-cc1")) {
         // The driver hands no plugin to the job that generates the code.
@@ -136,8 +135,9 @@ impl Wrapper {
         if is_piped || is_needed() { cache::plugin(&self.llvm).map(Some) } else { Ok(None) }
     }
 
-    fn has_stage(&self, target: &Target) -> bool {
-        target.name() == "hexagon" || self.options.machine_combiner && target.name() == "aarch64"
+    fn has_stage(&self, triple: &str) -> bool {
+        targets::placement(triple)
+            .is_some_and(|target| target.stages.iter().any(|stage| self.options.enables(stage)))
     }
 
     /// False only if llc will compile nothing, or for a target that is known to have no stage.
@@ -157,7 +157,7 @@ impl Wrapper {
             .or_else(|| arguments::inputs(args).iter().find_map(|input| self.llvm.triple_of_ir(input)));
         match triple.as_deref() {
             None | Some("") => true,
-            Some(triple) => Target::from_triple(triple).is_some_and(|target| self.has_stage(target)),
+            Some(triple) => self.has_stage(triple),
         }
     }
 }

@@ -1,4 +1,5 @@
 //! AArch64.
 
 pub(crate) mod generic;
+pub(crate) mod placement;
 pub(crate) mod selected;

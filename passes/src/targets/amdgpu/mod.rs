@@ -6,6 +6,7 @@ mod index;
 mod legal;
 mod median;
 mod negate;
+pub(crate) mod placement;
 mod scale;
 
 use crate::Rule;

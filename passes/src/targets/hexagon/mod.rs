@@ -9,6 +9,7 @@ mod fusion;
 mod immediates;
 mod loads;
 mod opcodes;
+pub(crate) mod placement;
 mod predicates;
 mod reschedule;
 mod roots;

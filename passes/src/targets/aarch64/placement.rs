@@ -1,0 +1,17 @@
+//! Where AArch64's passes stand in LLVM's pipeline.
+
+use crate::rewrite::{Placement, PluginStage, StageKind};
+use bittracker::target::aarch64::AARCH64;
+
+pub(crate) static PLACEMENT: Placement = Placement {
+    target: &AARCH64,
+    title: "AArch64",
+    triple: "aarch64-linux-gnu",
+    stop_options: &["-stop-before=machine-combiner"],
+    stages: &[PluginStage {
+        name: "bitopt-combine",
+        kind: StageKind::Main { replaces: "machine-combiner" },
+        is_opt_in: true,
+    }],
+    switch_advice: &[],
+};
