@@ -4,7 +4,7 @@
 //! instruction's inputs. So an edit can break it from either end: at the operand, or at a definition behind it.
 
 use super::{Editor, Sequence};
-use bittracker::mir::{Function, Inst, Operand, Use, VReg, Value};
+use bittracker::mir::{Block, Function, Inst, Operand, Use, VReg, Value};
 use bittracker::target::{Opcode, Role};
 
 /// How many definitions may lie between an edit and an operand whose constraint it breaks.
@@ -29,6 +29,7 @@ pub(crate) struct Preview<'a> {
 
 #[derive(Clone, Copy)]
 enum Edit<'a> {
+    None,
     Sequence(&'a Sequence),
     Read(Use, Value),
 }
@@ -37,13 +38,15 @@ enum Edit<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Form<'a> {
     pub opcode: Opcode,
+    /// Where it stands, unless it is new.
+    pub block: Option<Block>,
     operands: &'a [Operand],
     changed: Option<(usize, Value)>,
 }
 
 impl<'a> Form<'a> {
     fn new(opcode: Opcode, operands: &'a [Operand]) -> Self {
-        Self { opcode, operands, changed: None }
+        Self { opcode, block: None, operands, changed: None }
     }
 
     /// The virtual register that it reads at `position`.
@@ -54,6 +57,11 @@ impl<'a> Form<'a> {
         }
     }
 
+    /// The virtual registers that it writes.
+    pub fn results(self) -> impl Iterator<Item = VReg> {
+        self.operands.iter().map_while(Operand::defined)
+    }
+
     /// The virtual registers that it reads.
     pub fn inputs(self) -> impl Iterator<Item = Value> {
         (0..self.operands.len()).filter_map(move |position| self.input(position))
@@ -61,6 +69,10 @@ impl<'a> Form<'a> {
 
     pub fn imm(&self, position: usize) -> Option<i64> {
         self.operands.get(position)?.imm()
+    }
+
+    pub fn block_operand(&self, position: usize) -> Option<Block> {
+        self.operands.get(position)?.block()
     }
 }
 
@@ -70,7 +82,8 @@ impl<'a> Preview<'a> {
             Edit::Read(at, value) if at.inst == inst => Some((at.operand, value)),
             _ => None,
         };
-        Form { changed, ..Form::new(self.function.opcode(inst), self.function.operands(inst)) }
+        let block = Some(self.function.block_of(inst));
+        Form { changed, block, ..Form::new(self.function.opcode(inst), self.function.operands(inst)) }
     }
 
     /// The instruction that writes `reg`.
@@ -103,10 +116,15 @@ impl<'a> Preview<'a> {
         Some(def)
     }
 
+    /// The instructions that read `reg` before the edit, each with the position at which it does.
+    pub fn readers(&self, reg: VReg) -> impl Iterator<Item = (Form<'a>, usize)> {
+        let uses = (reg.index() < self.function.regs().len()).then(|| self.function.real_uses(reg));
+        uses.into_iter().flatten().map(|at| (self.form(at.inst), at.operand))
+    }
+
     /// Whether the constraints hold for the present readers of what `def` writes, and for theirs.
     fn readers_hold(&self, constraints: &dyn Constraints, def: Form, depth: usize) -> bool {
-        let results = def.operands.iter().map_while(Operand::defined);
-        let existing = results.filter(|reg| reg.index() < self.function.regs().len());
+        let existing = def.results().filter(|reg| reg.index() < self.function.regs().len());
         existing
             .flat_map(|reg| self.function.real_uses(reg))
             .all(|at| self.read_holds(constraints, at, depth))
@@ -124,6 +142,12 @@ impl<'a> Preview<'a> {
 }
 
 impl Editor<'_> {
+    /// Whether the operand at `at` breaks one of the target's constraints as it stands.
+    pub(crate) fn is_forbidden(&self, at: Use) -> bool {
+        let code = Preview { function: self.function, edit: Edit::None };
+        self.backend.constraints().is_some_and(|it| it.forbid(&code, code.form(at.inst), at.operand))
+    }
+
     /// Whether the target's constraints allow `sequence`, and allow the readers of its results to read them.
     pub(crate) fn constraints_allow(&self, sequence: &Sequence) -> bool {
         let Some(constraints) = self.backend.constraints() else { return true };

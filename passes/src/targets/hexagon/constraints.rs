@@ -1,13 +1,15 @@
 //! Valid code that LLVM's later Hexagon passes miscompile, or crash on.
 //!
 //! Those passes were written for what instruction selection emits. The editor declines every edit that would
-//! leave one of the forms below, so no rule needs a guard of its own. `docs/constraints.md` lists them.
+//! leave one of the forms below, so no rule needs a guard of its own, and [`repair`](super::repair) removes
+//! those that the input has. `docs/constraints.md` lists them.
 
 use super::opcodes::*;
+use super::roots::accesses_memory;
 use crate::rewrite::{Constraints, Form, Preview};
 use bittracker::mir::Value;
 use bittracker::target::hexagon::HEXAGON;
-use bittracker::target::{Opcode, OperandInfo};
+use bittracker::target::{Opcode, OpcodeFlags, OperandInfo};
 
 macro_rules! named {
     ($($name:literal)*) => { &[$(named($name)),*] };
@@ -17,8 +19,11 @@ const PHI: Opcode = named("PHI");
 const ADDP: Opcode = named("A2_addp");
 const SHIFTING_LOADS: &[Opcode] = named!["L2_loadalignb_io" "L2_loadalignh_io"];
 /// No later pass turns these into an `A2_addi`.
-const STEADY_POINTERS: &[Opcode] =
-    named!["A2_add" "A2_sub" "S2_addasl_rrri" "L2_loadri_io" "L2_loadalignb_pi" "L2_loadalignh_pi"];
+const STEADY_POINTERS: &[Opcode] = named!["A2_add" "A2_sub" "S2_addasl_rrri" "S2_asl_i_r" "L2_loadri_io" "L2_loadalignb_pi" "L2_loadalignh_pi"];
+/// The accesses that `hexagon-widen-loads` and `hexagon-widen-stores` merge.
+const WIDENED: &[Opcode] =
+    named!["L2_loadri_io" "S2_storeri_io" "S4_storeirb_io" "S4_storeirh_io" "S4_storeiri_io"];
+const WORD_STORES: &[Opcode] = named!["S2_storerb_io" "S2_storerh_io" "S2_storerf_io" "S2_storeri_io"];
 const NARROW_ORDERINGS: &[Opcode] = named!["A4_cmpbgt" "A4_cmpbgtu" "A4_cmphgt" "A4_cmphgtu"];
 /// With [`NARROW_ORDERINGS`], the compares that `hwloops` takes for a loop's exit test.
 const EXIT_TESTS: &[Opcode] = named![
@@ -30,17 +35,15 @@ const NUMBERS: &[Opcode] = named!["A2_tfrsi" "A2_tfrpi" "CONST32" "CONST64"];
 const JOINS: &[Opcode] =
     named!["COPY" "REG_SEQUENCE" "A2_combinew" "A2_combineii" "A4_combineii" "A4_combineir" "A4_combineri"];
 
+/// With more readers than this, an index is taken to be shared.
+const READERS: usize = 256;
+
 pub(super) struct LaterPasses;
 
 impl Constraints for LaterPasses {
     fn forbid(&self, code: &Preview, form: Form, position: usize) -> bool {
         match form.opcode {
-            opcode if SHIFTING_LOADS.contains(&opcode) => match position {
-                2 => may_become_addi(code, form.input(2)),
-                // `hexagon-cext-opt` rebuilds the load without its tied operand.
-                3 => is_extended(form, 3),
-                _ => false,
-            },
+            opcode if is_access(opcode) => forbid_in_access(code, form, position),
             opcode if EXIT_TESTS.contains(&opcode) || NARROW_ORDERINGS.contains(&opcode) => {
                 let Some(own) = form.input(position) else { return false };
                 let misleads = |other| {
@@ -52,12 +55,15 @@ impl Constraints for LaterPasses {
             ADDP => form.input(1).zip(form.input(2)).is_some_and(|(counter, step)| {
                 is_from(code, counter, PHI) && is_assembled_number(code, step)
             }),
-            // `hwloops` takes the whole number for the counter's start.
-            PHI => {
-                form.input(position).is_some_and(|start| start.sub.is_some() && is_from(code, start, TFRPI))
-            }
+            // `hwloops` takes the whole number for a counter's start. The pipeliner crashes as it copies a
+            // subregister at the end of a loop that holds nothing but PHIs.
+            PHI => form.input(position).is_some_and(|input| {
+                input.sub.is_some()
+                    && (is_from(code, input, TFRPI) || form.block_operand(position + 1) == form.block)
+            }),
             // `hexagon-peephole` folds the negation by swapping the numbers, and only the first can be extended.
             MUXII => is_extended(form, 2) && form.input(1).is_some_and(|test| is_from(code, test, NOT_P)),
+            ADDASL => adds_symbol_to_itself(code, form, position, 1),
             _ => false,
         }
     }
@@ -67,16 +73,94 @@ impl Constraints for LaterPasses {
     }
 }
 
+fn is_access(opcode: Opcode) -> bool {
+    accesses_memory(HEXAGON.info(opcode))
+}
+
+fn forbid_in_access(code: &Preview, form: Form, position: usize) -> bool {
+    if SHIFTING_LOADS.contains(&form.opcode) {
+        // `hexagon-cext-opt` rebuilds such a load without its tied operand.
+        return position == 2 && may_become_addi(code, form.input(2))
+            || position == 3 && is_extended(form, 3);
+    }
+    let (info, Some(value)) = (HEXAGON.info(form.opcode), form.input(position)) else { return false };
+    let is_base = position == usize::from(info.results);
+    // The passes that widen accesses take the two halves of a pair for one base.
+    is_base && value.sub.is_some() && WIDENED.contains(&form.opcode)
+        || is_base && info.name.ends_with("_ur") && is_index_shared(code, form, value)
+        || info.name.ends_with("_rr") && adds_symbol_to_itself(code, form, position, info.results.into())
+        || info.flags.has(OpcodeFlags::STORE) && forbid_stored(code, form)
+}
+
+fn forbid_stored(code: &Preview, store: Form) -> bool {
+    let value = HEXAGON.info(store.opcode).operands.len().checked_sub(1).and_then(|last| store.input(last));
+    let Some(def) = value.and_then(|value| code.source(value.reg)) else { return false };
+    match def.opcode {
+        ADDI => WORD_STORES.contains(&store.opcode) && stores_own_base(code, store, def),
+        _ => increments(def) && stores_pointer_through_pair(code, store, def),
+    }
+}
+
+fn increments(form: Form) -> bool {
+    is_access(form.opcode) && HEXAGON.info(form.opcode).name.ends_with("_pi")
+}
+
+/// `amode-opt` folds a symbol into one of the two operands from `first` on, and erases it though the other reads it.
+fn adds_symbol_to_itself(code: &Preview, form: Form, position: usize, first: usize) -> bool {
+    let symbol = |position| {
+        code.source(form.input(position)?.reg).filter(|def| def.opcode == TFRSI && def.imm(1).is_none())
+    };
+    (first..first + 2).contains(&position) && symbol(first).zip(symbol(first + 1)).is_some()
+}
+
+/// The schedulers crash on a store of the pointer that `load` has incremented, at half of the pair that it has loaded.
+fn stores_pointer_through_pair(code: &Preview, store: Form, load: Form) -> bool {
+    let copied = |value: Value| code.source(value.reg).filter(|def| def.opcode == COPY)?.input(1);
+    let is_half = |value: Value| value.sub.is_some() && load.results().next() == Some(value.reg);
+    let address =
+        (0..HEXAGON.info(store.opcode).operands.len() - 1).filter_map(|position| store.input(position));
+    address.map(|value| copied(value).unwrap_or(value)).any(is_half)
+}
+
+/// LLVM takes the index and the shift of `(index << shift) + number` for a base and an offset. So its schedulers
+/// find no dependence on another access through that register, and its packetizer adds an increment to the shift.
+fn is_index_shared(code: &Preview, access: Form, index: Value) -> bool {
+    let stores = |form: Form| HEXAGON.info(form.opcode).flags.has(OpcodeFlags::STORE);
+    let shift = access.imm(usize::from(HEXAGON.info(access.opcode).results) + 1);
+    let clashes = |(other, position): (Form, usize)| {
+        let (info, offset) = (HEXAGON.info(other.opcode), other.imm(position + 1));
+        let is_base = position == usize::from(info.results) && other.input(position) == Some(index);
+        let differs = info.name.ends_with("_io") || info.name.ends_with("_ur") && offset != shift;
+        is_access(other.opcode)
+            && is_base
+            && (increments(other) || offset.is_some() && differs && (stores(access) || stores(other)))
+    };
+    let mut readers = code.readers(index.reg);
+    let is_incremented = |def: Form| increments(def) && def.results().last() == Some(index.reg);
+    code.def(index.reg).is_some_and(is_incremented)
+        || readers.by_ref().take(READERS).any(clashes)
+        || readers.next().is_some()
+}
+
+/// `amode-opt` folds an `A2_addi` into the offset of a store and erases it, even if the sum is also the value.
+fn stores_own_base(code: &Preview, store: Form, sum: Form) -> bool {
+    let base = store.input(0).and_then(|base| code.source(base.reg));
+    let offset = store.imm(1).zip(sum.imm(2)).map(|(own, added)| own.wrapping_add(added));
+    base.is_some_and(|base| base.results().eq(sum.results()))
+        && offset.is_some_and(|it| holds(store.opcode, 1, it))
+}
+
 fn is_from(code: &Preview, value: Value, opcode: Opcode) -> bool {
     code.source(value.reg).is_some_and(|def| def.opcode == opcode)
 }
 
-/// Whether the operand at `position` needs a constant extender.
+/// Whether `number` fits the operand at `position` with no constant extender.
+fn holds(opcode: Opcode, position: usize, number: i64) -> bool {
+    matches!(HEXAGON.info(opcode).operands[position], OperandInfo::Imm(range) if range.holds(number))
+}
+
 fn is_extended(form: Form, position: usize) -> bool {
-    let Some(OperandInfo::Imm(range)) = HEXAGON.info(form.opcode).operands.get(position) else {
-        return false;
-    };
-    !form.imm(position).is_some_and(|number| range.holds(number))
+    !form.imm(position).is_some_and(|number| holds(form.opcode, position, number))
 }
 
 /// `amode-opt` crashes on a shifting load if an `A2_addi` can reach its base, through PHIs too.

@@ -11,6 +11,7 @@ mod loads;
 mod opcodes;
 pub(crate) mod placement;
 mod predicates;
+mod repair;
 mod reschedule;
 mod roots;
 mod saturation;
@@ -27,8 +28,16 @@ use bittracker::target::{Opcode, Target};
 const GROUPS: &[Group] = &[
     Group {
         name: "hexagon-bit-simplify",
-        summary: "the default for Hexagon: dead-code to simplify, repeated",
-        passes: &["dead-code", "constants", "redundant", "copy-generation", "copy-propagation", "simplify"],
+        summary: "the default for Hexagon: dead-code to repair, repeated",
+        passes: &[
+            "dead-code",
+            "constants",
+            "redundant",
+            "copy-generation",
+            "copy-propagation",
+            "simplify",
+            "repair",
+        ],
         repeats: true,
     },
     Group {
@@ -47,7 +56,7 @@ impl Backend for Hexagon {
     }
 
     fn passes(&self) -> Vec<BuiltIn> {
-        vec![simplify::pass(), reschedule::pass()]
+        vec![simplify::pass(), repair::pass(), reschedule::pass()]
     }
 
     fn groups(&self) -> &'static [Group] {

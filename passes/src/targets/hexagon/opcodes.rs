@@ -28,7 +28,7 @@ opcodes! {
     ASL_OR = "S2_asl_i_r_or", LSR_OR = "S2_lsr_i_r_or",
     ANDI_ASL = "S4_andi_asl_ri", ANDI_LSR = "S4_andi_lsr_ri", ORI_ASL = "S4_ori_asl_ri", ORI_LSR = "S4_ori_lsr_ri",
 
-    ADD = "A2_add",
+    ADD = "A2_add", ADDASL = "S2_addasl_rrri",
     ADDI = "A2_addi", SUBRI = "A2_subri", OR = "A2_or", ANDIR = "A2_andir", ORIR = "A2_orir",
     OR_ANDI = "S4_or_andi", SETBIT = "S2_setbit_i", CLRBIT = "S2_clrbit_i", TOGGLEBIT = "S2_togglebit_i",
 
