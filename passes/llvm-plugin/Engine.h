@@ -28,7 +28,7 @@ public:
     if (Child.running() || Unusable)
       return !Unusable;
     if (Error E = greet(TM)) {
-      warn(toString(std::move(E)) + "; compiling without bit simplification");
+      warn(toString(std::move(E)) + "; compiling without bit simplification and hardware loops");
       Child.stop();
       Unusable = true;
     }
@@ -55,10 +55,8 @@ public:
     if (!New.empty() && start(TM)) {
       Out.clear();
       Out.word(AskShuffles);
-      Out.word(New.size());
-      for (Word Op : New)
-        Out.word(Op);
-      consumeError(ask([&](Reader &In) {
+      Out.list(New);
+      consumeError(ask(Out, [&](Reader &In) {
         for (Word Op : New)
           Shuffles[Op] = In.word() || !In.ok();
         return In.finished();
@@ -76,8 +74,9 @@ public:
     Out.word(Optimize);
     Out.word(StageIndex);
     Out.word(Context.getLLVMRemarkStreamer() || Context.getDiagHandlerPtr()->isAnyRemarkEnabled(RemarkPass));
-    Edits Answer(MF, RequestWriter(MF, Out, WantsBlockNames).write());
-    if (Error E = ask([&](Reader &In) { return Answer.read(In); })) {
+    UnnamedOperands Unnamed;
+    Edits Answer(MF, RequestWriter(MF, Out, WantsBlockNames, Unnamed).write());
+    if (Error E = ask(Out, [&](Reader &In) { return Answer.read(In); })) {
       StringRef Stage = Stages[StageIndex].Name;
       warn("function '" + MF.getName() + "' is left as it was: " + toString(std::move(E)) +
            "\nTo save the input for a report, add '-S -mllvm -stop-before=" + Stage +
@@ -87,16 +86,32 @@ public:
     return Answer.apply();
   }
 
+  /// For each of the `Count` loops that `Message` asks about: why it must be put back, or nothing.
+  SmallVector<std::string> checkLoops(const MachineFunction &MF, Writer &Message, size_t Count) {
+    SmallVector<std::string> Flaws(Count);
+    if (start(MF.getTarget())) {
+      Error E = ask(Message, [&](Reader &In) {
+        for (std::string &Flaw : Flaws)
+          Flaw = In.string();
+        return In.finished();
+      });
+      if (!E)
+        return Flaws;
+      warn("the loops of function '" + MF.getName() + "' are put back unchecked: " + toString(std::move(E)));
+    }
+    return SmallVector<std::string>(Count, "the loop was put back, since the engine could not check it");
+  }
+
 private:
   struct Plan {
     bool HasPasses = false;
     std::string Anchor;
   };
 
-  /// Sends `Out` and hands the answer to `Read`. An engine that breaks the protocol is stopped, and
+  /// Sends `Message` and hands the answer to `Read`. An engine that breaks the protocol is stopped, and
   /// the next function gets a new one. One that times out gets no successor, which might take as long again.
-  Error ask(function_ref<bool(Reader &)> Read) {
-    if (!Child.exchange(Out.framed(), Received)) {
+  Error ask(Writer &Message, function_ref<bool(Reader &)> Read) {
+    if (!Child.exchange(Message.framed(), Received)) {
       Child.stop();
       if (!Child.timedOut())
         return createStringError("the engine stopped");
@@ -133,7 +148,7 @@ private:
     Names(Regs.getNumRegs(), [&](unsigned I) { return I ? Regs.getName(I) : "noreg"; });
     Names(Regs.getNumRegClasses(), [&](unsigned I) { return Regs.getRegClassName(&Regs.getRegClass(I)); });
     Names(StageCount, [&](unsigned I) { return Stages[I].Name; });
-    return ask([&](Reader &In) {
+    return ask(Out, [&](Reader &In) {
       WantsBlockNames = In.word();
       for (Plan &P : Plans)
         P = {In.word() != 0, In.string().str()};

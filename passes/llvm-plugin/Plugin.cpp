@@ -4,7 +4,8 @@
 // It is one translation unit because it is compiled on the user's machine, and LLVM's headers take most of
 // that time.
 
-#include "Engine.h"
+#include "Guards.h"
+#include "PrintApart.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -81,9 +82,11 @@ private:
   unsigned Index;
 };
 
-template <unsigned... Index> bool registerStages(std::integer_sequence<unsigned, Index...>) {
-  static const PassInfo Infos[] = {{Stages[Index].Title, Stages[Index].Name, &StageIDs[Index],
-                                    []() -> Pass * { return new StagePass(Index); }, false, false}...};
+/// Registers one pass of the class `P` for each row of `Table`.
+template <typename P, typename Row, unsigned... Index>
+bool registerPasses(const Row *Table, char *IDs, std::integer_sequence<unsigned, Index...>) {
+  static const PassInfo Infos[] = {{Table[Index].Title, Table[Index].Name, &IDs[Index],
+                                    []() -> Pass * { return new P(Index); }, false, false}...};
   for (const PassInfo &Info : Infos)
     PassRegistry::getPassRegistry()->registerPass(Info);
   return true;
@@ -159,8 +162,43 @@ void insertStages(TargetMachine &TM, PassManagerBase &Passes, TargetPassConfig *
   }
 }
 
-[[maybe_unused]] const bool Registered = registerStages(std::make_integer_sequence<unsigned, StageCount>());
-const RegisterTargetPassConfigCallback Hook(insertStages);
+void insertGuards(TargetMachine &TM, PassManagerBase &Passes, TargetPassConfig *Config) {
+  if (TM.getTargetTriple().getArch() != Triple::hexagon || TM.getOptLevel() == CodeGenOptLevel::None)
+    return;
+  for (unsigned Index = 0; Index < GuardCount; ++Index) {
+    const Guard &G = Guards[Index];
+    if (!runs(G.Guarded) || (G.Guarded.Name == "pipeliner" && TM.getOptLevel() < CodeGenOptLevel::Default))
+      continue;
+    const PassInfo *Anchor = findAnchor(G.Anchor);
+    if (!Anchor)
+      reportFatalUsageError("bitopt: LLVM has no pass '" + G.Anchor + "', so '" + G.Guarded.Name +
+                            "' cannot be checked");
+    // A pipeline may start or stop between the anchor and the guarded pass.
+    auto IsCut = [&](StringRef After, StringRef Before) {
+      return Anchor->getPassArgument() != G.Guarded.Name &&
+             (*option<std::string>(After) == Anchor->getPassArgument() ||
+              *option<std::string>(Before) == G.Guarded.Name);
+    };
+    if (IsCut("stop-after", "stop-before"))
+      continue;
+    if (IsCut("start-after", "start-before"))
+      Passes.add(new GuardPass(Index));
+    else
+      Config->insertPass(Anchor->getTypeInfo(), &GuardIDs[Index]);
+  }
+}
+
+[[maybe_unused]] const bool Registered =
+    registerPasses<StagePass>(Stages, StageIDs, std::make_integer_sequence<unsigned, StageCount>()) &&
+    registerPasses<GuardPass>(Guards, GuardIDs, std::make_integer_sequence<unsigned, GuardCount>());
+
+const RegisterPass<PrintApart> Printer("bitopt-print-apart", "bitopt alias report");
+
+const RegisterTargetPassConfigCallback Hook([](TargetMachine &TM, PassManagerBase &Passes,
+                                               TargetPassConfig *Config) {
+  insertStages(TM, Passes, Config);
+  insertGuards(TM, Passes, Config);
+});
 
 } // namespace
 

@@ -23,10 +23,13 @@ struct Numbering {
   SmallVector<MachineOperand, 0> Texts;
 };
 
+/// Numbers the operands that have no spelling of their own. Two versions of one function must share it.
+using UnnamedOperands = DenseMap<MachineOperand, Word>;
+
 class RequestWriter {
 public:
-  RequestWriter(MachineFunction &MF, Writer &Out, bool NameBlocks)
-      : MF(MF), Out(Out), NameBlocks(NameBlocks) {}
+  RequestWriter(MachineFunction &MF, Writer &Out, bool NameBlocks, UnnamedOperands &Unnamed)
+      : MF(MF), Out(Out), NameBlocks(NameBlocks), Unnamed(Unnamed) {}
 
   Numbering write() && {
     Out.string(MF.getName());
@@ -207,7 +210,7 @@ private:
     raw_svector_ostream OS(Spelling);
     // To print something that has no name, LLVM would number the whole module.
     if (MO.isBlockAddress() || (MO.isGlobal() && !MO.getGlobal()->hasName()))
-      OS << "@<unnamed " << Entry->second << '>';
+      OS << "@<unnamed " << Unnamed.try_emplace(MO, Unnamed.size()).first->second << '>';
     else
       MO.print(OS);
     Out.string(Spelling);
@@ -216,6 +219,7 @@ private:
   MachineFunction &MF;
   Writer &Out;
   bool NameBlocks;
+  UnnamedOperands &Unnamed;
   Numbering Ids;
   /// The position in layout order, by block number.
   SmallVector<Word, 0> BlockIndex;

@@ -16,8 +16,8 @@ struct LLVMPass {
   bool On;
 };
 
-/// Hexagon's passes in order, from instruction selection. A stage whose anchor is switched off follows the
-/// nearest earlier pass that runs.
+/// Some of Hexagon's passes in order, from instruction selection. A stage whose anchor is switched off
+/// follows the nearest earlier pass that runs.
 constexpr LLVMPass Anchors[] = {
     {"hexagon-isel", "", true},
     {"hexagon-vextract", "hexagon-opt-vextract", true},
@@ -25,6 +25,12 @@ constexpr LLVMPass Anchors[] = {
     {"hexagon-split-double", "disable-hsdr", false},
     {"hexagon-peephole", "", true},
     {"hexagon-early-if", "hexagon-eif", true},
+    {"peephole-opt", "", true},
+    {"hexagon-cext-opt", "hexagon-cext", true},
+    {"hexagon-widen-stores", "disable-store-widen", false},
+    {"hexagon-widen-loads", "disable-load-widen", false},
+    {"hexagon-gen-load-absolute", "hexagon-mem-abs", true},
+    {"hwloops", "disable-hexagon-hwloops", false},
 };
 
 struct Stage {

@@ -14,11 +14,12 @@ using namespace llvm;
 using Word = uint32_t;
 using Words = SmallVector<Word, 0>;
 
-constexpr Word ProtocolVersion = 3;
+constexpr Word ProtocolVersion = 4;
 /// Stands for an absent index.
 constexpr Word None = ~Word(0);
 
-enum Request : Word { Optimize, AskShuffles };
+enum Request : Word { Optimize, AskShuffles, CheckLoops };
+enum LoopPass : Word { HardwareLoopPass, PipelinerPass };
 enum Status : Word { Done, Failed };
 enum ParamKind : Word { Plain, ZeroExtended, SignExtended, InMemory, OtherParam };
 enum AttributeFlag : Word { OptimizeSize = 1, OptimizeNone = 2, ContractsFloats = 4 };
@@ -65,6 +66,11 @@ public:
   void clear() { Buffer.resize(1); }
 
   void word(Word W) { Buffer.push_back(W); }
+
+  void list(ArrayRef<Word> Items) {
+    word(Items.size());
+    append_range(Buffer, Items);
+  }
 
   void string(StringRef S) {
     word(S.size());

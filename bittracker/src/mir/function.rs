@@ -355,6 +355,14 @@ impl Function {
         })
     }
 
+    /// A key that the register with the same name has in another function. It is cheaper than the name.
+    pub fn reg_label(&self, reg: VReg) -> (u32, &str) {
+        match self.regs[reg.index()].name {
+            RegName::Number(number) => (number, ""),
+            RegName::Named(name) => (0, self.text(name)),
+        }
+    }
+
     /// The register class of `reg`.
     pub fn class(&self, reg: VReg) -> RegClass {
         self.regs[reg.index()].class

@@ -1,5 +1,6 @@
 //! `bitopt verify`, and the check behind `--verify`.
 
+mod loops;
 mod tables;
 
 use super::input::{Input, TargetArgs};
@@ -87,6 +88,7 @@ pub fn main(args: Args) -> Result<ExitCode, Failure> {
         inputs: &inputs,
         modules: &modules,
         positions: modules.each_ref().map(positions),
+        aliasing: loops::Aliasing::new(&inputs[0].text),
     };
     let names = files.names()?;
     let progress = Progress { done: AtomicUsize::new(0), count: names.len() };
@@ -103,12 +105,23 @@ fn positions<'m>(module: &'m Module) -> FxHashMap<&'m str, usize> {
     module.names().zip(0..).collect()
 }
 
+/// What is reported of one function.
+enum Answer {
+    Unchanged,
+    Proved,
+    /// With the whole message.
+    Differs(String),
+    /// With the reason.
+    Undecided(String),
+}
+
 /// Both files, the original first.
 struct Files<'a> {
     args: &'a Args,
     inputs: &'a [Input; 2],
     modules: &'a [Module<'a>; 2],
     positions: [FxHashMap<&'a str, usize>; 2],
+    aliasing: loops::Aliasing<'a>,
 }
 
 impl<'a> Files<'a> {
@@ -123,26 +136,32 @@ impl<'a> Files<'a> {
         Ok(all.filter(|&name| wanted.is_none_or(|wanted| wanted == name) && seen.insert(name)).collect())
     }
 
-    /// `None` if the two texts are the same.
-    fn judge(&self, name: &str) -> Result<Option<Verdict>, Failure> {
+    fn judge(&self, name: &str) -> Result<Answer, Failure> {
         let [old, new] = [0, 1].map(|side| {
             let parse = |&index| self.inputs[side].parse(&self.modules[side], index);
             self.positions[side].get(name).map(parse).transpose()
         });
         let missing =
-            |side: usize| Verdict::Undecided(format!("{} has no such function", self.inputs[side].name));
+            |side: usize| Answer::Undecided(format!("{} has no such function", self.inputs[side].name));
         let solver = if self.args.solver == "cvc5" { Solver::Cvc5 } else { Solver::Z3 };
         Ok(match (old?, new?) {
-            (Some(old), Some(new)) if old.1.text() == new.1.text() => None,
+            (Some(old), Some(new)) if old.1.text() == new.1.text() => Answer::Unchanged,
             (Some((before, old)), Some((mut after, new))) => {
                 let texts = [old.text(), new.text()];
                 if let Some(part) = tables::difference([&before, &after], texts) {
-                    return Ok(Some(Verdict::Undecided(format!("the {part} differ"))));
+                    return Ok(Answer::Undecided(format!("the {part} differ")));
                 }
                 tables::renumber_fixed_objects(&mut after, texts);
-                Some(verify(solver, self.args.timeout, &before, &after))
+                if bitopt::verify::loops::applies(&before, &after) {
+                    return Ok(loops::judge(&before, &after, &self.aliasing));
+                }
+                match verify(solver, self.args.timeout, &before, &after) {
+                    Verdict::Proved => Answer::Proved,
+                    Verdict::Differs(found) => Answer::Differs(difference(name, &found)),
+                    Verdict::Undecided(reason) => Answer::Undecided(reason),
+                }
             }
-            (old, _) => Some(missing(old.is_some().into())),
+            (old, _) => missing(old.is_some().into()),
         })
     }
 }
@@ -169,18 +188,18 @@ impl Progress {
     }
 }
 
-fn report(names: &[&str], verdicts: &[Option<Verdict>]) -> Result<ExitCode, Failure> {
+fn report(names: &[&str], verdicts: &[Answer]) -> Result<ExitCode, Failure> {
     let mut text = String::new();
     let [mut proved, mut differ, mut undecided, mut unchanged] = [0; 4];
     for (name, verdict) in names.iter().zip(verdicts) {
         match verdict {
-            None => unchanged += 1,
-            Some(Verdict::Proved) => proved += 1,
-            Some(Verdict::Differs(found)) => {
+            Answer::Unchanged => unchanged += 1,
+            Answer::Proved => proved += 1,
+            Answer::Differs(description) => {
                 differ += 1;
-                text += &(difference(name, found) + "\n");
+                text += &format!("{description}\n");
             }
-            Some(Verdict::Undecided(reason)) => {
+            Answer::Undecided(reason) => {
                 undecided += 1;
                 text += &format!("{name}: undecided: {reason}\n");
             }

@@ -28,6 +28,7 @@ mod hints;
 mod induction;
 mod journal;
 mod lemmas;
+pub mod loops;
 mod memory;
 #[cfg(test)]
 mod mutants;

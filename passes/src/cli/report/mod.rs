@@ -10,6 +10,7 @@ mod rewrites;
 mod totals;
 mod watch;
 
+pub use remarks::LoopVerdict;
 pub use rewrites::Journal;
 pub use totals::Report;
 
@@ -143,6 +144,14 @@ impl Reporter {
         report: &mut Report,
     ) -> bool {
         pipeline.run(function, &mut Watch::new(self, host, report))
+    }
+
+    /// Counts the verdict on a loop that one of LLVM's passes has changed. `remark` says why it was put back.
+    pub fn add_loop(&self, verdict: &LoopVerdict, report: &mut Report) {
+        report.add_rewrite(verdict.pass, verdict.outcome);
+        if let Some(remark) = verdict.remark.as_ref().filter(|_| self.args.pass_remarks_output.is_some()) {
+            report.remarks += &remarks::loop_document(verdict, remark);
+        }
     }
 
     /// Prints the statistics and times, if they were asked for.

@@ -42,3 +42,22 @@ pub(super) fn document(function: &str, place: Option<Place>, rewrite: &Rewrite) 
     lines.extend(arguments(rewrite).iter().map(|(key, value)| format!("  - {key}: {}", quoted(value))));
     lines.join("\n") + "\n...\n"
 }
+
+/// What became of a loop that one of LLVM's passes has changed.
+pub struct LoopVerdict<'a> {
+    pub function: &'a str,
+    /// The check.
+    pub pass: &'static str,
+    /// One word.
+    pub outcome: &'static str,
+    /// Which loop it is and why it was put back, if it was.
+    pub remark: Option<String>,
+}
+
+/// The YAML document for a loop that was put back.
+pub(super) fn loop_document(verdict: &LoopVerdict, remark: &str) -> String {
+    let [pass, name, function, remark] =
+        [verdict.pass, verdict.outcome, verdict.function, remark].map(quoted);
+    let head = format!("Pass:            {pass}\nName:            {name}\nFunction:        {function}");
+    format!("--- !Missed\n{head}\nArgs:\n  - String: {remark}\n...\n")
+}

@@ -17,8 +17,21 @@ macro_rules! sources {
 }
 
 /// The plugin's source, by file name. The first file includes the rest.
-const SOURCES: [(&str, &str); 7] =
-    sources!["Plugin.cpp", "Edits.h", "Engine.h", "Process.h", "Request.h", "Stages.h", "Wire.h"];
+const SOURCES: [(&str, &str); 13] = sources![
+    "Plugin.cpp",
+    "Edits.h",
+    "Engine.h",
+    "Guards.h",
+    "HardwareLoops.h",
+    "LoopAliasing.h",
+    "PipelinedLoops.h",
+    "PrintApart.h",
+    "Process.h",
+    "Request.h",
+    "SavedLoops.h",
+    "Stages.h",
+    "Wire.h"
+];
 
 const COMPILER_FLAGS: [&str; 5] = ["-O2", "-fPIC", "-shared", "-fvisibility=hidden", "-w"];
 

@@ -3,6 +3,7 @@
 //! The wrappers start `llc` or `clang` with the plugin in `llvm-plugin/` loaded. The plugin starts this
 //! program again as its engine, and sends it each function.
 
+mod aliasing;
 mod arguments;
 mod cache;
 mod driver;
@@ -17,6 +18,7 @@ mod targets;
 mod trust;
 mod wrappers;
 
+pub use aliasing::{ApartPairs, apart_accesses};
 pub use lower::lower_to_mir;
 
 use super::Failure;

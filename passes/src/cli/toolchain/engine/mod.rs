@@ -4,6 +4,7 @@
 //! goes on to the next. Reports go to the standard error that it shares with the compiler.
 
 mod answer;
+mod loops;
 mod names;
 mod request;
 mod session;

@@ -43,6 +43,12 @@ impl Input {
 }
 
 pub fn read(message: &mut Reader, names: &Names) -> Result<(Function, Input), Fault> {
+    let (builder, input) = read_unchecked(message, names)?;
+    Ok((builder.finish().map_err(|error| error.to_string())?, input))
+}
+
+/// Reads a function that need not be valid.
+pub fn read_unchecked(message: &mut Reader, names: &Names) -> Result<(FunctionBuilder, Input), Fault> {
     let name = message.string()?;
     let mut builder = FunctionBuilder::new(names.target, &name, attributes(message, names)?);
     let mut input = Input::default();
@@ -69,7 +75,7 @@ pub fn read(message: &mut Reader, names: &Names) -> Result<(Function, Input), Fa
     let physical = vec![None; names.registers.len()];
     let mut body = Body { message, names, builder, input, physical, block_count: blocks.len() };
     blocks.into_iter().try_for_each(|block| body.block(block))?;
-    Ok((body.builder.finish().map_err(|error| error.to_string())?, body.input))
+    Ok((body.builder, body.input))
 }
 
 fn attributes(message: &mut Reader, names: &Names) -> Result<Attributes, Fault> {

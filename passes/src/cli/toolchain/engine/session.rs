@@ -3,7 +3,7 @@
 use super::answer::Answer;
 use super::names::Names;
 use super::wire::{self, Fault, Reader, Writer};
-use super::{request, shuffles};
+use super::{loops, request, shuffles};
 use crate::cli::report::{Host, Journal, Report, Reporter};
 use crate::cli::toolchain::options::{self, Options, Stage};
 use crate::cli::toolchain::remarks_file;
@@ -54,6 +54,9 @@ impl Session {
                 answer.word(shuffles::may_shuffle(self.names.target, opcode).into());
                 Ok(())
             }),
+            wire::request::CHECK_LOOPS => {
+                loops::check(message, answer, &self.names, &self.reporter, &mut self.report)
+            }
             _ => Err(wire::MALFORMED),
         }
     }

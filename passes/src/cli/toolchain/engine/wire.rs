@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::io::{self, Read, Write};
 
-pub const PROTOCOL_VERSION: u32 = 3;
+pub const PROTOCOL_VERSION: u32 = 4;
 
 /// Stands for an absent index.
 pub const NONE: u32 = u32::MAX;
@@ -16,6 +16,7 @@ pub const MARKED: u32 = 1 << 31;
 pub mod request {
     pub const OPTIMIZE: u32 = 0;
     pub const ASK_SHUFFLES: u32 = 1;
+    pub const CHECK_LOOPS: u32 = 2;
 }
 
 /// The first word of an answer.

@@ -1,0 +1,111 @@
+// The passes that stand round those of LLVM's Hexagon passes that miscompile. docs/loops.md describes them.
+
+#pragma once
+
+#include "HardwareLoops.h"
+#include "PipelinedLoops.h"
+#include "llvm/CodeGen/MachineFunctionPass.h"
+
+namespace bitopt {
+
+enum GuardIndex : unsigned {
+  SaveForHardware,
+  CheckHardware,
+  SaveForPipeliner,
+  CheckPipelined,
+  SeparateWrites
+};
+
+struct Guard {
+  StringLiteral Name;
+  StringLiteral Title;
+  /// The pass that it follows.
+  StringLiteral Anchor;
+  /// The pass of LLVM's that it guards.
+  LLVMPass Guarded;
+};
+
+constexpr LLVMPass HardwareLoopSwitch{"hwloops", "disable-hexagon-hwloops", false};
+constexpr LLVMPass PipelinerSwitch{"pipeliner", "enable-pipeliner", true};
+
+constexpr Guard Guards[] = {
+    {"bitopt-before-hwloops", "bitopt loop check: before hwloops", "hexagon-gen-load-absolute",
+     HardwareLoopSwitch},
+    {"bitopt-check-hwloops", "bitopt loop check: hardware loops", "hwloops", HardwareLoopSwitch},
+    {"bitopt-before-pipeliner", "bitopt loop check: before the pipeliner", "hwloops", PipelinerSwitch},
+    {"bitopt-check-pipeliner", "bitopt loop check: pipelined loops", "pipeliner", PipelinerSwitch},
+    {"bitopt-separate-writes",
+     "bitopt loop check: writes in one packet",
+     "hexagon-brelax",
+     {"hexagon-packetizer", "", true}},
+};
+
+constexpr unsigned GuardCount = std::size(Guards);
+
+inline char GuardIDs[GuardCount];
+
+class GuardPass : public MachineFunctionPass {
+public:
+  explicit GuardPass(unsigned Index) : MachineFunctionPass(GuardIDs[Index]), Index(GuardIndex(Index)) {}
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    if (Index == SaveForHardware)
+      Usage.addRequired<MachineLoopInfoWrapperPass>();
+    if (Index == CheckPipelined)
+      Usage.addRequired<AAResultsWrapperPass>();
+    if (Index != SaveForPipeliner && Index != CheckPipelined)
+      Usage.setPreservesCFG();
+    MachineFunctionPass::getAnalysisUsage(Usage);
+  }
+
+  bool doFinalization(Module &) override {
+    Engine::ofThisThread().stop();
+    return false;
+  }
+
+  /// A guard ignores `optnone` and bisection, since LLVM may skip it and run the guarded pass.
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    static thread_local std::optional<HardwareLoops> Hardware;
+    static thread_local std::optional<PipelinedLoops> Pipelined;
+    switch (Index) {
+    case SaveForHardware:
+      return !Hardware.emplace(MF, getAnalysis<MachineLoopInfoWrapperPass>().getLI()).empty();
+    case CheckHardware:
+      return check(Hardware, MF);
+    case SaveForPipeliner:
+      return !Pipelined.emplace(MF).empty();
+    case CheckPipelined:
+      return check(Pipelined, MF, getAnalysis<AAResultsWrapperPass>().getAAResults());
+    case SeparateWrites:
+      return separateWrites(MF);
+    }
+  }
+
+private:
+  template <typename Loops, typename... Analyses>
+  static bool check(std::optional<Loops> &Saved, const MachineFunction &MF, Analyses &...Needed) {
+    bool HasLoops = Saved && Saved->belongsTo(MF) && !Saved->empty();
+    if (HasLoops)
+      Saved->check(Needed...);
+    Saved.reset();
+    return HasLoops;
+  }
+
+  /// The packetizer sees no dependence between two writes of a register if both are marked dead, and may put
+  /// them in one packet, which is invalid. Nothing after it needs those marks.
+  static bool separateWrites(MachineFunction &MF) {
+    bool Changed = false;
+    for (MachineBasicBlock &MBB : MF)
+      for (MachineInstr &MI : MBB.instrs())
+        for (MachineOperand &MO : MI.explicit_operands())
+          if (MO.isReg() && MO.isDef() && MO.isDead()) {
+            MO.setIsDead(false);
+            Changed = true;
+          }
+    return Changed;
+  }
+
+  GuardIndex Index;
+};
+
+} // namespace bitopt
