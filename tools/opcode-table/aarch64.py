@@ -35,8 +35,9 @@ def is_wanted(opcode: Opcode) -> bool:
 def print_table(program: str) -> None:
     description = describe(program, "aarch64", "generic", ".")
     classes = description["classes"]
+    # Where the other parts lie depends on the class. LLVM gives a scalable part no size that can be believed.
     subregs = {
-        sub["name"]: rust.Span(0, min(sub["bits"], 64), sub["name"] in TRACKED)
+        sub["name"]: rust.Span(0, min(sub["bits"], 128), sub["name"] in TRACKED)
         for sub in description["subregs"]
     }
 
@@ -48,9 +49,9 @@ def print_table(program: str) -> None:
         since = 0 if "PSEUDO" in opcode["flags"] else VERSION
         return rust.Row(opcode, operands, int(not opcode["generic"]), since)
 
-    rust.print_header("AArch64", "class, has, imm, opcode, part, reg, tied, untracked, wide")
+    rust.print_header("AArch64", "class, has, imm, opcode, part, reg, tied, untracked")
     rust.print_names(classes, subregs, EXPORTED_CLASSES, EXPORTED_SUBREGS)
-    # A scalable register may be longer than its least size, so none is tracked whole.
+    # A scalable register may be longer than its least size, but nothing defined tells its upper words apart.
     rust.print_registers(
         classes,
         subregs,

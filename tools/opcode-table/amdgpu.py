@@ -22,8 +22,6 @@ def print_table(program: str) -> None:
     classes = description["classes"]
     subregs = {
         sub["name"]: rust.Span(sub["low"], sub["bits"])
-        if sub["low"] + sub["bits"] <= 64
-        else rust.Span(0, min(sub["bits"], 64), is_tracked=False)
         for sub in description["subregs"]
         if re.fullmatch(r"lo16|hi16|sub\d+|sub\d?[02468]_sub\d+", sub["name"])
     }
@@ -34,6 +32,6 @@ def print_table(program: str) -> None:
         ]
         return rust.Row(opcode, operands, int(not opcode["generic"]), 0)
 
-    rust.print_header("AMDGPU", "class, has, opcode, part, reg, untracked, wide", names_registers=False)
+    rust.print_header("AMDGPU", "class, has, opcode, part, reg", names_registers=False)
     rust.print_registers(classes, subregs, lambda _, this: rust.Size(this["bits"]))
     rust.print_opcodes(map(row, filter(is_wanted, description["opcodes"])))

@@ -15,20 +15,30 @@ class Extent(NamedTuple):
     range: probe.Range
 
 
-# Tracked bits: (lowest, width) of a subregister index, and (width, vector divisor) of a class that is not
-# as wide as LLVM says. The `fake` indices only tell reversed vector pairs apart, and name no bits.
+def vectors(first: int, count: int) -> rust.Span:
+    return rust.Span(1024 * first, 1024 * count, is_scaled=True)
+
+
+# The `fake` indices only tell reversed vector pairs apart, and name no bits.
 SUBREGS = {
     "isub_lo": rust.Span(0, 32),
     "isub_hi": rust.Span(32, 32),
-    "vsub_lo": rust.Span(0, 16),
-    "vsub_hi": rust.Span(16, 16),
-    "wsub_lo": rust.Span(0, 32),
-    "wsub_hi": rust.Span(32, 32),
-    "wsub_hi_then_vsub_lo": rust.Span(32, 16),
-    "wsub_hi_then_vsub_hi": rust.Span(48, 16),
+    "vsub_lo": vectors(0, 1),
+    "vsub_hi": vectors(1, 1),
+    "wsub_lo": vectors(0, 2),
+    "wsub_hi": vectors(2, 2),
+    "wsub_hi_then_vsub_lo": vectors(2, 1),
+    "wsub_hi_then_vsub_hi": vectors(3, 1),
     "subreg_overflow": rust.Span(0, 1),
 }
-WIDTHS = {"predregs": (8, 0), "hvxqr": (16, 128), "hvxvr": (16, 16), "hvxwr": (32, 16), "hvxvqr": (64, 16)}
+# The classes that are not as wide as LLVM says, or that grow with the length of a vector.
+WIDTHS = {
+    "predregs": rust.Size(8),
+    "hvxqr": rust.Size(128, is_scaled=True),
+    "hvxvr": rust.Size(1024, is_scaled=True),
+    "hvxwr": rust.Size(2048, is_scaled=True),
+    "hvxvqr": rust.Size(4096, is_scaled=True),
+}
 EXPORTED_CLASSES = {
     "INT_REGS": ("intregs", "The 32-bit general registers."),
     "DOUBLE_REGS": ("doubleregs", "The pairs of general registers."),
@@ -96,9 +106,7 @@ def operand_row(
 
 
 def size(outer: list[RegisterClass], this: RegisterClass) -> rust.Size:
-    return rust.Size(
-        *next((WIDTHS[one["name"]] for one in outer if one["name"] in WIDTHS), (this["bits"], 0))
-    )
+    return next((WIDTHS[one["name"]] for one in outer if one["name"] in WIDTHS), rust.Size(this["bits"]))
 
 
 def print_table(program: str) -> None:
@@ -114,7 +122,7 @@ def print_table(program: str) -> None:
         operands = [operand_row(opcode, at, classes, ranges) for at in range(len(opcode["operands"]))]
         return rust.Row(opcode, operands, opcode["units"] & 0xF, first.get(opcode["text"], 0))
 
-    rust.print_header("Hexagon", "class, extendable, has, imm, opcode, part, reg, tied")
+    rust.print_header("Hexagon", "class, extendable, has, imm, opcode, part, reg, scaled_class, scaled_part, tied")
     rust.print_names(classes, SUBREGS, EXPORTED_CLASSES, EXPORTED_SUBREGS)
     rust.print_registers(classes, SUBREGS, size)
     print(f"\npub(super) const OPCODE_COUNT: usize = {len(opcodes)};")

@@ -21,18 +21,19 @@ ROLES = {
 
 
 class Span(NamedTuple):
-    """The tracked bits of a subregister index. One that is not tracked has only a width."""
+    """The bits of a subregister index. One that is not tracked has only a width."""
 
     low: int
     width: int
     is_tracked: bool = True
+    is_scaled: bool = False
 
 
 class Size(NamedTuple):
-    """The real or, for a vector with a divisor, the tracked width of a class."""
+    """The width of a class. One that is scaled has that width where a vector has 1,024 bits."""
 
     bits: int
-    vector_divisor: int = 0
+    is_scaled: bool = False
 
 
 class Row(NamedTuple):
@@ -132,7 +133,7 @@ def print_registers(
 
     def class_row(this: RegisterClass) -> str:
         outer = containing(this["members"])
-        bits, divisor = size([classes[index] for index in outer], this)
+        bits, is_scaled = size([classes[index] for index in outer], this)
         mask = sum(1 << index for index in outer)
         words = ", ".join(f"{mask >> low & (1 << 64) - 1:#x}" for low in range(0, mask.bit_length(), 64))
         parts = ", ".join(
@@ -140,12 +141,13 @@ def print_registers(
             for index, name in enumerate(subregs)
             if name in this["parts"] and (holders := containing(this["parts"][name]))
         )
-        row = f'class("{this["name"]}", {min(bits, 64)}, {divisor}, &[{words}], &[{parts}])'
-        return f"wide({row})" if bits > 64 else row
+        return f'{"scaled_" * is_scaled}class("{this["name"]}", {bits}, &[{words}], &[{parts}])'
 
     print_static("CLASSES: &[ClassInfo]", [class_row(this) for this in classes])
     rows = [
-        f'part("{name}", {low}, {width})' if is_tracked else f'untracked("{name}", {width})'
-        for name, (low, width, is_tracked) in subregs.items()
+        f'{"scaled_" * is_scaled}part("{name}", {low}, {width})'
+        if is_tracked
+        else f'untracked("{name}", {width})'
+        for name, (low, width, is_tracked, is_scaled) in subregs.items()
     ]
     print_static("SUBREGS: &[SubRegInfo]", rows)

@@ -6,7 +6,7 @@
 use super::Report;
 use crate::lattice::Bit;
 use crate::mir::{Inst, Operand, VReg, Value};
-use crate::semantics::{Definition, NodeId, Op};
+use crate::semantics::{Computation, Definition, NodeId, Op, OperandWord};
 use crate::target::Role;
 
 macro_rules! reasons {
@@ -87,12 +87,13 @@ pub(super) enum Cause {
 }
 
 impl Report<'_> {
-    /// The cause of each bit of `reg`, as a function of the position.
-    pub(super) fn causes(&self, reg: VReg) -> impl Fn(u32) -> Cause {
+    /// The cause of each bit of one `word` of `reg`, as a function of its position in the register.
+    pub(super) fn causes(&self, reg: VReg, word: u32) -> impl Fn(u32) -> Cause {
         let def = self.function.def(reg);
-        let tracer = def.and_then(|inst| Tracer::new(self, inst, reg));
+        let tracer = def.and_then(|inst| Tracer::new(self, inst, reg, word));
+        let cell = self.facts.word(self.function, reg.into(), word);
         move |position| {
-            let bit = self.facts.cell(reg).bit(position);
+            let bit = cell.bit(position % 64);
             let Some(inst) = def else { return Cause::Ends(Reason::Undefined) };
             if !self.facts.is_reached(self.function.block_of(inst)) {
                 return Cause::Ends(Reason::Unreached);
@@ -100,8 +101,8 @@ impl Report<'_> {
             let is_own = bit == Bit::Of { reg, position, inverted: false };
             match (bit, &tracer) {
                 (Bit::Unvisited, _) => Cause::Ends(Reason::Undefined),
-                (_, Some(tracer)) if is_own => Cause::Ends(tracer.loss(position)),
-                (_, Some(tracer)) => tracer.knowledge(position, bit),
+                (_, Some(tracer)) if is_own => Cause::Ends(tracer.loss(position % 64)),
+                (_, Some(tracer)) => tracer.knowledge(position % 64, bit),
                 (_, None) if self.function.role(inst) != Role::Phi => Cause::Ends(Reason::Opaque),
                 (_, None) if is_own => Cause::Ends(self.phi_loss(inst, position)),
                 (Bit::Of { reg: origin, position, .. }, None) if origin == reg => {
@@ -114,8 +115,7 @@ impl Report<'_> {
 
     /// The entry of an input, or `Unvisited` if it is no virtual register.
     fn input_bit(&self, operand: &Operand, position: u32) -> Bit {
-        let entry = |value: Value| self.facts.cell(value.reg).bit(self.function.span(value).0 + position);
-        operand.input().map_or(Bit::Unvisited, entry)
+        operand.input().map_or(Bit::Unvisited, |value| self.bit(value, position))
     }
 
     fn follow(&self, value: Value, position: u32) -> Cause {
@@ -158,10 +158,11 @@ enum End {
 /// An [`End`], and the value of the bit that was followed if that is plain to see.
 type Trail = (End, Option<bool>);
 
-/// Follows the bits of one result through its definition.
+/// Follows the bits of one word of a result through its definition.
 struct Tracer<'r> {
     report: &'r Report<'r>,
     operands: &'r [Operand],
+    computation: Computation<'static>,
     definition: &'static Definition,
     reg: VReg,
     result: NodeId,
@@ -170,10 +171,14 @@ struct Tracer<'r> {
 }
 
 impl<'r> Tracer<'r> {
-    fn new(report: &'r Report<'r>, inst: Inst, reg: VReg) -> Option<Self> {
+    fn new(report: &'r Report<'r>, inst: Inst, reg: VReg, word: u32) -> Option<Self> {
         let Report { function, facts, .. } = report;
-        let (definition, operands) = (function.definition(inst)?, function.operands(inst));
-        let result = *definition.results().get(operands.iter().position(|it| it.defined() == Some(reg))?)?;
+        let operands = function.operands(inst);
+        let place = OperandWord { operand: operands.iter().position(|it| it.defined() == Some(reg))?, word };
+        let (computation, result) = function.computations(inst).find_map(|computation| {
+            Some((computation, computation.results().find(|result| result.1 == place)?.0))
+        })?;
+        let definition = computation.definition;
         let mut constants: Vec<Option<u64>> = Vec::new();
         for node in definition.nodes() {
             let apply = || {
@@ -186,13 +191,13 @@ impl<'r> Tracer<'r> {
             };
             constants.push(match node.op {
                 Op::Operand(at) => {
-                    facts.operand(function, &operands[usize::from(at)], node.width).as_constant()
+                    facts.input(function, inst, computation.input(at.into()), node.width).as_constant()
                 }
                 Op::Load | Op::Undefined | Op::Freeze | Op::Hide => None,
                 _ => apply(),
             });
         }
-        Some(Self { report, operands, definition, reg, result, constants })
+        Some(Self { report, operands, computation, definition, reg, result, constants })
     }
 
     /// Why nothing is known of the result's bit at `position`.
@@ -240,9 +245,10 @@ impl<'r> Tracer<'r> {
     /// A bit of an input that has the same origin as `bit`.
     fn holder(&self, bit: Bit) -> Option<Cause> {
         self.operands.iter().filter_map(Operand::input).find_map(|value| {
-            let cell = self.report.facts.value(self.report.function, value);
-            let positions = cell.positions_of(bit) | cell.positions_of(!bit);
-            (positions != 0).then(|| self.report.follow(value, positions.trailing_zeros()))
+            (0..).zip(self.report.facts.words(self.report.function, value)).find_map(|(word, cell)| {
+                let positions = cell.positions_of(bit) | cell.positions_of(!bit);
+                (positions != 0).then(|| self.report.follow(value, 64 * word + positions.trailing_zeros()))
+            })
         })
     }
 
@@ -281,7 +287,9 @@ impl<'r> Tracer<'r> {
         moved.unwrap_or((End::Computed(node.op), known))
     }
 
-    fn operand_trail(&self, index: usize, position: u32, known: Option<bool>) -> Trail {
+    fn operand_trail(&self, input: usize, position: u32, known: Option<bool>) -> Trail {
+        let OperandWord { operand: index, word } = self.computation.input(input);
+        let position = 64 * word + position;
         let value = match self.report.input_bit(&self.operands[index], position) {
             Bit::Zero => Some(false),
             Bit::One => Some(true),

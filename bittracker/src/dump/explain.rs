@@ -1,11 +1,12 @@
 //! The explanation of one register: what is known, why, who needs which bits, and what was rewritten.
 
 use super::cause::{Cause, Reason};
+use super::notation::positions;
 use super::sheet::{Sheet, Tint, column_width};
 use super::text::write_source;
 use super::{Report, Rewrite};
 use crate::mir::{Inst, VReg};
-use crate::semantics::low_mask;
+use bitvec::vec::BitVec;
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 
@@ -39,20 +40,24 @@ impl Chain {
 }
 
 impl Report<'_> {
-    /// Explains `reg`, or one real `bit` of it; a bit past its width stands for all of it. Of `rewrites`,
+    /// Explains `reg`, or one `bit` of it; a bit past its width stands for all of it. Of `rewrites`,
     /// it lists those that touch the register. `color` is for a terminal.
     pub fn explain(&self, reg: VReg, bit: Option<u32>, rewrites: &[Rewrite], color: bool) -> String {
         let function = self.function;
-        let position = bit.map(|bit| bit / function.granule(reg)).filter(|&at| at < function.width(reg));
+        let position = bit.filter(|&at| at < function.width(reg));
         let bits = position.map_or(self.all_bits(reg), |position| position..position + 1);
         let sheet = &mut Sheet::new(color);
         self.write_summary(sheet, reg, &bits);
         write_section(sheet, "Why");
-        for chain in self.chains(reg, &bits) {
+        let lane = self.lowest_lane(reg, &bits);
+        if lane.is_some() {
+            sheet.put("  Every lane is like the lowest.").end_line();
+        }
+        for chain in self.chains(reg, lane.as_ref().unwrap_or(&bits)) {
             self.write_chain(sheet, &chain);
         }
         write_section(sheet, "Demanded by");
-        self.write_readers(sheet, reg, low_mask(bits.end) & !low_mask(bits.start));
+        self.write_readers(sheet, reg, &bits);
         write_section(sheet, "Rewrites");
         self.write_rewrites(sheet, reg, rewrites);
         std::mem::take(sheet).finish()
@@ -93,7 +98,7 @@ impl Report<'_> {
         // A loop that can only be entered by a back edge leads in a circle.
         while seen.insert((reg, position)) {
             links.push((reg, position..position + 1));
-            match self.causes(reg)(position) {
+            match self.causes(reg, position / 64)(position) {
                 Cause::Follows(input, at) => (reg, position) = (input, at),
                 Cause::Ends(end) => return Chain { links, end },
             }
@@ -151,12 +156,16 @@ impl Report<'_> {
         readers
     }
 
-    fn write_readers(&self, sheet: &mut Sheet, reg: VReg, within: u64) {
+    fn write_readers(&self, sheet: &mut Sheet, reg: VReg, within: &Range<u32>) {
         let function = self.function;
         let wanted_by = |inst: Inst| {
             let reads = function.operands(inst).iter().zip(self.input_demands(inst));
             let own = reads.filter(|(operand, _)| operand.input().is_some_and(|value| value.reg == reg));
-            self.positions(reg, own.fold(0, |all, (_, mask)| all | mask) & within)
+            let mut mask =
+                own.fold(BitVec::repeat(false, function.width(reg) as usize), |all, (_, mask)| all | mask);
+            mask[..within.start as usize].fill(false);
+            mask[within.end as usize..].fill(false);
+            positions(&mask)
         };
         let readers = self.readers(reg);
         let masks: Vec<_> = readers.iter().map(|&inst| wanted_by(inst)).collect();

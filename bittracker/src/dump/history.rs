@@ -6,6 +6,7 @@ use super::{Report, Rewrite, SourceLine};
 use crate::lattice::Cell;
 use crate::mir::{Inst, InstFlags, Operand};
 use crate::target::RegClass;
+use bitvec::vec::BitVec;
 use rustc_hash::FxHashMap;
 
 /// Rises when a reader of the present format could misread the new one.
@@ -18,8 +19,8 @@ struct Ingredients {
     flags: InstFlags,
     reached: bool,
     operands: Vec<Operand>,
-    regs: Vec<(RegClass, Cell)>,
-    demands: Vec<u64>,
+    regs: Vec<(RegClass, Vec<Cell>)>,
+    demands: Vec<BitVec<u64>>,
     live_edges: Vec<bool>,
 }
 
@@ -33,8 +34,10 @@ impl Ingredients {
             flags: function.flags(inst),
             reached: facts.is_reached(block),
             operands: operands.to_vec(),
-            regs: regs.map(|reg| (function.class(reg), facts.cell(reg).clone())).collect(),
-            demands: function.results(inst).map(|reg| demand.mask(reg)).collect(),
+            regs: regs
+                .map(|reg| (function.class(reg), facts.words(function, reg.into()).collect()))
+                .collect(),
+            demands: function.results(inst).map(|reg| demand.bits(function, reg)).collect(),
             live_edges: incoming.map(|from| facts.is_edge_live(from, block)).collect(),
         }
     }

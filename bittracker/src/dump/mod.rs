@@ -38,11 +38,10 @@ pub use page::html;
 pub use rewrite::Rewrite;
 pub use text::TextOptions;
 
-use crate::lattice::Transfer;
-use crate::mir::{Block, Cfg, Function, Inst, VReg};
-use crate::semantics::low_mask;
+use crate::mir::{Block, Cfg, Function, Inst, Operand, VReg};
 use crate::solver::{Demand, Facts, Forward, View};
 use crate::target::Role;
+use bitvec::vec::BitVec;
 
 /// A line of the program's source.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -114,18 +113,15 @@ impl<'f> Report<'f> {
         self.function.operands(inst).get(index + 1)?.block().filter(|_| self.function.role(inst) == Role::Phi)
     }
 
-    /// For each operand of `inst`, the bits that it demands, as positions in the whole register.
-    fn input_demands(&self, inst: Inst) -> Vec<u64> {
+    /// For each operand of `inst`, the bits that it demands of the whole register that it reads.
+    fn input_demands(&self, inst: Inst) -> Vec<BitVec<u64>> {
         let Self { function, facts, demand, .. } = self;
-        let operands = function.operands(inst);
-        let mut masks = vec![0; operands.len()];
-        let record = |position: usize, mask: u64| {
-            if let Some(value) = operands[position].input() {
-                let (low, width) = function.span(value);
-                masks[position] |= (mask & low_mask(width)) << low;
-            }
-        };
-        Demand::of_inputs(function, facts, &mut Transfer::default(), inst, |reg| demand.mask(reg), record);
+        let width = |operand: &Operand| operand.input().map_or(0, |value| function.width(value.reg) as usize);
+        let mut masks: Vec<_> =
+            function.operands(inst).iter().map(|it| BitVec::repeat(false, width(it))).collect();
+        for (place, mask) in demand.of_reads(function, facts, inst) {
+            masks[place.operand].as_raw_mut_slice()[place.word as usize] |= mask;
+        }
         masks
     }
 }

@@ -1,11 +1,11 @@
-//! How cells, masks and blocks are spelt. Positions are tracked bits until they are printed, when they
-//! become real ones; so a vector costs no more than a scalar.
+//! How cells, masks and blocks are spelt. A wide register whose lanes are alike is spelt by its lowest lane.
 
 use super::Report;
 use super::sheet::{Sheet, Tint};
 use crate::lattice::Bit;
-use crate::mir::{Block, VReg};
-use crate::semantics::low_mask;
+use crate::mir::{Block, VReg, Value};
+use crate::semantics::{low_mask, word_count};
+use bitvec::slice::BitSlice;
 use std::fmt::{self, Display};
 use std::ops::Range;
 
@@ -29,14 +29,58 @@ pub(super) struct Segment {
     pub content: Content,
 }
 
-/// The runs of ones in `mask`, from the highest down.
-pub(super) fn ranges(mut mask: u64) -> impl Iterator<Item = Range<u32>> {
-    std::iter::from_fn(move || {
-        let end = mask.checked_ilog2()? + 1;
-        let start = end - (mask << (64 - end)).leading_ones();
-        mask &= low_mask(start);
-        Some(start..end)
-    })
+/// The widths of the lanes that are looked for.
+const LANE_WIDTHS: [u32; 4] = [8, 16, 32, 64];
+
+impl Segment {
+    /// Takes in `next`, which starts the next word, if it says the same.
+    fn absorb(&mut self, next: &Self) -> bool {
+        let is_ramp = |segment: &Self, source: &Range<u32>| source.len() == segment.bits.len();
+        self.content = match (&self.content, &next.content) {
+            (
+                Content::Copy { reg, bits, inverted },
+                Content::Copy { reg: other, bits: more, inverted: also },
+            ) if (reg, inverted) == (other, also)
+                && is_ramp(self, bits)
+                && is_ramp(next, more)
+                && bits.end == more.start =>
+            {
+                Content::Copy { reg: *reg, bits: bits.start..more.end, inverted: *inverted }
+            }
+            (Content::Copy { bits, .. }, _) if bits.len() > 1 => return false,
+            (Content::Constant(1..), _) => return false,
+            (content, other) if content == other => content.clone(),
+            _ => return false,
+        };
+        self.bits.end = next.bits.end;
+        true
+    }
+}
+
+/// The runs of ones in `mask`, from the lowest up.
+pub(super) fn ranges(mask: &BitSlice<u64>) -> Vec<Range<u32>> {
+    let mut runs: Vec<Range<u32>> = Vec::new();
+    for position in mask.iter_ones().map(|position| position as u32) {
+        match runs.last_mut() {
+            Some(run) if run.end == position => run.end += 1,
+            _ => runs.push(position..position + 1),
+        }
+    }
+    runs
+}
+
+/// `all`, `none`, the like of `[15:8,0]`, or for a wide register the like of `[7:0] of each 32`.
+pub(super) fn positions(mask: &BitSlice<u64>) -> String {
+    let list = |mask| {
+        ranges(mask).into_iter().rev().map(|bits| high_to_low(bits).to_string()).collect::<Vec<_>>().join(",")
+    };
+    let repeats = |&width: &usize| mask.len() > 64 && mask.chunks(width).all(|lane| lane == mask[..width]);
+    match LANE_WIDTHS.into_iter().map(|width| width as usize).find(repeats) {
+        _ if mask.all() => "all".into(),
+        _ if mask.not_any() => "none".into(),
+        Some(width) => format!("[{}] of each {width}", list(&mask[..width])),
+        None => format!("[{}]", list(mask)),
+    }
 }
 
 fn high_to_low(bits: Range<u32>) -> impl Display {
@@ -47,9 +91,28 @@ fn high_to_low(bits: Range<u32>) -> impl Display {
 }
 
 impl Report<'_> {
+    /// The entry of one bit of a register or subregister.
+    pub(super) fn bit(&self, value: impl Into<Value>, position: u32) -> Bit {
+        self.facts.word(self.function, value.into(), position / 64).bit(position % 64)
+    }
+
     /// The segments of these bits of `reg`, from the highest down.
     pub(super) fn segments(&self, reg: VReg, within: Range<u32>) -> Vec<Segment> {
-        let cell = self.facts.cell(reg).slice(within.start, within.len() as u32);
+        let mut all: Vec<Segment> = Vec::new();
+        for word in within.start / 64..word_count(within.end) {
+            let segments =
+                self.word_segments(reg, within.start.max(64 * word)..within.end.min(64 * word + 64));
+            let is_absorbed =
+                all.last_mut().zip(segments.first()).is_some_and(|(last, first)| last.absorb(first));
+            all.extend(segments.into_iter().skip(is_absorbed.into()));
+        }
+        all.reverse();
+        all
+    }
+
+    /// The segments of some bits of one word, from the lowest up.
+    fn word_segments(&self, reg: VReg, within: Range<u32>) -> Vec<Segment> {
+        let cell = self.facts.field(self.function, reg.into(), within.start, within.len() as u32);
         let mut segments = Vec::new();
         for run in cell.runs() {
             let mut bits = within.start + run.low..within.start + run.low + run.len;
@@ -69,18 +132,32 @@ impl Report<'_> {
             };
             segments.push(Segment { bits, content });
         }
-        segments.reverse();
         segments
+    }
+
+    /// The lowest of the narrowest lanes that fill these bits of `reg` and are all alike, if that is shorter to spell.
+    pub(super) fn lowest_lane(&self, reg: VReg, within: &Range<u32>) -> Option<Range<u32>> {
+        if within.len() <= 64 {
+            return None;
+        }
+        let bits: Vec<Bit> = within.clone().map(|position| self.bit(reg, position)).collect();
+        let advanced = |bit: Bit, distance: u32| match bit {
+            Bit::Of { reg, position, inverted } if self.function.width(reg) > 64 => {
+                Bit::Of { reg, position: position + distance, inverted }
+            }
+            _ => bit,
+        };
+        let repeats = |&width: &u32| {
+            let mut pairs = bits.iter().zip(&bits[width as usize..]);
+            bits.len().is_multiple_of(width as usize)
+                && pairs.all(|(&low, &high)| advanced(low, width) == high)
+        };
+        let lane = within.start..within.start + LANE_WIDTHS.into_iter().find(repeats)?;
+        (self.segments(reg, lane.clone()).len() < self.segments(reg, within.clone()).len()).then_some(lane)
     }
 
     pub(super) fn all_bits(&self, reg: VReg) -> Range<u32> {
         0..self.function.width(reg)
-    }
-
-    /// The real bits that these tracked bits of `reg` stand for.
-    pub(super) fn real(&self, reg: VReg, bits: &Range<u32>) -> Range<u32> {
-        let granule = self.function.granule(reg);
-        bits.start * granule..bits.end * granule
     }
 
     /// `%3[15:8]`, or `%3` for all of it.
@@ -89,18 +166,8 @@ impl Report<'_> {
         if *bits == self.all_bits(reg) {
             name.to_string()
         } else {
-            format!("{name}[{}]", high_to_low(self.real(reg, bits)))
+            format!("{name}[{}]", high_to_low(bits.clone()))
         }
-    }
-
-    /// The real value of tracked constant bits of `reg`, with its `0x`.
-    pub(super) fn hex(&self, reg: VReg, value: u64) -> String {
-        let granule = self.function.granule(reg) as usize;
-        if granule == 1 || value == 0 {
-            return format!("{value:#x}");
-        }
-        let digits = |bit| if bit == '1' { "f" } else { "0" }.repeat(granule / 4);
-        format!("0x{}", format!("{value:b}").chars().map(digits).collect::<String>())
     }
 
     /// Whether a segment says all about `reg`, and so is written without its positions.
@@ -111,18 +178,33 @@ impl Report<'_> {
 
     /// Writes what is known of these bits of `reg`, such as `[31:8]=0 [7:0]=%0[11:4]`.
     pub(super) fn write_known(&self, sheet: &mut Sheet, reg: VReg, within: Range<u32>) {
+        let middle = within.start.midpoint(within.end);
+        let halves = [middle..within.end, within.start..middle];
+        if let Some(lane) = self.lowest_lane(reg, &within) {
+            self.write_segments(sheet.put(format_args!("{} x {{", within.len() / lane.len())), reg, lane);
+            sheet.put("}");
+        } else if halves.iter().any(|half| self.lowest_lane(reg, half).is_some()) {
+            let [high, low] = halves;
+            self.write_known(sheet, reg, high);
+            self.write_known(sheet.put(" "), reg, low);
+        } else {
+            self.write_segments(sheet, reg, within);
+        }
+    }
+
+    fn write_segments(&self, sheet: &mut Sheet, reg: VReg, within: Range<u32>) {
         for (index, segment @ Segment { bits, content }) in self.segments(reg, within).iter().enumerate() {
             sheet.put(if index == 0 { "" } else { " " });
             if !self.is_whole(reg, segment) {
-                sheet.put(format_args!("[{}]=", high_to_low(self.real(reg, bits))));
+                sheet.put(format_args!("[{}]=", high_to_low(bits.clone())));
             }
             match content {
                 Content::Undefined => sheet.tinted(Tint::Dead, "undef"),
                 Content::Unknown => sheet.tinted(Tint::Faint, "?"),
-                Content::Constant(value) if *value == 0 || self.real(reg, bits).len() == 1 => {
+                Content::Constant(value) if *value == 0 || bits.len() == 1 => {
                     sheet.tinted(Tint::Constant, value)
                 }
-                Content::Constant(value) => sheet.tinted(Tint::Constant, self.hex(reg, *value)),
+                Content::Constant(value) => sheet.tinted(Tint::Constant, format_args!("{value:#x}")),
                 Content::Copy { reg, bits, inverted: false } => {
                     sheet.tinted(Tint::Copy, self.field(*reg, bits))
                 }
@@ -139,19 +221,10 @@ impl Report<'_> {
         self.write_known(sheet, reg, self.all_bits(reg));
     }
 
-    /// `all`, `none` or the like of `[15:8,0]`.
-    pub(super) fn positions(&self, reg: VReg, mask: u64) -> String {
-        if mask == low_mask(self.function.width(reg)) {
-            return "all".into();
-        }
-        let runs: Vec<_> = ranges(mask).map(|bits| high_to_low(self.real(reg, &bits)).to_string()).collect();
-        if runs.is_empty() { "none".into() } else { format!("[{}]", runs.join(",")) }
-    }
-
     pub(super) fn write_demand(&self, sheet: &mut Sheet, reg: VReg) {
-        let mask = self.demand.mask(reg);
-        let tint = if mask == low_mask(self.function.width(reg)) { Tint::Faint } else { Tint::Notable };
-        sheet.tinted(tint, format_args!("demanded {}", self.positions(reg, mask)));
+        let mask = self.demand.bits(self.function, reg);
+        let tint = if mask.all() { Tint::Faint } else { Tint::Notable };
+        sheet.tinted(tint, format_args!("demanded {}", positions(&mask)));
     }
 
     /// `bb.3`.

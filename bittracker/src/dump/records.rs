@@ -6,6 +6,9 @@ use super::notation::{Content, Segment, ranges};
 use super::sheet::Sheet;
 use super::{Report, Rewrite};
 use crate::mir::{Block, Inst, VReg};
+use crate::semantics::word_count;
+use bitvec::slice::BitSlice;
+use bitvec::vec::BitVec;
 use std::ops::Range;
 
 impl Report<'_> {
@@ -26,10 +29,10 @@ impl Report<'_> {
     /// `source` is the position of the instruction's line in the function's list of them.
     pub(super) fn inst_record(&self, inst: Inst, source: Option<usize>) -> Json {
         let function = self.function;
-        let read = |(index, mask): (usize, u64)| {
+        let read = |(index, mask): (usize, BitVec<u64>)| {
             let reg = function.operands(inst)[index].input()?.reg;
             let from = self.predecessor(inst, index).map(|from| function.block_number(from));
-            Some(self.about(reg).with("demanded", self.mask_record(reg, mask)).with_some("predecessor", from))
+            Some(self.about(reg).with("demanded", mask_record(&mask)).with_some("predecessor", from))
         };
         Json::object()
             .with("id", inst.index())
@@ -41,24 +44,23 @@ impl Report<'_> {
     }
 
     fn result_record(&self, reg: VReg) -> Json {
-        let (all, granule) = (self.all_bits(reg), self.function.granule(reg));
+        let all = self.all_bits(reg);
         let segments = self.segments(reg, all.clone());
         self.about(reg)
             .with("class", self.function.target().class_info(self.function.class(reg)).name)
-            .with("width", all.end * granule)
-            .with_some("granule", (granule > 1).then_some(granule))
+            .with("width", all.end)
             .with("known", Sheet::plain(|sheet| self.write_known(sheet, reg, all)))
-            .with("cell", Json::array(segments.iter().rev().map(|it| self.segment_record(reg, it))))
-            .with("demanded", self.mask_record(reg, self.demand.mask(reg)))
+            .with("cell", Json::array(segments.iter().rev().map(|it| self.segment_record(it))))
+            .with("demanded", mask_record(&self.demand.bits(self.function, reg)))
             .with("causes", Json::array(self.cause_records(reg)))
     }
 
-    fn segment_record(&self, reg: VReg, Segment { bits, content }: &Segment) -> Json {
-        let record = Json::object().with("bits", self.range_record(reg, bits));
+    fn segment_record(&self, Segment { bits, content }: &Segment) -> Json {
+        let record = Json::object().with("bits", range_record(bits));
         match content {
             Content::Undefined => record.with("kind", "undefined"),
             Content::Unknown => record.with("kind", "unknown"),
-            Content::Constant(value) => record.with("kind", "constant").with("value", self.hex(reg, *value)),
+            Content::Constant(value) => record.with("kind", "constant").with("value", format!("{value:#x}")),
             Content::Copy { reg, bits, inverted } => {
                 let kind = if *inverted { "inverted" } else { "copy" };
                 record.with("kind", kind).with("of", self.field_record(*reg, bits))
@@ -69,7 +71,9 @@ impl Report<'_> {
     /// Neighbouring bits share a record if they end for one reason, follow neighbouring bits, or follow
     /// one bit.
     fn cause_records(&self, reg: VReg) -> Vec<Json> {
-        let causes: Vec<_> = self.all_bits(reg).map(self.causes(reg)).collect();
+        let width = self.function.width(reg);
+        let of_word = |word: u32| (64 * word..width.min(64 * word + 64)).map(self.causes(reg, word));
+        let causes: Vec<_> = (0..word_count(width)).flat_map(of_word).collect();
         let (mut records, mut low) = (Vec::new(), 0);
         while let Some(&first) = causes.get(low as usize) {
             let length = |step: u32| {
@@ -83,7 +87,7 @@ impl Report<'_> {
             };
             let ramp = length(1) as u32;
             let bits = low..low + ramp.max(length(0) as u32);
-            let record = Json::object().with("bits", self.range_record(reg, &bits));
+            let record = Json::object().with("bits", range_record(&bits));
             records.push(match first {
                 Cause::Follows(input, at) => {
                     record.with("follows", self.field_record(input, &(at..at + ramp)))
@@ -100,18 +104,16 @@ impl Report<'_> {
     }
 
     fn field_record(&self, reg: VReg, bits: &Range<u32>) -> Json {
-        self.about(reg).with("bits", self.range_record(reg, bits))
+        self.about(reg).with("bits", range_record(bits))
     }
+}
 
-    fn range_record(&self, reg: VReg, bits: &Range<u32>) -> Json {
-        let real = self.real(reg, bits);
-        Json::array([real.start, real.end - 1])
-    }
+fn range_record(bits: &Range<u32>) -> Json {
+    Json::array([bits.start, bits.end - 1])
+}
 
-    fn mask_record(&self, reg: VReg, mask: u64) -> Json {
-        let records: Vec<_> = ranges(mask).map(|bits| self.range_record(reg, &bits)).collect();
-        Json::array(records.into_iter().rev())
-    }
+fn mask_record(mask: &BitSlice<u64>) -> Json {
+    Json::array(ranges(mask).iter().map(range_record))
 }
 
 pub(super) fn rewrite_record(rewrite: &Rewrite) -> Json {

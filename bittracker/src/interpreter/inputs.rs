@@ -1,8 +1,25 @@
 //! The world that a run meets: a seed, and values chosen by name.
 
-use super::Name;
 use std::collections::BTreeMap;
 use std::fmt;
+
+/// A text that means the same in every function.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Name {
+    text: Box<str>,
+    pub(super) key: u64,
+}
+
+impl Name {
+    pub(super) fn new(text: &str) -> Self {
+        Self { text: text.into(), key: text.bytes().map(u64::from).fold(0, mix) }
+    }
+
+    /// The text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+}
 
 /// One value that a run takes from outside. It prints as the name that [`Inputs::set`] takes.
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +75,7 @@ impl Inputs {
     }
 
     /// Chooses the first value of a physical register, named without its `$`, or the value of a [`Draw`].
+    /// The upper words of a wide register have [names](super::Place::named) of their own.
     pub fn set(&mut self, name: impl ToString, value: u64) {
         self.chosen.insert(name.to_string(), value);
     }

@@ -1,25 +1,44 @@
 //! Turns instructions into steps.
 
 use super::{Action, Effect, Name, Place, Program, Source, Step};
-use crate::mir::{Block, Function, Inst, InstFlags, Operand, RegFlags, VReg, Value};
+use crate::mir::{Block, Function, Inst, InstFlags, Operand, RegFlags, Value};
+use crate::semantics::{Computation, OperandWord, word_count};
+use crate::target::generic::{G_CONSTANT, G_MEMCPY, G_MEMCPY_INLINE, G_MEMMOVE, G_MEMSET};
 use crate::target::{OpcodeFlags, Role};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+
+/// A longer copy or fill of memory is opaque.
+const MOST_BULK_BYTES: i64 = 512;
 
 impl<'f> Program<'f> {
     /// Prepares `function`.
     pub fn new(function: &'f Function) -> Self {
         let steps = function.blocks().map(|block| block_steps(function, block)).collect();
         let moves = function.blocks().map(|block| block_moves(function, block)).collect();
-        Self { function, steps, moves }
+        let (mut upper_slots, mut slot_count) = (FxHashMap::default(), function.regs().len());
+        for reg in function.regs().filter(|&reg| function.width(reg) > 64) {
+            upper_slots.insert(reg, slot_count);
+            slot_count += word_count(function.width(reg)) as usize - 1;
+        }
+        Self { function, steps, moves, upper_slots, slot_count }
     }
 }
 
-fn block_moves(function: &Function, block: Block) -> Vec<(Block, VReg, Source)> {
+impl Step {
+    fn new(inst: Option<Inst>, action: Action, sources: Vec<Source>, outputs: SmallVec<[Place; 2]>) -> Self {
+        Self { inst, index: 0, is_last: true, action, sources, upper_words: Vec::new(), outputs }
+    }
+}
+
+fn block_moves(function: &Function, block: Block) -> Vec<(Block, Place, Source)> {
     let mut moves = Vec::new();
     for phi in function.phis(block) {
-        for reg in function.results(phi) {
+        for place in function.results(phi).flat_map(|reg| Place::of_value(function, reg.into())) {
             let inputs = function.phi_inputs(phi);
-            moves.extend(inputs.map(|(operand, from)| (from, reg, source(function, operand))));
+            moves.extend(
+                inputs.map(|(operand, from)| (from, place, source(function, operand, place.word.into()))),
+            );
         }
     }
     moves.sort_by_key(|entry| entry.0);
@@ -29,7 +48,7 @@ fn block_moves(function: &Function, block: Block) -> Vec<(Block, VReg, Source)> 
 }
 
 fn block_steps(function: &Function, block: Block) -> Vec<Step> {
-    let way_out = |action| Step { inst: None, action, sources: Vec::new(), outputs: SmallVec::new() };
+    let way_out = |action| Step::new(None, action, Vec::new(), SmallVec::new());
     let successors = function.successors(block);
     let mut steps = Vec::new();
     let mut indirect = Some(successors.iter().filter(|&&to| function.is_entered_indirectly(to)));
@@ -43,9 +62,11 @@ fn block_steps(function: &Function, block: Block) -> Vec<Step> {
         if flags.has(OpcodeFlags::BRANCH) && function.role(inst) != Role::InlineAsm {
             leave_indirectly(&mut steps);
         }
-        let step = computed(function, inst).unwrap_or_else(|| opaque(function, inst));
-        let is_effect = matches!(step.action, Action::Effect(_));
-        steps.push(step);
+        match computed(function, inst) {
+            Some(words) => steps.extend(words),
+            None => steps.push(bulk(function, inst).unwrap_or_else(|| opaque(function, inst))),
+        }
+        let is_effect = matches!(steps.last(), Some(Step { action: Action::Effect(_), .. }));
         if Some(inst) == leaver {
             leave_indirectly(&mut steps);
         } else if is_effect {
@@ -64,30 +85,65 @@ fn block_steps(function: &Function, block: Block) -> Vec<Step> {
     steps
 }
 
-/// The step of an instruction whose definition covers all of its registers.
-fn computed(function: &Function, inst: Inst) -> Option<Step> {
-    let (definition, operands) = (function.definition(inst)?, function.operands(inst));
+/// The steps of an instruction whose definition covers all of its registers.
+fn computed(function: &Function, inst: Inst) -> Option<SmallVec<[Step; 1]>> {
+    let operands = function.operands(inst);
     // The results may go on among the implicit operands.
-    let mut written = operands.iter().filter(|operand| is_written(operand));
-    let outputs =
-        definition.results().iter().map(|_| place(function, written.next()?)).collect::<Option<_>>()?;
+    let written: SmallVec<[&Operand; 4]> = operands.iter().filter(|operand| is_written(operand)).collect();
     let target = operands.iter().find_map(Operand::block);
+    let ordered = function.flags(inst).has(InstFlags::ORDERED);
+    let mut result_count = 0;
+    let step = |(index, computation): (u32, Computation<'static>)| {
+        let definition = computation.definition;
+        let output = |(_, result): (_, OperandWord)| {
+            result_count = result.operand + 1;
+            place(function, written.get(result.operand)?, result.word)
+        };
+        let outputs = computation.results().map(output).collect::<Option<_>>()?;
+        let sources = match computation.inputs() {
+            Some(inputs) => {
+                inputs.iter().map(|it| source(function, &operands[it.operand], it.word)).collect()
+            }
+            None => low_words(function, inst),
+        };
+        let step = Step::new(Some(inst), Action::Compute { definition, ordered, target }, sources, outputs);
+        (definition.branch().is_some() == target.is_some()).then_some(Step { index, is_last: false, ..step })
+    };
+    let mut steps: SmallVec<[Step; 1]> =
+        (0..).zip(function.computations(inst)).map(step).collect::<Option<_>>()?;
+    steps.last_mut()?.is_last = true;
     let has_no_value = |operand: &Operand| match operand {
         Operand::Physical { flags, .. } => {
-            !flags.has(RegFlags::IMPLICIT) && place(function, operand).is_none()
+            !flags.has(RegFlags::IMPLICIT) && place(function, operand, 0).is_none()
         }
         Operand::Other(_) => true,
         _ => false,
     };
-    if written.any(|operand| operand.defined().is_some())
-        || operands.iter().any(has_no_value)
-        || definition.branch().is_some() != target.is_some()
-    {
-        return None;
-    }
-    let ordered = function.flags(inst).has(InstFlags::ORDERED);
-    let action = Action::Compute { definition, ordered, target };
-    Some(Step { inst: Some(inst), action, sources: sources(function, inst), outputs })
+    // One step could overwrite a physical register that a later one reads. The registers of a copy cannot overlap so.
+    let is_physical = |operand: &&Operand| matches!(operand, Operand::Physical { .. });
+    let may_overlap = steps.len() > 1
+        && function.role(inst) != Role::Copy
+        && operands.iter().filter(is_physical).count() > 1;
+    let has_more_results = written[result_count..].iter().any(|operand| operand.defined().is_some());
+    if has_more_results || may_overlap || operands.iter().any(has_no_value) { None } else { Some(steps) }
+}
+
+/// The step of a plain copy or fill of memory whose size is a small constant.
+fn bulk(function: &Function, inst: Inst) -> Option<Step> {
+    let fills = match function.opcode(inst) {
+        G_MEMCPY | G_MEMCPY_INLINE | G_MEMMOVE => false,
+        G_MEMSET => true,
+        _ => return None,
+    };
+    let input = |position: usize| function.operands(inst).get(position)?.input();
+    let constant = function.def(input(2)?.reg).filter(|&def| function.opcode(def) == G_CONSTANT)?;
+    let bytes =
+        function.operands(constant)[1].imm().filter(|size| (1..=MOST_BULK_BYTES).contains(size))? as u32;
+    let [to, from] = [function.width(input(0)?), function.width(input(1)?)];
+    let is_plain = !function.flags(inst).has(InstFlags::FROZEN.with(InstFlags::ORDERED));
+    (is_plain && to <= 64 && if fills { from == 8 } else { from <= 64 }).then(|| {
+        Step::new(Some(inst), Action::Bulk { bytes, fills }, low_words(function, inst), SmallVec::new())
+    })
 }
 
 fn opaque(function: &Function, inst: Inst) -> Step {
@@ -110,14 +166,21 @@ fn opaque(function: &Function, inst: Inst) -> Step {
     } else {
         let is_steady = |operand: &Operand| {
             matches!(operand, Operand::Physical { flags, .. } if flags.has(RegFlags::IMPLICIT))
-                && place(function, operand).is_some()
+                && place(function, operand, 0).is_some()
                 || is_zero(function, operand)
         };
         Action::Opaque { name, reads_memory: has(OpcodeFlags::LOAD), samples: !physical().all(is_steady) }
     };
     let written = operands.iter().filter(|operand| is_written(operand));
-    let outputs = written.filter_map(|operand| place(function, operand)).collect();
-    Step { inst: Some(inst), action, sources: sources(function, inst), outputs }
+    let outputs = written.flat_map(|operand| places(function, operand)).collect();
+    let mut step = Step::new(Some(inst), action, low_words(function, inst), outputs);
+    for (position, operand) in operands.iter().enumerate().filter(|(_, operand)| !is_written(operand)) {
+        for word in 1..places(function, operand).len() as u32 {
+            step.sources.push(source(function, operand, word));
+            step.upper_words.push(OperandWord { operand: position, word });
+        }
+    }
+    step
 }
 
 /// All of an opaque instruction but the values of its operands.
@@ -131,7 +194,7 @@ fn label(function: &Function, inst: Inst) -> Name {
             Operand::Physical { name: text, .. } | Operand::Other(text) => label += function.text(text),
             Operand::Block(block) => label += &block.index().to_string(),
             Operand::SubIndex(sub) => label += function.target().subreg_info(sub).name,
-            // Its place is the tracked word, which stands for the whole register.
+            // Its place is the whole register.
             Operand::Reg { value: Value { sub: Some(sub), .. }, .. }
                 if !function.target().subreg_info(sub).is_tracked =>
             {
@@ -155,30 +218,31 @@ fn is_zero(function: &Function, operand: &Operand) -> bool {
     matches!(*operand, Operand::Physical { name, .. } if function.target().is_zero_register(function.text(name)))
 }
 
-fn place(function: &Function, operand: &Operand) -> Option<Place> {
+/// The words of a register operand.
+fn places(function: &Function, operand: &Operand) -> SmallVec<[Place; 2]> {
     match *operand {
-        Operand::Reg { value, .. } => {
-            let (low, width) = function.span(value);
-            Some(Place { reg: Some(value.reg), word: 0, low: low as u8, width: width as u8 })
-        }
+        Operand::Reg { value, .. } => Place::of_value(function, value).collect(),
         Operand::Physical { name, .. } => {
-            let at = function.target().physical(function.text(name))?;
-            Some(Place { reg: None, word: at.word, low: at.low, width: at.width })
+            function.physical(function.text(name)).into_iter().flat_map(Place::of_physical).collect()
         }
-        _ => None,
+        _ => SmallVec::new(),
     }
 }
 
-fn sources(function: &Function, inst: Inst) -> Vec<Source> {
-    function.operands(inst).iter().map(|operand| source(function, operand)).collect()
+fn place(function: &Function, operand: &Operand, word: u32) -> Option<Place> {
+    places(function, operand).get(word as usize).copied()
 }
 
-fn source(function: &Function, operand: &Operand) -> Source {
+fn low_words(function: &Function, inst: Inst) -> Vec<Source> {
+    function.operands(inst).iter().map(|operand| source(function, operand, 0)).collect()
+}
+
+fn source(function: &Function, operand: &Operand, word: u32) -> Source {
     let address =
         |name, align_log2, offset| Source::Address { name: Box::new(Name::new(name)), align_log2, offset };
     match *operand {
         Operand::Reg { flags, .. } | Operand::Physical { flags, .. } if !flags.has(RegFlags::DEF) => {
-            match place(function, operand) {
+            match place(function, operand, word) {
                 _ if is_zero(function, operand) => Source::Number(0),
                 Some(place) if flags.has(RegFlags::UNDEF) => Source::Undefined(place.width),
                 Some(place) => Source::Place(place),

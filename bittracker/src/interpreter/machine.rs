@@ -16,7 +16,7 @@ impl Program<'_> {
     }
 
     /// [`Program::run`], calling `defined` with each virtual register that has just been written and the
-    /// values of all of them, by index. The PHIs of a block, and the results of one instruction, are all
+    /// values of all of them, by [slot](Program::slot). The PHIs of a block, and the results of one instruction, are all
     /// written before the first is reported.
     pub fn watch(&self, inputs: &Inputs, limit: usize, defined: impl FnMut(VReg, &[Bits])) -> Trace {
         let mut machine = Machine::new(self, inputs);
@@ -97,7 +97,7 @@ impl<'a> Machine<'a> {
             inputs,
             marks_undefined: true,
             trusts_opaque: true,
-            regs: vec![Bits::default(); program.function.regs().len()],
+            regs: vec![Bits::default(); program.slot_count],
             words: Vec::new(),
             memory: FxHashMap::default(),
             overflowed: false,
@@ -110,10 +110,7 @@ impl<'a> Machine<'a> {
     }
 
     fn receive_arguments(&mut self, function: &Function) {
-        let target = function.target();
-        let place = |name| {
-            target.physical(name).map(|at| Place { reg: None, word: at.word, low: at.low, width: at.width })
-        };
+        let (target, place) = (function.target(), |name| Place::named(function, name));
         for argument in target.arguments(&function.attributes().params) {
             if let (Some(place), Some(extension)) = (place(argument.register), argument.extension) {
                 let narrow = self.read_place(place).value & low_mask(argument.bits);
@@ -143,7 +140,9 @@ impl<'a> Machine<'a> {
             if let Break(exit) = self.step(step) {
                 return exit;
             }
-            step.outputs.iter().filter_map(|place| place.reg).for_each(|reg| defined(reg, &self.regs));
+            if let Some(inst) = step.inst.filter(|_| step.is_last) {
+                self.program.function.results(inst).for_each(|reg| defined(reg, &self.regs));
+            }
         }
         Err(End::Stuck)
     }
@@ -157,10 +156,11 @@ impl<'a> Machine<'a> {
             let bits = self.read(source);
             self.scratch.push(bits);
         }
-        for ((reg, _), bits) in program.moves(from, next).zip(&self.scratch) {
-            self.regs[reg.index()] = bits.slice(0, program.function.width(reg) as u8);
+        for (index, (place, _)) in program.moves(from, next).enumerate() {
+            self.write(place, self.scratch[index]);
         }
-        program.moves(from, next).for_each(|(reg, _)| defined(reg, &self.regs));
+        let low_words = program.moves(from, next).filter(|(place, _)| place.word == 0);
+        low_words.filter_map(|(place, _)| place.reg).for_each(|reg| defined(reg, &self.regs));
     }
 
     fn step(&mut self, step: &Step) -> ControlFlow<Exit> {
@@ -168,6 +168,7 @@ impl<'a> Machine<'a> {
             Action::Compute { definition, ordered, target } => {
                 return self.compute(step, definition, *ordered, *target);
             }
+            Action::Bulk { bytes, fills } => return self.bulk(step, *bytes, *fills),
             Action::Undefine => step.outputs.iter().for_each(|&place| {
                 let bits = self.undefined();
                 self.write(place, bits);
@@ -248,6 +249,23 @@ impl<'a> Machine<'a> {
         target.filter(|_| taken).map_or(Continue(()), |target| Break(Ok(target)))
     }
 
+    fn bulk(&mut self, step: &Step, bytes: u32, fills: bool) -> ControlFlow<Exit> {
+        let [to, from] = [0, 1].map(|position| self.read(&step.sources[position]));
+        if to.poison | to.undefined != 0 {
+            return Break(Err(if to.poison != 0 { End::Poison } else { End::Undefined }));
+        }
+        let mask = address_mask(self.program.function);
+        let at = |start: Bits, offset: u32| Bits {
+            value: start.value.wrapping_add(offset.into()) & mask,
+            ..start
+        };
+        let values: Vec<Bits> = (0..bytes)
+            .map(|offset| if fills { from } else { self.load(at(from, offset), 1, false) })
+            .collect();
+        (0..).zip(values).for_each(|(offset, value)| self.store(at(to, offset), value, 1, false));
+        Continue(())
+    }
+
     fn opaque(&mut self, step: &Step, mut digest: u64) {
         let all_if = |holds: bool| if holds { u64::MAX } else { 0 };
         let (mut undefined, mut poison) = (all_if(!self.trusts_opaque), 0);
@@ -266,9 +284,11 @@ impl<'a> Machine<'a> {
     fn effect(&mut self, step: &Step, effect: &Effect) -> ControlFlow<Exit> {
         self.report_overflow();
         self.report(Observed::Effect, Bits::known(effect.name.key));
-        for (position, source) in step.sources.iter().enumerate().filter(|it| *it.1 != Source::Nothing) {
+        let low_words = (0..step.sources.len() - step.upper_words.len()).map(Observed::Operand);
+        let observed = low_words.chain(step.upper_words.iter().copied().map(Observed::UpperWord));
+        for (observed, source) in observed.zip(&step.sources).filter(|it| *it.1 != Source::Nothing) {
             let bits = self.read(source);
-            self.report(Observed::Operand(position), bits);
+            self.report(observed, bits);
         }
         if effect.calls {
             self.counts.calls += 1;
@@ -347,7 +367,7 @@ impl<'a> Machine<'a> {
 
     fn register(&mut self, place: Place) -> &mut Bits {
         if let Some(reg) = place.reg {
-            return &mut self.regs[reg.index()];
+            return &mut self.regs[self.program.slot(reg, place.word.into())];
         }
         let slot = self.words.iter().position(|entry| entry.0 == place.word).unwrap_or_else(|| {
             self.words

@@ -16,14 +16,12 @@
 
 mod bits;
 mod inputs;
-mod lanes;
 mod lower;
 mod machine;
 mod program;
 mod trace;
 
 pub use bits::Bits;
-pub use inputs::{Draw, Inputs};
-pub use lanes::by_lanes;
-pub use program::{Action, Effect, Name, Place, Program, Source, Step};
+pub use inputs::{Draw, Inputs, Name};
+pub use program::{Action, Effect, Place, Program, Source, Step};
 pub use trace::{Difference, End, Event, Observed, Trace};

@@ -1,41 +1,53 @@
 //! A function as steps: what each instruction reads, does and writes. This is the one model of calls,
 //! opaque instructions and control flow, for runs and for proofs alike.
 
-use super::inputs::mix;
-use crate::mir::{Block, Function, Inst, VReg};
-use crate::semantics::Definition;
+use super::Name;
+use crate::mir::{Block, Function, Inst, VReg, Value};
+use crate::semantics::{Definition, OperandWord, word_count, word_width};
+use crate::target::PhysicalReg;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-/// A text that means the same in every function.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Name {
-    text: Box<str>,
-    pub(super) key: u64,
-}
-
-impl Name {
-    pub(super) fn new(text: &str) -> Self {
-        Self { text: text.into(), key: text.bytes().map(u64::from).fold(0, mix) }
-    }
-
-    /// The text.
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-}
-
-/// Some bits of a register.
+/// Some bits of one 64-bit word of a register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Place {
     /// The virtual register, or `None` for a physical one.
     pub reg: Option<VReg>,
-    /// The [word](crate::target::PhysicalReg::word) of a physical register.
+    /// Which word of the virtual register, or which of the [machine's](PhysicalReg::word).
     pub word: u16,
     /// The lowest bit.
     pub low: u8,
     /// How many bits.
     pub width: u8,
+}
+
+impl Place {
+    /// The words of a register or subregister, from the lowest up. A part with no known place stands for the whole.
+    pub fn of_value(function: &Function, value: Value) -> impl Iterator<Item = Self> + use<> {
+        let (low, width) = function.span(if function.is_tracked(value) { value } else { value.reg.into() });
+        Self::words(Some(value.reg), low, width)
+    }
+
+    /// The words of a physical register, from the lowest up.
+    pub fn of_physical(reg: PhysicalReg) -> impl Iterator<Item = Self> {
+        Self::words(None, 64 * u32::from(reg.word) + u32::from(reg.low), reg.width.into())
+    }
+
+    /// The low word of the physical register `name`, or for a name such as `q0.1` the word with that number.
+    pub fn named(function: &Function, name: &str) -> Option<Self> {
+        let (register, index) = name.split_once('.').unwrap_or((name, "0"));
+        Self::of_physical(function.physical(register)?).nth(index.parse().ok()?)
+    }
+
+    fn words(reg: Option<VReg>, low: u32, width: u32) -> impl Iterator<Item = Self> {
+        (0..word_count(width)).map(move |index| Self {
+            reg,
+            word: (low / 64 + index) as u16,
+            low: (low % 64) as u8,
+            width: word_width(width, index) as u8,
+        })
+    }
 }
 
 /// What an operand supplies.
@@ -88,6 +100,14 @@ pub enum Action {
         /// Where it goes if its branch is taken.
         target: Option<Block>,
     },
+    /// Writes so many bytes at the address that is its first source. They are all its second source if it `fills`, and
+    /// otherwise those that were at that address.
+    Bulk {
+        /// How many bytes.
+        bytes: u32,
+        /// Whether it fills, or copies.
+        fills: bool,
+    },
     /// Leaves its outputs undefined.
     Undefine,
     /// Applies an unknown function, the same wherever its name is.
@@ -107,16 +127,23 @@ pub enum Action {
     Jump(Block),
 }
 
-/// One action with its operands.
+/// One action with its operands. An instruction with a vector definition has a step for each word.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Step {
     /// The instruction, unless the step is a way out that none spells.
     pub inst: Option<Inst>,
+    /// How many steps of that instruction come before it.
+    pub index: u32,
+    /// Whether it is the last of them.
+    pub(super) is_last: bool,
     /// What it does.
     pub action: Action,
-    /// One for each operand of the instruction.
+    /// One for each `Op::Operand` of a definition. Other actions have the low word of each operand of the instruction,
+    /// and then the upper words of those that are wide.
     pub sources: Vec<Source>,
+    /// Which those upper words are.
+    pub(super) upper_words: Vec<OperandWord>,
     pub(super) outputs: SmallVec<[Place; 2]>,
 }
 
@@ -133,7 +160,10 @@ pub struct Program<'f> {
     /// By block.
     pub(super) steps: Vec<Vec<Step>>,
     /// By block: the PHI inputs of all edges into it, sorted by the block that they come from.
-    pub(super) moves: Vec<Vec<(Block, VReg, Source)>>,
+    pub(super) moves: Vec<Vec<(Block, Place, Source)>>,
+    /// The slot of the second word of each wide register.
+    pub(super) upper_slots: FxHashMap<VReg, usize>,
+    pub(super) slot_count: usize,
 }
 
 impl<'f> Program<'f> {
@@ -142,13 +172,24 @@ impl<'f> Program<'f> {
         self.function
     }
 
+    /// Numbers the words of all virtual registers. The low word of each has the register's own index.
+    #[inline]
+    pub fn slot(&self, reg: VReg, word: u32) -> usize {
+        if word == 0 { reg.index() } else { self.upper_slots[&reg] + word as usize - 1 }
+    }
+
+    /// How many [slots](Self::slot) there are.
+    pub fn slot_count(&self) -> usize {
+        self.slot_count
+    }
+
     /// The steps of `block` after its PHIs. A run that passes the last one is stuck.
     pub fn steps(&self, block: Block) -> &[Step] {
         &self.steps[block.index()]
     }
 
-    /// What the PHIs of `to` take on the edge from `from`, in their order.
-    pub fn moves(&self, from: Block, to: Block) -> impl Iterator<Item = (VReg, &Source)> {
+    /// What each word of the PHIs of `to` takes on the edge from `from`, in their order.
+    pub fn moves(&self, from: Block, to: Block) -> impl Iterator<Item = (Place, &Source)> {
         let moves = &self.moves[to.index()];
         let later = &moves[moves.partition_point(|entry| entry.0 < from)..];
         later.iter().take_while(move |entry| entry.0 == from).map(|entry| (entry.1, &entry.2))

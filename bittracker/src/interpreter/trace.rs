@@ -2,6 +2,7 @@
 
 use super::Bits;
 use crate::mir::{Block, Function, Inst, Operand};
+use crate::semantics::OperandWord;
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -11,8 +12,10 @@ use std::fmt;
 pub enum Observed {
     /// A call, return or other effect. The value is a digest of its name, and its operands follow.
     Effect,
-    /// The operand of the last effect at this position.
+    /// The operand of the last effect at this position, or its low word.
     Operand(usize),
+    /// Another word of a wide operand of the last effect.
+    UpperWord(OperandWord),
     /// The address of a store. Its value follows.
     Store {
         /// The size of the access.
@@ -164,6 +167,12 @@ impl Event {
                         write!(f, "{opcode} reads ${} = {bits}", function.text(name))
                     }
                     _ => write!(f, "{opcode} reads operand {position} = {bits}"),
+                },
+                Observed::UpperWord(OperandWord { operand, word }) => match operands.get(operand) {
+                    Some(&Operand::Physical { name, .. }) => {
+                        write!(f, "{opcode} reads ${}.{word} = {bits}", function.text(name))
+                    }
+                    _ => write!(f, "{opcode} reads word {word} of operand {operand} = {bits}"),
                 },
                 Observed::Store { bytes, ordered } => {
                     write!(f, "{opcode} makes a {bytes}-byte {} store at {bits}", manner(ordered))

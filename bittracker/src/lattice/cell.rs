@@ -1,49 +1,10 @@
 //! The value of a register: one entry for each bit.
 
-use super::Layer;
 use super::layer::moved;
+use super::{Bit, Layer};
 use crate::mir::VReg;
 use crate::semantics::low_mask;
 use smallvec::SmallVec;
-
-/// What is known about one bit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Bit {
-    /// It has no value: its definition never runs, or is an `IMPLICIT_DEF`. It equals nothing.
-    Unvisited,
-    /// It is always 0.
-    Zero,
-    /// It is always 1.
-    One,
-    /// It equals a bit of its origin. If that is the bit itself, nothing is known.
-    Of {
-        /// The origin.
-        reg: VReg,
-        /// The bit of the origin.
-        position: u32,
-        /// Whether it is the complement of that bit.
-        inverted: bool,
-    },
-}
-
-impl std::ops::Not for Bit {
-    type Output = Self;
-
-    fn not(self) -> Self {
-        match self {
-            Self::Unvisited => self,
-            Self::Zero => Self::One,
-            Self::One => Self::Zero,
-            Self::Of { reg, position, inverted } => Self::Of { reg, position, inverted: !inverted },
-        }
-    }
-}
-
-impl From<bool> for Bit {
-    fn from(value: bool) -> Self {
-        if value { Self::One } else { Self::Zero }
-    }
-}
 
 /// Neighbouring bits that are all constant, all unvisited, consecutive bits of one origin, or one bit
 /// repeated.
@@ -179,7 +140,7 @@ impl Cell {
                 Bit::Unvisited => (length(self.mask() & !self.valued()), false),
                 Bit::Zero | Bit::One => (length(self.constants()), false),
                 Bit::Of { reg, position, inverted } => {
-                    let offset = position as i8 - low as i8;
+                    let offset = position as i16 - low as i16;
                     let ramp = Layer { mask: u64::MAX, reg, offset, splat: false, inverted };
                     let repeated = length(self.positions_of(first));
                     (length(self.matching(&ramp)).max(repeated), repeated > 1)
@@ -208,14 +169,14 @@ impl Cell {
             Bit::Zero => self.zeros,
             Bit::One => self.ones,
             Bit::Of { reg, position, inverted } => {
-                self.matching(&Layer { mask: u64::MAX, reg, offset: position as i8, splat: true, inverted })
+                self.matching(&Layer { mask: u64::MAX, reg, offset: position as i16, splat: true, inverted })
             }
         }
     }
 
     /// How many of the top bits certainly equal the highest, itself included.
     pub fn sign_bits(&self) -> u32 {
-        let top = self.width.saturating_sub(1);
+        let top = self.width.clamp(1, 64) - 1;
         (self.positions_of(self.bit(top)) << (63 - top)).leading_ones().max(1)
     }
 
@@ -288,7 +249,7 @@ impl Cell {
             Bit::One => self.ones |= mask,
             Bit::Of { reg, position, inverted } => {
                 let splat = !mask.is_power_of_two();
-                let offset = position as i8 - if splat { 0 } else { mask.trailing_zeros() as i8 };
+                let offset = position as i16 - if splat { 0 } else { mask.trailing_zeros() as i16 };
                 self.push(Layer { mask, reg, offset, splat, inverted });
             }
         }
@@ -308,7 +269,7 @@ impl Cell {
     }
 
     /// Copies the entries of `other` to positions `distance` higher, which have no value.
-    pub(super) fn place(&mut self, other: &Self, distance: i32) {
+    pub(crate) fn place(&mut self, other: &Self, distance: i32) {
         let keep = self.mask();
         self.zeros |= moved(other.zeros, distance) & keep;
         self.ones |= moved(other.ones, distance) & keep;

@@ -1,20 +1,7 @@
 //! The transfer of each operation of the algebra on cells.
 
-use super::{Bit, Cell};
-use crate::mir::VReg;
-use crate::semantics::{NodeId, Op, Operation};
-
-/// The unknown bits of a node are named by a register that no function has.
-const FIRST_TEMPORARY: usize = u32::MAX as usize - u16::MAX as usize;
-
-/// The name of the bits that `node` computes, until a register holds them.
-pub(crate) fn temporary(node: NodeId) -> VReg {
-    VReg::new(FIRST_TEMPORARY + node.index())
-}
-
-pub(crate) fn is_temporary(reg: VReg) -> bool {
-    reg.index() >= FIRST_TEMPORARY
-}
+use super::{Bit, Cell, temporary};
+use crate::semantics::{Op, Operation};
 
 impl Cell {
     /// The result of `operation`, with the bits that it computes named by its [`temporary`]. Only a slice may be

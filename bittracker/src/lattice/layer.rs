@@ -13,7 +13,7 @@ pub struct Layer {
     /// The origin.
     pub reg: VReg,
     /// Position `i` holds bit `i + offset` of the origin, or bit `offset` if the layer is a splat.
-    pub offset: i8,
+    pub offset: i16,
     /// Whether every position holds the same bit.
     pub splat: bool,
     /// Whether the positions hold complements.
@@ -44,21 +44,27 @@ impl Layer {
         Bit::Of { reg: self.reg, position: self.source(position), inverted: self.inverted }
     }
 
-    /// The positions that hold one of the origin's bits in `sources`.
+    /// The positions that hold one of the origin's bits in `sources`, which are among its lowest 64.
     pub fn holding(&self, sources: u64) -> u64 {
         match self.splat {
-            true if sources >> self.offset & 1 != 0 => self.mask,
+            true if sources.unbounded_shr(self.offset as u32) & 1 != 0 => self.mask,
             true => 0,
             false => self.mask & moved(sources, -i32::from(self.offset)),
         }
     }
 
+    /// The positions that hold the origin's bit `source`.
+    pub fn holding_bit(&self, source: u32) -> u64 {
+        self.overlap(&Self { mask: u64::MAX, offset: source as i16, splat: true, ..*self })
+    }
+
     /// The positions at which both layers hold the same bit of the same origin, inverted or not.
     pub(super) fn overlap(&self, other: &Self) -> u64 {
+        let position = |at: i16| 1u64.unbounded_shl(at as u32);
         match (self.splat, other.splat) {
             _ if self.reg != other.reg => 0,
-            (true, false) => self.mask & other.holding(1 << self.offset),
-            (false, true) => other.mask & self.holding(1 << other.offset),
+            (true, false) => self.mask & other.mask & position(self.offset - other.offset),
+            (false, true) => self.mask & other.mask & position(other.offset - self.offset),
             _ if self.offset == other.offset => self.mask & other.mask,
             _ => 0,
         }
@@ -66,7 +72,7 @@ impl Layer {
 
     /// The same bits, `distance` positions higher, cut to `keep`.
     pub(super) fn moved(&self, distance: i32, keep: u64) -> Self {
-        let offset = if self.splat { self.offset } else { self.offset.wrapping_sub(distance as i8) };
+        let offset = if self.splat { self.offset } else { self.offset.wrapping_sub(distance as i16) };
         Self { mask: moved(self.mask, distance) & keep, offset, ..*self }
     }
 }

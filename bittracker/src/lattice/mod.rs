@@ -5,6 +5,7 @@
 //! bits of one register the lowest is the origin. So identical entries mean equal bits.
 
 mod arithmetic;
+mod bit;
 mod cell;
 mod compare;
 mod demanded;
@@ -16,7 +17,8 @@ mod logic;
 mod naming;
 mod transfer;
 
-pub use cell::{Bit, Cell, Run};
-pub(crate) use known::{is_temporary, temporary};
+pub use bit::Bit;
+pub use cell::{Cell, Run};
 pub use layer::Layer;
+pub(crate) use naming::{is_temporary, temporary};
 pub use transfer::Transfer;

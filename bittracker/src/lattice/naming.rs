@@ -1,10 +1,21 @@
 //! Gives unknown bits their names.
 
-use super::known::is_temporary;
 use super::layer::moved;
 use super::{Bit, Cell, Layer};
 use crate::mir::VReg;
-use crate::semantics::low_mask;
+use crate::semantics::{NodeId, low_mask};
+
+/// The unknown bits of a node are named by a register that no function has.
+const FIRST_TEMPORARY: usize = u32::MAX as usize - u16::MAX as usize;
+
+/// The name of the bits that `node` computes, until a register holds them.
+pub(crate) fn temporary(node: NodeId) -> VReg {
+    VReg::new(FIRST_TEMPORARY + node.index())
+}
+
+pub(crate) fn is_temporary(reg: VReg) -> bool {
+    reg.index() >= FIRST_TEMPORARY
+}
 
 /// The lowest run of ones in `mask`.
 fn lowest_run(mask: u64) -> u64 {
@@ -35,6 +46,13 @@ impl Cell {
             let run = lowest_run(copies);
             self.fill(run, self.bit(run.trailing_zeros() - 1));
             copies &= !run;
+        }
+    }
+
+    /// Makes each name of a register that `is_moved` accepts the name of the bit `distance` higher.
+    pub(crate) fn move_names(&mut self, distance: u32, is_moved: impl Fn(VReg) -> bool) {
+        for layer in self.layers.iter_mut().filter(|layer| is_moved(layer.reg)) {
+            layer.offset += distance as i16;
         }
     }
 
@@ -70,7 +88,7 @@ impl Cell {
                 layer.mask &= !origins;
                 if layer.reg == first.reg {
                     let mask = layer.holding(moved(origins, -distance));
-                    let offset = layer.offset.wrapping_add(distance as i8);
+                    let offset = layer.offset.wrapping_add(distance as i16);
                     self.push(Layer {
                         mask,
                         reg,

@@ -1,7 +1,6 @@
 //! Reads one definition on cells that the caller chooses, as a rule does to ask what an instruction would compute.
 
-use super::known::{is_temporary, temporary};
-use super::{Cell, demanded};
+use super::{Cell, demanded, is_temporary, temporary};
 use crate::mir::VReg;
 use crate::semantics::{Definition, Goal, NodeId, Op, Operation, low_mask};
 

@@ -1,32 +1,7 @@
 //! What is known of a function beside its code.
 
 use super::FloatMode;
-use crate::target::Cpu;
-
-/// How the caller widens an argument that is narrower than its register.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extension {
-    /// `zeroext`.
-    Zero,
-    /// `signext`.
-    Sign,
-}
-
-/// A parameter of the IR function, as far as the calling convention cares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Param {
-    /// An integer, pointer or floating-point number of at most 64 bits.
-    Scalar {
-        /// Its width in the IR.
-        bits: u32,
-        /// Its extension attribute.
-        extension: Option<Extension>,
-    },
-    /// A `byval` pointer, which takes no register.
-    InMemory,
-    /// Any other type. Nothing is assumed of it or of the parameters after it.
-    Other,
-}
+use crate::target::{Cpu, Param};
 
 /// What the IR function and the command line say about a machine function.
 #[derive(Clone, Debug, Default)]

@@ -45,6 +45,7 @@ impl FunctionBuilder {
             text_ids: Default::default(),
             unknown_opcodes: Default::default(),
             accesses: Default::default(),
+            vector_definitions: Default::default(),
             is_generic: false,
             provenance: Vec::new(),
             input_reg_count: 0,

@@ -82,9 +82,14 @@ impl Function {
         let ty = results.first().and_then(|result| self.class(result.defined()?).ty());
         while let Some(input) = operands.get(position) {
             out.write_str(if position == results.len() { " " } else { ", " })?;
-            if let Some((text, count)) =
-                ty.and_then(|ty| spelling::write(self.opcode(inst), position, ty, &operands[position..]))
-            {
+            if let Some((text, count)) = ty.and_then(|ty| {
+                spelling::write(
+                    self.opcode(inst),
+                    position,
+                    ty,
+                    operands[position..].iter().map_while(Operand::imm),
+                )
+            }) {
                 out.write_str(&text)?;
                 position += count;
                 continue;

@@ -3,7 +3,7 @@
 
 use super::function::{InstData, NO_LINK, RegData, RegName, UseLink};
 use super::{Access, Block, Function, Inst, InstFlags, Marks, Operand, Text, Use, VReg};
-use crate::target::{Opcode, RegClass, Role, generic};
+use crate::target::{Opcode, RegClass, Role};
 
 /// The distance between the order keys of neighbouring instructions of the input.
 const ORDER_GAP: u64 = 1 << 32;
@@ -44,8 +44,9 @@ impl Function {
 
     /// Narrows the class of `reg` to one of the same width.
     pub fn set_class(&mut self, reg: VReg, class: RegClass) {
+        let width = self.class_width(class) as u16;
         let data = &mut self.regs[reg.index()];
-        (data.class, data.width) = (class, self.target.width(class) as u8);
+        (data.class, data.width) = (class, width);
     }
 
     /// Puts a new instruction in `block`, after `after` or else first. It becomes the definition of its
@@ -94,16 +95,6 @@ impl Function {
         (data.marks, data.flags) = (marks, data.flags.without(InstFlags::PROMISES).with(promises));
     }
 
-    pub(super) fn define(&mut self, inst: Inst) {
-        let opcode = self.opcode(inst);
-        let is_valid = || generic::misfit(opcode, self.info(inst), &self.shapes(inst)).is_none();
-        self.insts[inst.index()].definition = match opcode.is_generic() {
-            _ if self.flags(inst).has(InstFlags::FROZEN) => None,
-            true => is_valid().then(|| generic::semantics::definition(self, inst)).flatten(),
-            false => self.definition_of(opcode, self.operands(inst)),
-        };
-    }
-
     /// Takes `inst` out of its block. Its id, opcode and operands stay readable.
     pub fn erase(&mut self, inst: Inst) {
         let InstData { block, previous, next, ref operands, .. } = self.insts[inst.index()];
@@ -145,7 +136,7 @@ impl Function {
         if let RegName::Number(number) = name {
             self.next_reg_number = self.next_reg_number.max(number.saturating_add(1));
         }
-        let width = self.target.width(class) as u8;
+        let width = self.class_width(class) as u16;
         self.regs.push(RegData { name, class, width, def: None, first_use: NO_LINK, use_count: 0 });
         VReg::new(self.regs.len() - 1)
     }

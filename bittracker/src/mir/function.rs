@@ -4,9 +4,9 @@
 //! with whoever built it, who finds them again through [`Provenance`].
 
 use super::{Access, Attributes, Block, Inst, Marks, Operand, Provenance, RegFlags, Text, VReg, Value};
-use crate::semantics::Definition;
+use crate::semantics::{Definition, VectorDefinition};
 use crate::target::generic::Shape;
-use crate::target::{Opcode, OpcodeFlags, OpcodeInfo, RegClass, Role, Target};
+use crate::target::{Opcode, OpcodeFlags, OpcodeInfo, PhysicalReg, RegClass, Role, Target};
 use smallvec::SmallVec;
 use std::fmt;
 use std::ops::Range;
@@ -88,8 +88,7 @@ pub(super) enum RegName {
 pub(super) struct RegData {
     pub name: RegName,
     pub class: RegClass,
-    /// The width of the class in tracked bits.
-    pub width: u8,
+    pub width: u16,
     pub def: Option<Inst>,
     pub first_use: u32,
     /// The reads that are not debug information.
@@ -114,6 +113,8 @@ pub struct Function {
     pub(super) unknown_opcodes: rustc_hash::FxHashMap<Inst, Text>,
     /// Those of the generic instructions that access memory.
     pub(super) accesses: rustc_hash::FxHashMap<Inst, SmallVec<[Access; 2]>>,
+    /// Those of the instructions that have a wide register.
+    pub(super) vector_definitions: rustc_hash::FxHashMap<Inst, &'static VectorDefinition>,
     pub(super) is_generic: bool,
     /// One for each instruction that was not in the input.
     pub(super) provenance: Vec<Provenance>,
@@ -315,7 +316,7 @@ impl Function {
         explicit.map(|operand| Shape::of(operand, |reg| self.class(reg).ty())).collect()
     }
 
-    /// What `inst` computes, or `None` if it is opaque or a PHI.
+    /// What `inst` computes, or `None` if it is opaque, is a PHI or has a [`Function::vector_definition`].
     pub fn definition(&self, inst: Inst) -> Option<&'static Definition> {
         self.insts[inst.index()].definition
     }
@@ -368,25 +369,35 @@ impl Function {
         self.regs[reg.index()].class
     }
 
-    /// The width of `value` in tracked bits; see [`ClassInfo::width`](crate::target::ClassInfo::width).
+    /// The width of `value`, up to [`MAX_WIDTH`](crate::target::MAX_WIDTH).
+    #[inline]
     pub fn width(&self, value: impl Into<Value>) -> u32 {
         self.span(value.into()).1
     }
 
-    /// The lowest tracked bit of `value` within its register, and its width.
+    /// The lowest bit of `value` within its register, and its width.
+    #[inline]
     pub fn span(&self, value: Value) -> (u32, u32) {
         match value.sub {
             None => (0, self.regs[value.reg.index()].width.into()),
-            Some(sub) => {
-                let info = self.target.subreg_info(sub);
-                (info.low.into(), info.width.into())
-            }
+            Some(sub) => self.target.span(sub, &self.attributes.cpu),
         }
     }
 
-    /// How many real bits each tracked bit of `reg` stands for: 1, except in vector registers.
-    pub fn granule(&self, reg: VReg) -> u32 {
-        self.target.granule(self.class(reg), &self.attributes.cpu)
+    /// Whether the place of `value` in its register is [known](crate::target::SubRegInfo::is_tracked).
+    #[inline]
+    pub fn is_tracked(&self, value: Value) -> bool {
+        value.sub.is_none_or(|sub| self.target.subreg_info(sub).is_tracked)
+    }
+
+    /// The width of the registers in `class`.
+    pub fn class_width(&self, class: RegClass) -> u32 {
+        self.target.width(class, &self.attributes.cpu)
+    }
+
+    /// The physical register that MIR spells `$name`.
+    pub fn physical(&self, name: &str) -> Option<PhysicalReg> {
+        self.target.physical(name, &self.attributes.cpu)
     }
 
     /// The instruction that writes `reg`. A register that is only read as `undef` has none.

@@ -1,7 +1,7 @@
 //! The bit-vector algebra. Every value is 1 to 64 bits wide, and every operation is total.
 
-use super::reading::Plans;
 use smallvec::SmallVec;
+use std::sync::OnceLock;
 
 /// An operation. Its arguments `a`, `b` and `c` are as wide as its result unless stated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -114,6 +114,35 @@ impl Node {
     }
 }
 
+/// One operation of a definition, with all that a reading needs to know of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Operation {
+    /// What it does.
+    pub op: Op,
+    /// The width of its result.
+    pub width: u32,
+    /// The widths of its first two arguments. A third is as wide as the result.
+    pub arg_widths: [u32; 2],
+    /// Which node it is.
+    pub node: NodeId,
+    pub(super) args: [NodeId; 3],
+    /// How many of `args` the reading has values for.
+    pub(super) arity: u8,
+}
+
+impl Operation {
+    /// An operation that belongs to no definition, such as the slice that a subregister stands for.
+    pub fn new(op: Op, width: u32, arg_width: u32) -> Self {
+        let node = NodeId::default();
+        Self { op, width, arg_widths: [arg_width; 2], node, args: [node; 3], arity: op.arity() as u8 }
+    }
+
+    /// The nodes that it reads.
+    pub fn args(&self) -> &[NodeId] {
+        &self.args[..self.arity.into()]
+    }
+}
+
 /// A little-endian write to memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -132,7 +161,8 @@ pub struct Definition {
     pub(super) store: Option<Store>,
     pub(super) overflow: Option<NodeId>,
     pub(super) branch: Option<NodeId>,
-    pub(super) plans: Plans,
+    /// The operations that each [`Goal`](super::Goal) needs, in order.
+    pub(super) plans: [OnceLock<Box<[Operation]>>; 4],
 }
 
 impl Definition {
@@ -149,6 +179,11 @@ impl Definition {
     /// The value of each result operand.
     pub fn results(&self) -> &[NodeId] {
         &self.results
+    }
+
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        (&self.nodes, &self.results, self.store, self.overflow, self.branch)
+            == (&other.nodes, &other.results, other.store, other.overflow, other.branch)
     }
 
     /// The write to memory.

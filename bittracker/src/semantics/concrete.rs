@@ -1,6 +1,6 @@
 //! The reading of a definition on numbers.
 
-use super::{Definition, Op};
+use super::{Definition, Op, Operation};
 
 /// A word whose low `width` bits are set.
 pub const fn low_mask(width: u32) -> u64 {
@@ -46,6 +46,13 @@ impl Op {
             Self::Reverse => a.reverse_bits() >> (64 - width),
         };
         result & low_mask(width)
+    }
+}
+
+impl Operation {
+    /// Its result on these numbers. Those that it does not take are ignored.
+    pub fn apply(&self, args: [u64; 3]) -> u64 {
+        self.op.apply(self.width, self.arg_widths[0], args)
     }
 }
 

@@ -1,40 +1,6 @@
 //! Walks a definition with values of any kind, forward from its operands or backward from its results.
 
-use super::{Definition, NodeId, Op};
-
-/// One operation of a definition, with all that a reading needs to know of it.
-#[derive(Clone, Copy, Debug)]
-pub struct Operation {
-    /// What it does.
-    pub op: Op,
-    /// The width of its result.
-    pub width: u32,
-    /// The widths of its first two arguments. A third is as wide as the result.
-    pub arg_widths: [u32; 2],
-    /// Which node it is.
-    pub node: NodeId,
-    args: [NodeId; 3],
-    /// How many of `args` the reading has values for.
-    arity: u8,
-}
-
-impl Operation {
-    /// An operation that belongs to no definition, such as the slice that a subregister stands for.
-    pub fn new(op: Op, width: u32, arg_width: u32) -> Self {
-        let node = NodeId::default();
-        Self { op, width, arg_widths: [arg_width; 2], node, args: [node; 3], arity: op.arity() as u8 }
-    }
-
-    /// The nodes that it reads.
-    pub fn args(&self) -> &[NodeId] {
-        &self.args[..self.arity.into()]
-    }
-
-    /// Its result on these numbers. Those that it does not take are ignored.
-    pub fn apply(&self, args: [u64; 3]) -> u64 {
-        self.op.apply(self.width, self.arg_widths[0], args)
-    }
-}
+use super::{Definition, NodeId, Op, Operation};
 
 /// The nodes that a reading wants values for.
 ///
@@ -51,9 +17,6 @@ pub enum Goal {
     /// Every node.
     Everything,
 }
-
-/// The operations that each [`Goal`] needs, in order.
-pub(super) type Plans = [std::sync::OnceLock<Box<[Operation]>>; 4];
 
 impl Definition {
     /// The operations that `goal` needs, each after its arguments.

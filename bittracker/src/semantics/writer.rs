@@ -32,8 +32,11 @@ impl Writer {
         self.apply(Op::Const(value & low_mask(width)), width, &[])
     }
 
+    /// Any value. No two share their bits, as other equal terms do.
     pub fn undefined(&self, width: u32) -> Term<'_> {
-        self.apply(Op::Undefined, width, &[])
+        let nodes = &mut self.0.borrow_mut().nodes;
+        nodes.push(Node { op: Op::Undefined, width, args: [NodeId(0); 3] });
+        Term { writer: self, id: NodeId(nodes.len() as u16 - 1), width }
     }
 
     /// Gives the next result operand its value.
@@ -104,6 +107,13 @@ impl<'w> Term<'w> {
         self.width
     }
 
+    pub fn as_constant(self) -> Option<u64> {
+        match self.writer.0.borrow().node(self.id).op {
+            Op::Const(value) => Some(value),
+            _ => None,
+        }
+    }
+
     /// A constant as wide as this term.
     pub fn number(self, value: i64) -> Self {
         self.writer.constant(value as u64, self.width)
@@ -163,11 +173,7 @@ impl<'w> Term<'w> {
         if width == self.width {
             return self;
         }
-        // Terms that differ must not share their undefined bits, as equal nodes would.
-        let nodes = self.writer.0.borrow().nodes.len();
-        let node = Node { op: Op::Undefined, width: width - self.width, args: [NodeId(0); 3] };
-        self.writer.0.borrow_mut().nodes.push(node);
-        Term { id: NodeId(nodes as u16), width: node.width, ..self }.concat(self)
+        self.writer.undefined(width - self.width).concat(self)
     }
 
     /// The low `width` bits, or an extension to that width.
@@ -273,6 +279,14 @@ impl<'w> Term<'w> {
     pub fn select(self, then: Self, otherwise: Self) -> Self {
         assert!(self.width == 1 && then.width == otherwise.width, "a select of unequal widths");
         self.writer.apply(Op::Select, then.width, &[self, then, otherwise])
+    }
+
+    /// The one of `options` that the low bits of this term number. There is a power of two of them.
+    pub fn choose(self, options: &[Self]) -> Self {
+        match options.split_at(options.len() / 2) {
+            ([], _) => options[0],
+            (low, high) => self.bit(low.len().ilog2()).select(self.choose(high), self.choose(low)),
+        }
     }
 
     pub fn leading_zeros(self) -> Self {

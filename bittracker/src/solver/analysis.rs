@@ -1,15 +1,15 @@
 //! What a domain gives the solvers.
 
-use super::Phi;
-use crate::mir::{Inst, Operand, VReg};
-use crate::semantics::{Definition, NodeId, Operation};
+use crate::mir::{Block, Cfg, Function, Inst, Operand, VReg, Value};
+use crate::semantics::{Computation, NodeId, Operation};
 use std::fmt::Debug;
 
 /// A domain: what an analysis can say of a value of 1 to 64 bits.
 ///
 /// A domain that also implements [`Forward`] or [`Backward`] can be solved on every target. It gives transfers only for
 /// the operations of the algebra, in which every opcode is defined. The solver owns the work list, PHIs, live edges,
-/// subregisters, the time to widen, and updates after an edit.
+/// subregisters, the time to widen, and updates after an edit. It holds a wider register as a row of values, one for each
+/// 64-bit word.
 ///
 /// # Contract
 ///
@@ -46,7 +46,7 @@ pub trait Analysis {
 
 /// An analysis whose values flow from definitions to uses, along the edges that can be taken. It is solved by sparse
 /// conditional propagation, in a [`ForwardSolution`](super::ForwardSolution).
-pub trait Forward: Analysis + Sized {
+pub trait Forward: Analysis {
     /// Whether [`transfer`](Self::transfer) is given the argument of a `Load`, `Freeze` or `Hide` and the condition of a
     /// `Poison` or `Promise`. These say nothing of the result's value, and leaving them out saves time.
     const READS_EVERY_ARGUMENT: bool = true;
@@ -68,19 +68,58 @@ pub trait Forward: Analysis + Sized {
     /// Adjusts an operand's value as it becomes `node` of a definition.
     fn read(&self, _node: NodeId, _value: &mut Self::Value) {}
 
-    /// Adjusts a value as it is written to `reg`. An undefined register gets `unknown` without this, because each read
+    /// Adjusts a value as it is written to the bits of `reg` from `low` up. An undefined register gets `unknown` without this, because each read
     /// of it may see another value.
-    fn assign(&self, _reg: VReg, _value: &mut Self::Value) {}
+    fn assign(&self, _reg: VReg, _low: u32, _value: &mut Self::Value) {}
 
     /// The same for the meet of the inputs of a PHI.
-    fn assign_phi(&self, phi: &Phi<Self>, value: &mut Self::Value) {
-        self.assign(phi.reg, value);
+    fn assign_phi(&self, phi: &Phi<Self::Value>, value: &mut Self::Value) {
+        self.assign(phi.reg, phi.low, value);
     }
 
     /// Hastens the descent of a PHI that closes a loop. `new` is what it would get next, and `old` is what it has,
     /// unless this is its first value.
-    fn widen(&self, _phi: &Phi<Self>, _old: Option<&Self::Value>, new: Self::Value) -> Self::Value {
+    fn widen(&self, _phi: &Phi<Self::Value>, _old: Option<&Self::Value>, new: Self::Value) -> Self::Value {
         new
+    }
+
+    /// Turns what is said of one word of a wide register into the same of the word `words` higher. Only a value that
+    /// names bits of wide registers changes. This lets one value, and one transfer, serve all words whose lanes are alike,
+    /// so every other method must treat all words of a register alike.
+    fn advance(&self, _function: &Function, _value: &mut Self::Value, _words: u32) {}
+}
+
+/// A PHI that is being given a value.
+#[non_exhaustive]
+pub struct Phi<'a, V> {
+    /// The function.
+    pub function: &'a Function,
+    /// Its control flow.
+    pub cfg: &'a Cfg,
+    /// The instruction.
+    pub inst: Inst,
+    /// Its result.
+    pub reg: VReg,
+    /// The lowest bit of the word in question.
+    pub low: u32,
+    /// How often its value has changed round a loop.
+    pub descents: u32,
+    /// The values so far, by register, as [`ForwardSolution::value`](super::ForwardSolution::value) gives them.
+    pub values: &'a [V],
+}
+
+impl<V> Phi<'_, V> {
+    /// The block that it opens.
+    pub fn block(&self) -> Block {
+        self.function.block_of(self.inst)
+    }
+
+    /// The registers that it reads on back edges, live or not.
+    pub fn looping_inputs(&self) -> impl Iterator<Item = Value> {
+        let inputs = self.function.phi_inputs(self.inst);
+        inputs
+            .filter(|input| self.cfg.is_back_edge(input.1, self.block()))
+            .filter_map(|input| input.0.input())
     }
 }
 
@@ -96,8 +135,8 @@ pub trait Backward: Analysis {
         self.unknown(width)
     }
 
-    /// Comes before the transfers of `definition`, whose operands are those of `inst`.
-    fn prepare(&mut self, _inst: Inst, _definition: &Definition) {}
+    /// Comes before the transfers of `computation`, which is all or part of `inst`.
+    fn prepare(&mut self, _inst: Inst, _computation: Computation) {}
 
     /// Hastens the descent of a PHI that has `old`, and would get `new` next.
     fn widen(&self, _old: &Self::Value, new: Self::Value) -> Self::Value {

@@ -5,9 +5,11 @@
 
 use super::Backward;
 use crate::mir::{Cfg, Function, Inst, InstFlags, Operand, RegFlags, VReg, Value};
-use crate::semantics::{Op, Operation};
+use crate::semantics::{Computation, Op, OperandWord, Operation, word_count, word_width};
 use crate::target::Role;
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 /// How many times the solver may return to each instruction, on average.
 const VISITS_PER_INST: usize = 256;
@@ -17,7 +19,7 @@ const RELAXING_WORK: usize = 96;
 /// For every virtual register, the meet of what its uses require.
 #[derive(Clone)]
 pub struct BackwardSolution<V> {
-    values: Vec<V>,
+    values: Words<V>,
     /// The instructions whose requirements are in `values`.
     settled: FixedBitSet,
     /// Those that have been settled, and are no longer.
@@ -25,15 +27,69 @@ pub struct BackwardSolution<V> {
     changed: Vec<VReg>,
     /// Scratch space, by node.
     nodes: Vec<V>,
-    /// Scratch space for what one instruction requires, by the position of the operand.
-    required: Vec<(usize, V)>,
+    /// Scratch space for what one instruction requires, by the position of the operand and the word of its register.
+    required: Vec<(OperandWord, V)>,
+}
+
+/// A value for each word of each register.
+#[derive(Clone)]
+struct Words<V> {
+    /// By register. For a wide one it is unvisited while all its words are, and otherwise unknown.
+    narrow: Vec<V>,
+    wide: FxHashMap<VReg, Vec<V>>,
+}
+
+impl<V: Clone + PartialEq> Words<V> {
+    #[inline]
+    fn get(&self, function: &Function, reg: VReg) -> &[V] {
+        if function.width(reg) <= 64 {
+            std::slice::from_ref(&self.narrow[reg.index()])
+        } else {
+            &self.wide[&reg]
+        }
+    }
+
+    #[inline]
+    fn set<A: Backward<Value = V>>(
+        &mut self,
+        analysis: &A,
+        function: &Function,
+        reg: VReg,
+        index: u32,
+        value: V,
+    ) {
+        let width = function.width(reg);
+        if width <= 64 {
+            self.narrow[reg.index()] = value;
+        } else if let Some(row) = self.wide.get_mut(&reg) {
+            row[index as usize] = value;
+            let is_unvisited =
+                (0..).zip(&*row).all(|(at, word)| *word == analysis.unvisited(word_width(width, at)));
+            self.narrow[reg.index()] =
+                if is_unvisited { analysis.unvisited(64) } else { analysis.unknown(64) };
+        }
+    }
+
+    /// Gives each word of each new register what `value` gives for its width.
+    fn grow(&mut self, function: &Function, value: impl Fn(u32) -> V) {
+        let new_regs = (self.narrow.len()..function.regs().len()).map(VReg::new);
+        self.narrow.extend(new_regs.clone().map(|reg| value(function.width(reg).min(64))));
+        for reg in new_regs.filter(|&reg| function.width(reg) > 64) {
+            self.wide.insert(reg, widths(function.width(reg)).map(&value).collect());
+        }
+    }
+}
+
+/// The widths of the words of `width` bits.
+fn widths(width: u32) -> impl Iterator<Item = u32> {
+    (0..word_count(width)).map(move |index| word_width(width, index))
 }
 
 impl<V: Clone + PartialEq> BackwardSolution<V> {
     /// Solves `function`.
     pub fn new<A: Backward<Value = V>>(analysis: &mut A, function: &Function, cfg: &Cfg) -> Self {
-        let (values, settled, again, changed, nodes, required) = Default::default();
-        let mut solution = Self { values, settled, again, changed, nodes, required };
+        let (narrow, wide, settled, again, changed, nodes, required) = Default::default();
+        let mut solution = Self { values: Words { narrow, wide }, settled, again, changed, nodes, required };
         solution.grow(analysis, function);
         let unreachable = function.blocks().filter(|&block| cfg.rank(block).is_none());
         for block in unreachable.chain(cfg.reverse_postorder().iter().rev().copied()) {
@@ -85,15 +141,21 @@ impl<V: Clone + PartialEq> BackwardSolution<V> {
         &self.changed
     }
 
-    /// The value of `reg`, unless it is newer than the solution.
+    /// The value of `reg`, unless it is newer than the solution. For a register of more than 64 bits it is unvisited if
+    /// all its [words](Self::words) are, and otherwise unknown.
     #[inline]
     pub fn value(&self, reg: VReg) -> Option<&V> {
-        self.values.get(reg.index())
+        self.values.narrow.get(reg.index())
+    }
+
+    /// The value of each 64-bit word of `reg`, from the lowest up, unless it is newer than the solution.
+    #[inline]
+    pub fn words(&self, function: &Function, reg: VReg) -> Option<&[V]> {
+        (reg.index() < self.values.narrow.len()).then(|| self.values.get(function, reg))
     }
 
     fn grow<A: Backward<Value = V>>(&mut self, analysis: &A, function: &Function) {
-        let new_regs = (self.values.len()..function.regs().len()).map(VReg::new);
-        self.values.extend(new_regs.map(|reg| analysis.unvisited(function.width(reg))));
+        self.values.grow(function, |width| analysis.unvisited(width));
         self.settled.grow(function.inst_count());
     }
 
@@ -103,7 +165,8 @@ impl<V: Clone + PartialEq> BackwardSolution<V> {
             self.settle(analysis, function, inst, is_update);
         }
         log::debug!("{}: too much work, so every register is taken to be required", function.name());
-        self.values = function.regs().map(|reg| analysis.unknown(function.width(reg))).collect();
+        self.values.narrow.clear();
+        self.values.grow(function, |width| analysis.unknown(width));
         self.changed.extend(function.regs());
         self.settled.extend(self.again.drain(..).map(Inst::index));
     }
@@ -119,9 +182,9 @@ impl<V: Clone + PartialEq> BackwardSolution<V> {
         self.settled.insert(inst.index());
         self.find_required(analysis, function, inst);
         let operands = function.operands(inst);
-        for (position, required) in &self.required {
-            let Some(Value { reg, .. }) = operands[*position].input() else { continue };
-            let old = &self.values[reg.index()];
+        for (place, required) in &self.required {
+            let Some(Value { reg, .. }) = operands[place.operand].input() else { continue };
+            let old = &self.values.get(function, reg)[place.word as usize];
             let mut new = analysis.meet(old, required);
             if new == *old {
                 continue;
@@ -133,7 +196,7 @@ impl<V: Clone + PartialEq> BackwardSolution<V> {
                     new = analysis.widen(old, new);
                 }
             }
-            self.values[reg.index()] = new;
+            self.values.set(analysis, function, reg, place.word, new);
             if is_update {
                 self.changed.push(reg);
             }
@@ -148,26 +211,29 @@ impl<V: Clone + PartialEq> BackwardSolution<V> {
         reg: VReg,
         work: &mut usize,
     ) -> bool {
-        let (mut value, limit) = (analysis.unvisited(function.width(reg)), *work + RELAXING_WORK);
+        let mut words: SmallVec<[V; 1]> =
+            widths(function.width(reg)).map(|width| analysis.unvisited(width)).collect();
+        let limit = *work + RELAXING_WORK;
         for at in function.uses(reg) {
             *work += function.operands(at.inst).len();
-            if *work > limit || value == self.values[reg.index()] {
+            if *work > limit || words[..] == *self.values.get(function, reg) {
                 return false;
             }
             self.find_required(analysis, function, at.inst);
-            for (_, required) in self.required.iter().filter(|required| required.0 == at.operand) {
-                value = analysis.meet(&value, required);
+            for (place, required) in self.required.iter().filter(|required| required.0.operand == at.operand)
+            {
+                words[place.word as usize] = analysis.meet(&words[place.word as usize], required);
             }
         }
-        let is_less = value != self.values[reg.index()];
+        let is_less = words[..] != *self.values.get(function, reg);
         if is_less {
-            self.values[reg.index()] = value;
+            (0..).zip(words).for_each(|(index, word)| self.values.set(analysis, function, reg, index, word));
             self.changed.push(reg);
         }
         is_less
     }
 
-    /// Fills `self.required` with what `inst` requires of the whole registers that it reads.
+    /// Fills `self.required` with what `inst` requires of the words of the registers that it reads.
     #[inline]
     fn find_required<A: Backward<Value = V>>(&mut self, analysis: &mut A, function: &Function, inst: Inst) {
         let Self { values, nodes, required, .. } = self;
@@ -176,10 +242,12 @@ impl<V: Clone + PartialEq> BackwardSolution<V> {
         if operands.iter().all(|operand| operand.input().is_none()) {
             return;
         }
-        let result = |reg: VReg| values[reg.index()].clone();
-        requirements(analysis, function, inst, nodes, result, |analysis, position, width, value| {
-            if let Some(input) = operands[position].input() {
-                required.push((position, of_whole(analysis, function, input, width, value)));
+        let result = |reg: VReg, index: u32| values.get(function, reg)[index as usize].clone();
+        requirements(analysis, function, inst, nodes, result, |analysis, place, width, value| {
+            if let Some(input) = operands[place.operand].input() {
+                of_register(analysis, function, input, (place.word, width), value, |word, value| {
+                    required.push((OperandWord { word, ..place }, value));
+                });
             }
         });
     }
@@ -189,72 +257,81 @@ fn inputs(function: &Function, inst: Inst) -> impl Iterator<Item = VReg> {
     function.operands(inst).iter().filter_map(|operand| Some(operand.input()?.reg))
 }
 
-/// What is required of a register when `required` is of the low `width` bits of its part `input`.
+/// Passes `require` what is required of words of a register, when `required` is of the low `width` bits of the word at
+/// `index` of its part `input`.
 #[inline]
-fn of_whole<A: Backward>(
+pub(super) fn of_register<A: Backward>(
     analysis: &A,
     function: &Function,
     input: Value,
-    width: u32,
+    (index, width): (u32, u32),
     required: &A::Value,
-) -> A::Value {
-    let (low, whole) = (function.span(input).0, function.width(input.reg));
-    if low == 0 && width == whole {
-        return required.clone();
+    mut require: impl FnMut(u32, A::Value),
+) {
+    let whole = function.width(input.reg);
+    if input.sub.is_none() && width == whole {
+        return require(0, required.clone());
     }
-    if low + width > whole {
-        return analysis.unknown(whole);
+    let start = function.span(input).0 + 64 * index;
+    let (low, available) = (start % 64, word_width(whole, start / 64));
+    if !function.is_tracked(input) || low + width > available {
+        return (0..).zip(widths(whole)).for_each(|(index, width)| require(index, analysis.unknown(width)));
     }
-    let [value, ..] = analysis.transfer(&Operation::new(Op::Slice(low as u8), width, whole), required);
-    value
+    let [value, ..] = analysis.transfer(&Operation::new(Op::Slice(low as u8), width, available), required);
+    require(start / 64, value);
 }
 
-/// Passes `require` the position of each input of `inst`, the width at which it is read and what is required of it,
-/// given what is required of each `result`. A position may come more than once. `nodes` is scratch space.
+/// Passes `require` each word of each input of `inst`, the width at which it is read and what is required of it, given
+/// what is required of each word of each `result`. A word may come more than once. `nodes` is scratch space.
 #[inline]
 pub(super) fn requirements<A: Backward>(
     analysis: &mut A,
     function: &Function,
     inst: Inst,
     nodes: &mut Vec<A::Value>,
-    result: impl Fn(VReg) -> A::Value,
-    mut require: impl FnMut(&A, usize, u32, &A::Value),
+    result: impl Fn(VReg, u32) -> A::Value,
+    mut require: impl FnMut(&A, OperandWord, u32, &A::Value),
 ) {
-    let operands = function.operands(inst);
-    let (mut explained, mut passed_on) = (0, None);
-    match (function.definition(inst), function.role(inst)) {
-        (_, Role::Debug) => return,
-        (Some(definition), role) => {
-            analysis.prepare(inst, definition);
-            let analysis = &*analysis;
-            let observed = |id| analysis.observed(inst, definition.node(id).width);
-            nodes.clear();
-            nodes.extend(definition.nodes().iter().map(|node| analysis.unvisited(node.width)));
-            for (&id, operand) in definition.results().iter().zip(operands) {
-                let value = operand.defined().map_or_else(|| observed(id), &result);
-                nodes[id.index()] = analysis.meet(&nodes[id.index()], &value);
-            }
-            for id in definition.effects() {
-                nodes[id.index()] = analysis.meet(&nodes[id.index()], &observed(id));
-            }
-            definition.read_backward(
-                nodes,
-                |operation, value| analysis.transfer(operation, value),
-                |a, b| analysis.meet(a, b),
-                |position, width, value| require(analysis, position, width, value),
-            );
-            explained = explicit_count(function, inst, role);
+    let (operands, role) = (function.operands(inst), function.role(inst));
+    let mut pull = |computation: Computation| {
+        analysis.prepare(inst, computation);
+        let (analysis, definition) = (&*analysis, computation.definition);
+        let observed = |id| analysis.observed(inst, definition.node(id).width);
+        nodes.clear();
+        nodes.extend(definition.nodes().iter().map(|node| analysis.unvisited(node.width)));
+        for (id, place) in computation.results() {
+            let reg = operands.get(place.operand).and_then(Operand::defined);
+            let value = reg.map_or_else(|| observed(id), |reg| result(reg, place.word));
+            nodes[id.index()] = analysis.meet(&nodes[id.index()], &value);
         }
-        (None, Role::Phi) => passed_on = function.results(inst).next().map(result),
-        (None, _) => {}
-    }
-    for (position, operand) in operands.iter().enumerate().skip(explained) {
-        if let Some(input) = operand.input() {
-            let width = function.width(input);
-            match &passed_on {
-                Some(value) => require(analysis, position, width, value),
-                None => require(analysis, position, width, &analysis.observed(inst, width)),
-            }
+        for id in definition.effects() {
+            nodes[id.index()] = analysis.meet(&nodes[id.index()], &observed(id));
+        }
+        definition.read_backward(
+            nodes,
+            |operation, value| analysis.transfer(operation, value),
+            |a, b| analysis.meet(a, b),
+            |index, width, value| require(analysis, computation.input(index), width, value),
+        );
+    };
+    let explained = match function.definition(inst) {
+        Some(definition) => {
+            pull(definition.into());
+            explicit_count(function, inst, role)
+        }
+        None if role == Role::Debug => return,
+        None if let Some(definition) = function.vector_definition(inst) => {
+            definition.computations().for_each(pull);
+            explicit_count(function, inst, role)
+        }
+        None => 0,
+    };
+    let phi = if role == Role::Phi { function.results(inst).next() } else { None };
+    for (operand, input) in operands.iter().enumerate().skip(explained) {
+        let Some(input) = input.input() else { continue };
+        for (word, width) in (0..).zip(widths(function.width(phi.map_or(input, Value::from)))) {
+            let value = phi.map_or_else(|| analysis.observed(inst, width), |phi| result(phi, word));
+            require(analysis, OperandWord { operand, word }, width, &value);
         }
     }
 }

@@ -1,12 +1,10 @@
 //! Which successors a block cannot reach.
 
+use super::solution::DeadExits;
 use super::{Forward, View};
 use crate::mir::{Block, Operand};
 use crate::semantics::Goal;
 use smallvec::SmallVec;
-
-/// Successors that are never entered from a block. A conditional branch and its alternative need two.
-pub(super) type DeadExits = [Option<Block>; 2];
 
 /// An edge is dead only if a branch or the fall-through would take it, and none of them does. Every edge
 /// that the branches do not explain stays live. `nodes` is scratch space.
@@ -22,7 +20,7 @@ pub(super) fn dead_exits<A: Forward>(view: &View<A>, block: Block, nodes: &mut V
         let Some(definition) = function.definition(inst) else { return dead };
         let target = function.operands(inst).iter().find_map(Operand::block);
         let (Some(condition), Some(target)) = (definition.branch(), target) else { return dead };
-        view.evaluate(inst, definition, Goal::Outputs, nodes);
+        view.evaluate(inst, definition.into(), Goal::Outputs, nodes);
         let taken = view.analysis.decide(&nodes[condition.index()]);
         exits.push((target, arrives && taken != Some(false)));
         arrives &= taken != Some(true);

@@ -3,7 +3,7 @@
 use super::{Analysis, Backward, BackwardSolution, Facts, backward};
 use crate::lattice::Transfer;
 use crate::mir::{Cfg, Function, Inst, VReg, Value};
-use crate::semantics::{Definition, Goal, Operation, low_mask};
+use crate::semantics::{Computation, Goal, OperandWord, Operation, low_mask, word_count, word_width};
 use bitvec::vec::BitVec;
 
 /// The analysis behind [`Demand`]. Its value is a mask.
@@ -36,11 +36,10 @@ impl Backward for DemandedBits<'_> {
     }
 
     #[inline]
-    fn prepare(&mut self, inst: Inst, definition: &Definition) {
+    fn prepare(&mut self, inst: Inst, computation: Computation) {
         let Self { function, facts, .. } = *self;
-        let operands = function.operands(inst);
-        let known = |position: usize, width| facts.operand(function, &operands[position], width);
-        self.transfer.evaluate(definition, Goal::Controls, known);
+        let known = |index: usize, width| facts.input(function, inst, computation.input(index), width);
+        self.transfer.evaluate(computation.definition, Goal::Controls, known);
     }
 }
 
@@ -85,7 +84,8 @@ impl Demand {
     }
 
     /// Passes `demand` the position of each input of `inst` and the bits of it that matter, given the bits
-    /// that `results` wants of each result. A position may come more than once.
+    /// that `results` wants of each result. A position may come more than once. The mask of a wide register is as
+    /// [`Demand::mask`] has it.
     pub fn of_inputs(
         function: &Function,
         facts: &Facts,
@@ -96,28 +96,80 @@ impl Demand {
     ) {
         let mut nodes = std::mem::take(&mut transfer.masks);
         let analysis = &mut DemandedBits { function, facts, transfer };
-        backward::requirements(analysis, function, inst, &mut nodes, results, |_, position, width, mask| {
-            demand(position, mask & low_mask(width));
+        let result = |reg, _| results(reg);
+        backward::requirements(analysis, function, inst, &mut nodes, result, |_, place, width, &mask| {
+            let input = function.operands(inst)[place.operand].input();
+            let is_wide = input.is_some_and(|input| function.width(input) > 64);
+            demand(place.operand, if is_wide && mask != 0 { u64::MAX } else { mask & low_mask(width) });
         });
         transfer.masks = nodes;
     }
 
-    /// The demanded bits of `reg`, one for each tracked bit. Those of a register that is newer than this
-    /// analysis are all set.
+    /// The bits that `inst` demands of the words of the whole registers that it reads. A word may come more than once.
+    pub(crate) fn of_reads(&self, function: &Function, facts: &Facts, inst: Inst) -> Vec<(OperandWord, u64)> {
+        let (mut reads, analysis) =
+            (Vec::new(), &mut DemandedBits { function, facts, transfer: &mut Transfer::default() });
+        let result = |reg: VReg, index| self.word(function, reg.into(), index);
+        backward::requirements(
+            analysis,
+            function,
+            inst,
+            &mut Vec::new(),
+            result,
+            |analysis, place, width, mask| {
+                if let Some(input) = function.operands(inst)[place.operand].input() {
+                    backward::of_register(
+                        analysis,
+                        function,
+                        input,
+                        (place.word, width),
+                        mask,
+                        |word, mask| {
+                            reads.push((OperandWord { word, ..place }, mask));
+                        },
+                    );
+                }
+            },
+        );
+        reads
+    }
+
+    /// The demanded bits of `reg`. They are all set for a register that is newer than this analysis, and for one of more
+    /// than 64 bits of which any is demanded.
     #[inline]
     pub fn mask(&self, reg: VReg) -> u64 {
         self.solution.value(reg).copied().unwrap_or(u64::MAX)
     }
 
-    /// The demanded bits of a register or subregister.
+    /// The same for a register or subregister.
+    #[inline]
     pub fn of_value(&self, function: &Function, value: Value) -> u64 {
-        let (low, width) = function.span(value);
-        self.mask(value.reg) >> low & low_mask(width)
+        match function.width(value) {
+            width if value.sub.is_none() => self.mask(value.reg) & low_mask(width),
+            ..=64 => self.word(function, value, 0),
+            _ => self.mask(value.reg),
+        }
     }
 
-    /// The demanded bits of `reg` at its real width, which for a vector is far more than a word.
+    /// The demanded bits of the 64-bit word at `index` of a register or subregister of any width.
+    pub fn word(&self, function: &Function, value: Value, index: u32) -> u64 {
+        let (low, width) = function.span(value);
+        let mask = match self.solution.words(function, value.reg) {
+            Some(words) if function.is_tracked(value) => {
+                words.get((low / 64 + index) as usize).map_or(0, |word| word >> (low % 64))
+            }
+            _ => u64::MAX,
+        };
+        mask & low_mask(word_width(width, index))
+    }
+
+    /// The demanded bits of `reg`, whatever its width.
     pub fn bits(&self, function: &Function, reg: VReg) -> BitVec<u64> {
-        let granule = function.granule(reg);
-        (0..function.width(reg) * granule).map(|bit| self.mask(reg) >> (bit / granule) & 1 != 0).collect()
+        let width = function.width(reg);
+        let mut bits = BitVec::from_vec(
+            (0..word_count(width)).map(|index| self.word(function, reg.into(), index)).collect(),
+        );
+        bits.truncate(width as usize);
+        bits
     }
 }

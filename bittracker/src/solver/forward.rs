@@ -4,68 +4,54 @@
 //! passes a PHI that only descends. If the work passes a bound that is linear in the function's size, the solver starts
 //! again with those PHIs unknown and every edge live.
 
+use super::phi::Round;
+use super::row::Row;
+use super::solution::Scratch;
 use super::work_list::WorkList;
-use super::{Forward, ForwardSolution, Phi, branches};
+use super::{Forward, ForwardSolution, Phi, View, branches};
 use crate::mir::{Block, Cfg, Function, Inst, InstFlags, VReg};
-use crate::semantics::Goal;
+use crate::semantics::{Definition, Goal, VectorDefinition, word_count};
 use crate::target::Role;
 use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashMap;
 
 /// How many times the solver may look at each operand, on average, and how much more work it may do.
 const WORK_PER_OPERAND: usize = 48;
 const SPARE_WORK: usize = 4096;
 
-/// What the solver needs only while it works, and what it reports of an update.
-#[derive(Clone)]
-pub(super) struct Scratch<V> {
-    work_list: WorkList,
-    /// By node.
-    nodes: Vec<V>,
-    descents: FxHashMap<VReg, u32>,
-    pub changed: Vec<VReg>,
-    pub revisited: Vec<Inst>,
-}
-
-impl<V> Default for Scratch<V> {
-    fn default() -> Self {
-        let (work_list, nodes, descents, changed, revisited) = Default::default();
-        Self { work_list, nodes, descents, changed, revisited }
+impl<V: Clone + PartialEq> ForwardSolution<V> {
+    /// Solves `function`.
+    pub fn new<A: Forward<Value = V>>(analysis: &A, function: &Function, cfg: &Cfg) -> Self {
+        let mut solution = Self::default();
+        let mut solver = Solver::new(analysis, function, cfg, &mut solution, false);
+        solver.restart();
+        solver.finish(SPARE_WORK);
+        solution
     }
-}
 
-pub(super) fn solve<A: Forward>(
-    analysis: &A,
-    function: &Function,
-    cfg: &Cfg,
-    solution: &mut ForwardSolution<A::Value>,
-) {
-    let mut solver = Solver::new(analysis, function, cfg, solution, false);
-    solver.restart();
-    solver.finish(SPARE_WORK);
-}
-
-/// Goes on from `solution`, which held before `edited` changed.
-pub(super) fn resume<A: Forward>(
-    analysis: &A,
-    function: &Function,
-    cfg: &Cfg,
-    solution: &mut ForwardSolution<A::Value>,
-    edited: impl Iterator<Item = Inst>,
-) {
-    let mut solver = Solver::new(analysis, function, cfg, solution, true);
-    solver.add_new_regs(A::unknown);
-    solver.scratch.changed.clear();
-    solver.scratch.revisited.clear();
-    for inst in edited {
-        let is_erased = function.flags(inst).has(InstFlags::ERASED);
-        if !is_erased && solver.solution.is_reached(function.block_of(inst)) {
-            solver.scratch.work_list.push_inst(function, cfg, inst, None);
-        } else {
-            solver.scratch.revisited.push(inst);
+    /// Brings the solution up to date after edits. `edited` lists each instruction that is new or has a new operand.
+    /// The work is in proportion to what changes, but what a loop has lost it does not regain.
+    pub fn update<A: Forward<Value = V>>(
+        &mut self,
+        analysis: &A,
+        function: &Function,
+        cfg: &Cfg,
+        edited: impl IntoIterator<Item = Inst>,
+    ) {
+        let new_regs = (self.values.len()..function.regs().len()).map(VReg::new);
+        self.values.extend(new_regs.map(|reg| analysis.unknown(function.width(reg).min(64))));
+        let mut solver = Solver::new(analysis, function, cfg, self, true);
+        solver.scratch.changed.clear();
+        solver.scratch.revisited.clear();
+        for inst in edited {
+            let is_erased = function.flags(inst).has(InstFlags::ERASED);
+            if !is_erased && solver.solution.is_reached(function.block_of(inst)) {
+                solver.scratch.work_list.push_inst(function, cfg, inst, None);
+            } else {
+                solver.scratch.revisited.push(inst);
+            }
         }
+        solver.finish(SPARE_WORK + WORK_PER_OPERAND * function.inst_count());
     }
-    solver.finish(SPARE_WORK + WORK_PER_OPERAND * function.inst_count());
 }
 
 struct Solver<'a, A: Forward> {
@@ -93,19 +79,24 @@ impl<'a, A: Forward> Solver<'a, A> {
         Self { analysis, function, cfg, solution, scratch, is_optimistic: true, is_update, work: 0 }
     }
 
-    fn restart(&mut self) {
-        let blocks = self.function.blocks().len();
-        self.solution.values.clear();
-        self.add_new_regs(A::unvisited);
-        self.solution.reached = FixedBitSet::with_capacity(blocks);
-        self.solution.dead_exits = vec![[None; 2]; blocks];
-        self.scratch.work_list = WorkList::new(self.function, self.cfg);
+    fn view(&self) -> View<'_, A> {
+        self.solution.view(self.analysis, self.function)
     }
 
-    fn add_new_regs(&mut self, start: impl Fn(&A, u32) -> A::Value) {
+    fn restart(&mut self) {
         let Self { analysis, function, .. } = *self;
-        let new_regs = (self.solution.values.len()..function.regs().len()).map(VReg::new);
-        self.solution.values.extend(new_regs.map(|reg| start(analysis, function.width(reg))));
+        let start = |reg| match function.width(reg) {
+            width @ ..=64 => analysis.unvisited(width),
+            _ => analysis.unknown(64),
+        };
+        self.solution.values = function.regs().map(start).collect();
+        for reg in function.regs().filter(|&reg| function.width(reg) > 64) {
+            let row = self.view().filled_row(reg, |width| analysis.unvisited(width));
+            self.solution.rows.insert(reg, row);
+        }
+        self.solution.reached = FixedBitSet::with_capacity(function.blocks().len());
+        self.solution.dead_exits = vec![[None; 2]; function.blocks().len()];
+        self.scratch.work_list = WorkList::new(function, self.cfg);
     }
 
     /// Empties the work list. Each block adds to `allowance` when it is first reached.
@@ -124,7 +115,7 @@ impl<'a, A: Forward> Solver<'a, A> {
                 self.restart();
             }
         }
-        self.scratch.descents = FxHashMap::default();
+        self.scratch.descents = Default::default();
         self.solution.scratch = self.scratch;
     }
 
@@ -156,71 +147,149 @@ impl<'a, A: Forward> Solver<'a, A> {
         let mut computed = 0;
         match function.definition(inst) {
             Some(definition) => {
-                let results = definition.results();
-                computed = results.len();
-                if let Some(last) = operands.iter().take(computed).rposition(|it| it.defined().is_some()) {
-                    let goal = if last == 0 { Goal::FirstResult } else { Goal::Outputs };
-                    let view = self.solution.view(analysis, function);
-                    view.evaluate(inst, definition, goal, &mut self.scratch.nodes);
-                }
-                for (result, node) in operands.iter().zip(results) {
-                    if let Some(reg) = result.defined() {
-                        let mut value = self.scratch.nodes[node.index()].clone();
-                        analysis.assign(reg, &mut value);
-                        self.store(reg, value, inst, is_first);
-                    }
-                }
+                computed = definition.results().len();
+                self.evaluate_scalar(inst, definition, is_first);
             }
             None if function.role(inst) == Role::Phi => return self.evaluate_phi(inst, is_first),
+            None if let Some(definition) = function.vector_definition(inst) => {
+                computed = self.evaluate_vector(inst, definition, is_first);
+            }
             None => {}
         }
         for reg in operands.iter().skip(computed).filter_map(|operand| operand.defined()) {
-            let mut value = analysis.unknown(function.width(reg));
-            if function.role(inst) != Role::Undefined {
-                analysis.assign(reg, &mut value);
+            match (function.role(inst), function.width(reg)) {
+                (Role::Undefined, width @ ..=64) => {
+                    _ = self.store(reg, analysis.unknown(width), inst, is_first)
+                }
+                (Role::Undefined, _) => {
+                    let row = self.view().filled_row(reg, |width| analysis.unknown(width));
+                    self.store_row(reg, Some(row), inst, is_first);
+                }
+                _ => self.store_unknown(reg, inst, is_first),
             }
-            self.store(reg, value, inst, is_first);
         }
     }
 
-    fn evaluate_phi(&mut self, inst: Inst, is_first: bool) {
-        let Self { analysis, function, cfg, .. } = *self;
-        let Some(reg) = function.results(inst).next() else { return };
-        let mut phi = Phi { view: self.solution.view(analysis, function), cfg, inst, reg, descents: 0 };
-        let value = if !self.scratch.work_list.closes_loop(phi.block()) {
-            phi.merged(None)
-        } else if !self.is_optimistic {
-            let mut value = analysis.unknown(function.width(reg));
-            analysis.assign(reg, &mut value);
-            value
-        } else if is_first {
-            analysis.widen(&phi, None, phi.merged(None))
-        } else {
-            let old = self.solution.value(reg);
-            let new = phi.merged(Some(old));
-            if new == *old {
-                return;
+    #[inline]
+    fn evaluate_scalar(&mut self, inst: Inst, definition: &Definition, is_first: bool) {
+        let Self { analysis, function, .. } = *self;
+        let results = function.operands(inst).iter().zip(definition.results());
+        let Some(last) = results.clone().rposition(|result| result.0.defined().is_some()) else { return };
+        let goal = if last == 0 { Goal::FirstResult } else { Goal::Outputs };
+        self.solution.view(analysis, function).evaluate(
+            inst,
+            definition.into(),
+            goal,
+            &mut self.scratch.nodes,
+        );
+        for (result, node) in results {
+            if let Some(reg) = result.defined() {
+                let mut value = self.scratch.nodes[node.index()].clone();
+                analysis.assign(reg, 0, &mut value);
+                self.store(reg, value, inst, is_first);
             }
-            let descents = self.scratch.descents.entry(reg).or_default();
-            phi.descents = std::mem::replace(descents, *descents + 1);
-            analysis.widen(&phi, Some(old), new)
+        }
+    }
+
+    /// Returns how many operands are its results.
+    fn evaluate_vector(&mut self, inst: Inst, definition: &VectorDefinition, is_first: bool) -> usize {
+        let Self { analysis, function, .. } = *self;
+        let (operands, mut row, mut count) = (function.operands(inst), Row::default(), 0);
+        for computation in definition.computations() {
+            let Some((node, place)) = computation.results().next() else { break };
+            count = place.operand + 1;
+            let Some(reg) = operands[place.operand].defined() else { continue };
+            let view = self.solution.view(analysis, function);
+            let mut inputs = computation.inputs().into_iter().flatten();
+            if !(computation.repeats()
+                && inputs.all(|input| view.continues(&operands[input.operand], input.word)))
+            {
+                view.evaluate(inst, computation, Goal::FirstResult, &mut self.scratch.nodes);
+                let mut value = self.scratch.nodes[node.index()].clone();
+                analysis.assign(reg, 64 * place.word, &mut value);
+                if function.width(reg) <= 64 {
+                    self.store(reg, value, inst, is_first);
+                    continue;
+                }
+                row.push(place.word, value, view.advance());
+            }
+            if place.word + 1 == word_count(function.width(reg)) {
+                let row = self.unless_unknown(reg, std::mem::take(&mut row));
+                self.store_row(reg, row, inst, is_first);
+            }
+        }
+        count
+    }
+
+    fn evaluate_phi(&mut self, inst: Inst, is_first: bool) {
+        let Self { function, cfg, .. } = *self;
+        let Some(reg) = function.results(inst).next() else { return };
+        let round = match self.scratch.work_list.closes_loop(function.block_of(inst)) {
+            false => Round::Only,
+            true if !self.is_optimistic => return self.store_unknown(reg, inst, is_first),
+            true if is_first => Round::First,
+            true => Round::Later,
         };
-        self.store(reg, value, inst, is_first);
+        let descents =
+            if round == Round::Later { self.scratch.descents.get(&reg).copied().unwrap_or(0) } else { 0 };
+        let phi = Phi { function, cfg, inst, reg, low: 0, descents, values: &self.solution.values };
+        let has_changed = if function.width(reg) <= 64 {
+            let old = (round == Round::Later).then(|| self.solution.value(reg));
+            self.store(reg, self.view().phi_word(&phi, round, old), inst, is_first)
+        } else {
+            self.store_row(reg, self.unless_unknown(reg, self.view().phi_row(phi, round)), inst, is_first)
+        };
+        if has_changed && round == Round::Later {
+            self.scratch.descents.insert(reg, descents + 1);
+        }
+    }
+
+    fn unless_unknown(&self, reg: VReg, row: Row<A::Value>) -> Option<Row<A::Value>> {
+        let is_unknown =
+            row.runs().iter().all(|(index, value)| *value == self.view().unknown_word(reg, *index));
+        if is_unknown { None } else { Some(row) }
+    }
+
+    fn store_unknown(&mut self, reg: VReg, def: Inst, is_first: bool) {
+        if self.function.width(reg) <= 64 {
+            self.store(reg, self.view().unknown_word(reg, 0), def, is_first);
+        } else {
+            self.store_row(reg, None, def, is_first);
+        }
+    }
+
+    /// Returns whether `value` is new.
+    #[inline]
+    fn store(&mut self, reg: VReg, value: A::Value, def: Inst, is_first: bool) -> bool {
+        let is_new = is_first || *self.solution.value(reg) != value;
+        if is_new {
+            self.solution.values[reg.index()] = value;
+            self.announce(reg, def, is_first);
+        }
+        is_new
+    }
+
+    fn store_row(&mut self, reg: VReg, row: Option<Row<A::Value>>, def: Inst, is_first: bool) -> bool {
+        let is_new = is_first || self.solution.rows.get(&reg) != row.as_ref();
+        if is_new {
+            match row {
+                Some(row) => self.solution.rows.insert(reg, row),
+                None => self.solution.rows.remove(&reg),
+            };
+            self.announce(reg, def, is_first);
+        }
+        is_new
     }
 
     /// Nothing can have read a register before its definition is first visited.
     #[inline]
-    fn store(&mut self, reg: VReg, value: A::Value, def: Inst, is_first: bool) {
-        if !is_first {
-            if *self.solution.value(reg) == value {
-                return;
-            }
-            self.mark_uses(reg, def);
-        }
+    fn announce(&mut self, reg: VReg, def: Inst, is_first: bool) {
         if self.is_update {
             self.scratch.changed.push(reg);
         }
-        self.solution.values[reg.index()] = value;
+        if !is_first {
+            self.mark_uses(reg, def);
+        }
     }
 
     fn mark_uses(&mut self, reg: VReg, def: Inst) {

@@ -11,12 +11,14 @@ mod demand;
 mod forward;
 mod known;
 mod phi;
+mod row;
 mod solution;
+mod view;
 mod work_list;
 
-pub use analysis::{Analysis, Backward, Forward};
+pub use analysis::{Analysis, Backward, Forward, Phi};
 pub use backward::BackwardSolution;
 pub use demand::Demand;
 pub use known::Facts;
-pub use phi::Phi;
-pub use solution::{ForwardSolution, View};
+pub use solution::ForwardSolution;
+pub use view::View;

@@ -2,19 +2,26 @@
 
 pub mod aarch64;
 pub mod amdgpu;
+mod calls;
 pub mod generic;
 pub mod hexagon;
+mod marks;
 mod opcode;
 mod registers;
 mod rows;
 mod types;
 
+pub use calls::{Argument, Extension, Param};
+pub use marks::Marks;
 pub use opcode::{ImmRange, Opcode, OpcodeFlags, OpcodeInfo, OperandInfo, Role};
 pub use registers::{ClassInfo, PhysicalReg, RegClass, SubReg, SubRegInfo};
 pub use types::Type;
 
-use crate::mir::{Extension, Function, Operand, Param};
-use crate::semantics::Definition;
+use crate::semantics::{Definition, VectorDefinition};
+use generic::Shape;
+
+/// Of a register with more bits than this, only so many are tracked, and only a copy or a PHI is understood to write it.
+pub const MAX_WIDTH: u32 = 8192;
 
 /// The processor that a function is compiled for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,23 +31,20 @@ pub struct Cpu {
     pub version: u16,
     /// Whether it is a small core with one load slot.
     pub tiny: bool,
-    /// The real width of a vector register, in bits.
+    /// The width of a vector register, in bits.
     pub vector_bits: u32,
     /// What else it has. Each target names the bits.
     pub features: u64,
 }
 
-/// A physical register in which a function receives a parameter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Argument {
-    /// The register's name, without the `$`.
-    pub register: &'static str,
-    /// The parameter's width.
-    pub bits: u32,
-    /// What the register holds above that width.
-    pub extension: Option<Extension>,
+impl Cpu {
+    /// A size from a target's table. If it `is_scaled`, the table has it for vectors of 1,024 bits.
+    fn scale(&self, bits: u16, is_scaled: bool) -> u32 {
+        if is_scaled { u32::from(bits) * self.vector_bits / 1024 } else { bits.into() }
+    }
 }
+
+type Variant = fn(Opcode, &[Shape]) -> Option<&'static Definition>;
 
 /// An instruction set.
 pub struct Target {
@@ -54,7 +58,7 @@ pub struct Target {
     pub(crate) banks: &'static [ClassInfo],
     pub(crate) pointer_bits: fn(address_space: u32) -> u32,
     pub(crate) subregs: &'static [SubRegInfo],
-    pub(crate) physical: fn(name: &str) -> Option<PhysicalReg>,
+    pub(crate) physical: fn(name: &str, &Cpu) -> Option<PhysicalReg>,
     /// The physical registers that read as zero, whatever is written to them.
     pub(crate) zero_registers: &'static [&'static str],
     /// Its own flags of a memory operand that are known to order nothing.
@@ -62,7 +66,10 @@ pub struct Target {
     pub(crate) opaque_opcodes_overlap: bool,
     pub(crate) definition: fn(Opcode) -> Option<&'static Definition>,
     /// The definition of an instruction whose opcode alone has none.
-    pub(crate) variant: fn(&Function, Opcode, &[Operand]) -> Option<&'static Definition>,
+    pub(crate) variant: Option<Variant>,
+    pub(crate) vector_definition: fn(Opcode, &Cpu) -> Option<&'static VectorDefinition>,
+    /// The physical register in which a compare leaves its outcome for a branch, if there is one.
+    pub(crate) flags_register: Option<&'static str>,
     pub(crate) cpu: fn(name: &str, features: &str) -> Option<Cpu>,
     pub(crate) arguments: fn(&[Param]) -> Vec<Argument>,
 }
@@ -120,9 +127,14 @@ impl Target {
     }
 
     /// What `opcode` computes. `COPY` and its like have no definition here, because theirs depends on the
-    /// operands, and nor have AArch64's opcodes: ask [`Function::definition`].
+    /// operands, and nor have AArch64's opcodes: ask [`Function::definition`](crate::mir::Function::definition).
     pub fn definition(&self, opcode: Opcode) -> Option<&'static Definition> {
         (self.definition)(opcode)
+    }
+
+    /// What `opcode` computes on `cpu`, if it has a register that may be wider than 64 bits.
+    pub fn vector_definition(&self, opcode: Opcode, cpu: &Cpu) -> Option<&'static VectorDefinition> {
+        (self.vector_definition)(opcode, cpu)
     }
 
     /// The register class or bank that MIR spells `name`.
@@ -141,15 +153,21 @@ impl Target {
         self.classes.get(class.index()).unwrap_or_else(|| &self.banks[class.bank_index().unwrap_or(0)])
     }
 
-    /// The width in tracked bits of the registers in `class`.
-    pub fn width(&self, class: RegClass) -> u32 {
-        class.ty().map_or_else(|| self.class_info(class).width.into(), |ty| ty.bits().min(64))
+    /// The width of the registers in `class` on `cpu`, up to [`MAX_WIDTH`].
+    pub fn width(&self, class: RegClass, cpu: &Cpu) -> u32 {
+        let info = self.class_info(class);
+        class.ty().map_or_else(|| cpu.scale(info.width, info.is_scaled), |ty| ty.bits().min(MAX_WIDTH))
     }
 
-    /// Whether the registers in `class` have more than 64 bits, of which only the low word is tracked. Only
-    /// a copy or a PHI is understood to write one, so equal words mean equal registers.
+    /// The lowest bit and the width of the part `sub` on `cpu`.
+    pub fn span(&self, sub: SubReg, cpu: &Cpu) -> (u32, u32) {
+        let info = self.subreg_info(sub);
+        (cpu.scale(info.low, info.is_scaled), cpu.scale(info.width, info.is_scaled))
+    }
+
+    /// Whether the registers in `class` have more than 64 bits on some processor.
     pub fn is_wide(&self, class: RegClass) -> bool {
-        class.ty().map_or_else(|| self.class_info(class).is_wide, |ty| ty.bits() > 64)
+        class.ty().map_or_else(|| self.class_info(class).width.into(), Type::bits) > 64
     }
 
     /// Whether every register of `inner` is in `outer`.
@@ -181,9 +199,9 @@ impl Target {
         &self.subregs[sub.index()]
     }
 
-    /// The physical register that MIR spells `$name`.
-    pub fn physical(&self, name: &str) -> Option<PhysicalReg> {
-        (self.physical)(name)
+    /// The physical register that MIR spells `$name`, on `cpu`.
+    pub fn physical(&self, name: &str, cpu: &Cpu) -> Option<PhysicalReg> {
+        (self.physical)(name, cpu)
     }
 
     /// Whether one opcode without a definition may stand for others, as a fused multiply-add does. If so, two functions
@@ -195,14 +213,6 @@ impl Target {
     /// Whether the physical register that MIR spells `$name` always reads as zero.
     pub fn is_zero_register(&self, name: &str) -> bool {
         self.zero_registers.contains(&name)
-    }
-
-    /// How many real bits each tracked bit of `class` stands for.
-    pub fn granule(&self, class: RegClass, cpu: &Cpu) -> u32 {
-        match self.class_info(class).vector_divisor {
-            0 => 1,
-            divisor => (cpu.vector_bits / u32::from(divisor)).max(1),
-        }
     }
 }
 

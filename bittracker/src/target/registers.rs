@@ -71,14 +71,10 @@ impl SubReg {
 pub struct ClassInfo {
     /// Its name in MIR.
     pub name: &'static str,
-    /// Its width in tracked bits, from 1 to 64. For a scalar that is the real width. A vector only ever
-    /// moves whole, so it is tracked as 16 bits that each stand for a
-    /// [granule](crate::mir::Function::granule) of real ones.
-    pub width: u8,
-    /// Whether its registers have untracked bits above those: see [`Target::is_wide`](super::Target::is_wide).
-    pub(crate) is_wide: bool,
-    /// The width of a vector register divided by the granule, or 0 for a scalar.
-    pub(crate) vector_divisor: u16,
+    /// Its width. [`Target::width`](super::Target::width) also knows types and the length of a vector.
+    pub width: u16,
+    /// Whether that is its width where a vector has 1,024 bits, and shrinks with the vector.
+    pub(crate) is_scaled: bool,
     /// One bit for each class that contains this one, itself included.
     pub(crate) superclasses: &'static [u64],
     /// Its subregister indices, each with the class of that part.
@@ -91,32 +87,34 @@ pub struct ClassInfo {
 pub struct SubRegInfo {
     /// Its name in MIR.
     pub name: &'static str,
-    /// Its lowest tracked bit.
-    pub low: u8,
-    /// Its width in tracked bits.
-    pub width: u8,
-    /// Whether it lies within the tracked bits. If not, `low` is 0 and means nothing, and an instruction
+    /// Its lowest bit. [`Target::span`](super::Target::span) also knows the length of a vector.
+    pub low: u16,
+    /// Its width.
+    pub width: u16,
+    /// As for a [class](ClassInfo).
+    pub(crate) is_scaled: bool,
+    /// Whether it has the same place in every class. If not, `low` is 0 and means nothing, and an instruction
     /// that reads it has no definition.
     pub is_tracked: bool,
 }
 
-/// Where a physical register lies. Two registers alias if they share bits of one word.
+/// Where a physical register lies among the machine's 64-bit words. Two registers alias if they share bits of one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PhysicalReg {
-    /// Numbers the widest register that contains it.
+    /// Its first word. A register of more than 64 bits goes on in the next.
     pub word: u16,
-    /// Its lowest tracked bit in that register.
+    /// Its lowest bit in that word.
     pub low: u8,
-    /// Its width in tracked bits.
-    pub width: u8,
+    /// Its width.
+    pub width: u16,
 }
 
 impl PhysicalReg {
-    /// Register `number` of a file that starts at word `first` and packs registers of `width` tracked bits.
-    pub(super) fn packed(first: u16, number: u16, width: u8) -> Self {
-        let low = number * u16::from(width);
-        Self { word: first + low / 64, low: (low % 64) as u8, width }
+    /// Register `number` of a file that starts at word `first` and packs registers of `width` bits.
+    pub(super) fn packed(first: u16, number: u16, width: u16) -> Self {
+        let low = u32::from(number) * u32::from(width);
+        Self { word: first + (low / 64) as u16, low: (low % 64) as u8, width }
     }
 }
 

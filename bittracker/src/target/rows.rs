@@ -33,12 +33,20 @@ pub(super) const fn extendable(min: i64, max: i64, align_log2: u8) -> OperandInf
 
 pub(super) const fn class(
     name: &'static str,
-    width: u8,
-    vector_divisor: u16,
+    width: u16,
     superclasses: &'static [u64],
     parts: &'static [(SubReg, RegClass)],
 ) -> ClassInfo {
-    ClassInfo { name, width, is_wide: false, vector_divisor, superclasses, parts }
+    ClassInfo { name, width, is_scaled: false, superclasses, parts }
+}
+
+pub(super) const fn scaled_class(
+    name: &'static str,
+    width: u16,
+    superclasses: &'static [u64],
+    parts: &'static [(SubReg, RegClass)],
+) -> ClassInfo {
+    ClassInfo { is_scaled: true, ..class(name, width, superclasses, parts) }
 }
 
 /// That a class has a subregister, which is in `class`.
@@ -46,19 +54,19 @@ pub(super) const fn has(sub: usize, class: usize) -> (SubReg, RegClass) {
     (SubReg::new(sub), RegClass::new(class))
 }
 
-pub(super) const fn wide(class: ClassInfo) -> ClassInfo {
-    ClassInfo { is_wide: true, ..class }
+pub(super) const fn part(name: &'static str, low: u16, width: u16) -> SubRegInfo {
+    SubRegInfo { name, low, width, is_scaled: false, is_tracked: true }
 }
 
-pub(super) const fn part(name: &'static str, low: u8, width: u8) -> SubRegInfo {
-    SubRegInfo { name, low, width, is_tracked: true }
+pub(super) const fn scaled_part(name: &'static str, low: u16, width: u16) -> SubRegInfo {
+    SubRegInfo { is_scaled: true, ..part(name, low, width) }
 }
 
-pub(super) const fn untracked(name: &'static str, width: u8) -> SubRegInfo {
-    SubRegInfo { name, low: 0, width, is_tracked: false }
+pub(super) const fn untracked(name: &'static str, width: u16) -> SubRegInfo {
+    SubRegInfo { is_tracked: false, ..part(name, 0, width) }
 }
 
 /// A register bank. Its registers take their widths from their types.
 pub(super) const fn bank(name: &'static str) -> ClassInfo {
-    class(name, 64, 0, &[], &[])
+    class(name, 64, &[], &[])
 }

@@ -141,7 +141,7 @@ impl Forward for Depth {
         args.iter().map(|depth| depth.saturating_add(1)).max().unwrap_or(0)
     }
 
-    fn widen(&self, phi: &Phi<Self>, _old: Option<&u64>, new: u64) -> u64 {
+    fn widen(&self, phi: &Phi<u64>, _old: Option<&u64>, new: u64) -> u64 {
         if phi.descents >= self.widens_after { u64::MAX } else { new }
     }
 }

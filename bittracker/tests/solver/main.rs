@@ -2,6 +2,7 @@
 
 mod backward;
 mod forward;
+mod wide;
 
 use bittracker::mir::{Cfg, Function, Inst, Operand, Use, VReg, text};
 

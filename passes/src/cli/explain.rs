@@ -47,7 +47,7 @@ pub fn main(args: Args) -> Result<ExitCode, Failure> {
 fn explain(args: &Args, visit: &Visit) -> Result<String, Failure> {
     let (function, (name, bit)) = (visit.function, &args.question);
     let reg = names::register(function, name)?;
-    let width = function.width(reg) * function.granule(reg);
+    let width = function.width(reg);
     if let Some(bit) = bit.filter(|&bit| bit >= width) {
         let name = function.reg_name(reg);
         return Err(Failure::input(format!("{name} has no bit {bit}: its bits are 0 to {}", width - 1)));

@@ -2,7 +2,7 @@
 
 use super::input::{Input, TargetArgs};
 use super::{Failure, output};
-use bittracker::interpreter::{End, Inputs, Observed, Program, Source, Trace, by_lanes};
+use bittracker::interpreter::{End, Inputs, Observed, Place, Program, Source, Trace};
 use bittracker::mir::{Extension, Function, Operand, Param, RegFlags};
 use bittracker::semantics::{low_mask, sign_extend};
 use std::path::PathBuf;
@@ -46,7 +46,6 @@ pub fn main(args: Args) -> Result<ExitCode, Failure> {
     let input = Input::read(&args.input)?;
     let module = input.module(&args.target)?;
     let (function, _) = input.parse(&module, input.choose(&module, args.function.as_deref())?)?;
-    let function = by_lanes(&function);
     let program = Program::new(&function);
     let trace = program.run(&inputs(&program, &args)?, args.limit);
     if args.trace {
@@ -104,7 +103,7 @@ fn named_width(program: &Program, name: &str) -> Result<u32, Failure> {
     let mut sources = function.blocks().flat_map(|block| program.steps(block)).flat_map(|step| &step.sources);
     let is_address =
         sources.any(|source| matches!(source, Source::Address { name: it, .. } if it.text() == name));
-    match (function.target().physical(name), name.split_once('.')) {
+    match (Place::named(function, name), name.split_once('.')) {
         (Some(register), _) => Ok(register.width.into()),
         (_, Some(("byte", _))) => Ok(8),
         (_, Some(("result" | "choice", _))) => Ok(64),
@@ -120,11 +119,15 @@ fn named_width(program: &Program, name: &str) -> Result<u32, Failure> {
 fn returned(function: &Function, trace: &Trace) -> String {
     let start = trace.events.iter().rposition(|event| event.observed == Observed::Effect).unwrap_or(0);
     let lines = trace.events[start..].iter().filter_map(|event| {
-        let Observed::Operand(position) = event.observed else { return None };
+        let (position, suffix) = match event.observed {
+            Observed::Operand(position) => (position, String::new()),
+            Observed::UpperWord(upper) => (upper.operand, format!(".{}", upper.word)),
+            _ => return None,
+        };
         let Operand::Physical { name, flags, .. } = function.operands(event.inst?)[position] else {
             return None;
         };
-        flags.has(RegFlags::IMPLICIT).then(|| format!("${} = {}\n", function.text(name), event.bits))
+        flags.has(RegFlags::IMPLICIT).then(|| format!("${}{suffix} = {}\n", function.text(name), event.bits))
     });
     lines.collect()
 }

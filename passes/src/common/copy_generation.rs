@@ -25,7 +25,7 @@ const RULES: &[Rule] = &[
 const SAME_PARTS: Rule = Rule::new("same-parts", "each half is already in a register");
 
 fn number_bits(editor: &mut Editor, rule: &Rule, inst: Inst) -> bool {
-    let Some(reg) = editor.moved_result(inst) else { return false };
+    let Some(reg) = editor.moved_result_of_any_width(inst) else { return false };
     if is_constant(editor, reg) {
         return false;
     }
@@ -62,7 +62,7 @@ fn number_computation(editor: &mut Editor, rule: &Rule, inst: Inst) -> bool {
     let reads_register = || editor.function().operands(inst).iter().any(|operand| operand.input().is_some());
     if !editor.is_pure(inst)
         || is_constant(editor, reg)
-        || editor.moved_result(inst).is_some()
+        || editor.moved_result_of_any_width(inst).is_some()
         || !reads_register()
     {
         return false;
@@ -72,5 +72,8 @@ fn number_computation(editor: &mut Editor, rule: &Rule, inst: Inst) -> bool {
 }
 
 fn is_constant(editor: &Editor, reg: VReg) -> bool {
-    editor.facts().cell(reg).layers().is_empty()
+    match editor.function().width(reg) {
+        ..=64 => editor.facts().cell(reg).layers().is_empty(),
+        _ => editor.facts().words(editor.function(), reg.into()).all(|cell| cell.layers().is_empty()),
+    }
 }

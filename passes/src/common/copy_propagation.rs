@@ -27,7 +27,8 @@ fn propagate(editor: &mut Editor, inst: Inst) -> bool {
     let function = editor.function();
     let Some(reg) = editor.sole_result(inst) else { return false };
     let is_wiring = |op| matches!(op, Op::Operand(_) | Op::Concat | Op::Slice(_));
-    if !function.definition(inst).is_some_and(|it| it.nodes().iter().rev().all(|node| is_wiring(node.op))) {
+    let definition = function.definition(inst).or_else(|| Some(function.vector_definition(inst)?.lane()));
+    if !definition.is_some_and(|it| it.nodes().iter().rev().all(|node| is_wiring(node.op))) {
         return false;
     }
     let is_copy = function.role(inst) == Role::Copy;

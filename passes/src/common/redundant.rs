@@ -24,7 +24,7 @@ fn may_pass_on(_: Opcode, info: &OpcodeInfo) -> bool {
 }
 
 fn bypass(editor: &mut Editor, rule: &Rule, inst: Inst) -> bool {
-    let Some(reg) = editor.moved_result(inst) else { return false };
+    let Some(reg) = editor.moved_result_of_any_width(inst) else { return false };
     let function = editor.function();
     let same = (function.operands(inst).iter().filter_map(Operand::input))
         .flat_map(|input| editor.pieces(input, function.width(reg)))

@@ -6,7 +6,7 @@ use super::Editor;
 use super::worklist::Sweep;
 use bittracker::lattice::Cell;
 use bittracker::mir::{Cfg, Inst, VReg, Value};
-use bittracker::semantics::low_mask;
+use bittracker::semantics::{low_mask, word_count, word_width};
 use bittracker::solver::{Demand, Facts};
 use fixedbitset::FixedBitSet;
 
@@ -109,21 +109,43 @@ impl Editor<'_> {
         }
     }
 
-    /// What a new user of `value` may rely on. Its other bits are unvisited.
+    /// The same for each 64-bit word of a `value` of any width, from the lowest up.
+    pub fn demanded_words(&self, value: impl Into<Value>) -> impl Iterator<Item = u64> {
+        let (function, value) = (&*self.function, value.into());
+        let relaxed = self.analyses.relaxed.as_ref().filter(|_| !self.is_anchored(value.reg));
+        (0..word_count(function.width(value))).map(move |index| match relaxed {
+            Some(relaxed) => relaxed.demand.word(function, value, index),
+            None => low_mask(word_width(function.width(value), index)),
+        })
+    }
+
+    /// What a new user of `value` may rely on. Its other bits are unvisited, as are all those of a wide register.
     pub fn trusted(&self, value: impl Into<Value>) -> Cell {
         let value = value.into();
         let (cell, mask) = (self.facts().value(self.function, value), self.trusted_mask(value));
         if cell.mask() & !mask == 0 { cell } else { cell.restricted(mask) }
     }
 
+    /// The same for each 64-bit word of a `value` of any width, from the lowest up.
+    pub fn trusted_words(&self, value: impl Into<Value>) -> impl Iterator<Item = Cell> {
+        let (function, value) = (&*self.function, value.into());
+        let demand = self.limiting_demand(value.reg);
+        (0..).zip(self.facts().words(function, value)).map(move |(index, cell)| match demand {
+            Some(demand) => cell.restricted(demand.word(function, value, index)),
+            None => cell,
+        })
+    }
+
     /// The positions that [`Editor::trusted`] leaves as the facts have them.
     pub(super) fn trusted_mask(&self, value: Value) -> u64 {
-        match &self.analyses.relaxed {
-            Some(relaxed) if relaxed.altered.contains(value.reg.index()) || !self.is_anchored(value.reg) => {
-                relaxed.demand.of_value(self.function, value)
-            }
-            _ => u64::MAX,
-        }
+        self.limiting_demand(value.reg).map_or(u64::MAX, |demand| demand.of_value(self.function, value))
+    }
+
+    /// The demand, if only the demanded bits of `reg` are sure to keep their values.
+    #[inline]
+    fn limiting_demand(&self, reg: VReg) -> Option<&Demand> {
+        let relaxed = self.analyses.relaxed.as_ref()?;
+        (relaxed.altered.contains(reg.index()) || !self.is_anchored(reg)).then_some(&relaxed.demand)
     }
 
     /// Passes `demand` the position of each input of `inst`, and the bits of it that the demanded bits of the results

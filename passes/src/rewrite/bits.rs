@@ -1,6 +1,7 @@
 //! Where the bits of a register come from, and which other registers hold them.
 
 use super::Editor;
+use bittracker::lattice::Cell;
 use bittracker::mir::{Inst, Operand, VReg, Value};
 use bittracker::semantics::Op;
 use bittracker::target::Role;
@@ -18,14 +19,24 @@ impl Editor<'_> {
     }
 
     /// The sole result of `inst`, if `inst` computes none of its wanted bits: it only moves them, or they
-    /// are constant. Only then can another register, or a shorter sequence, hold the same.
+    /// are constant. Only then can another register, or a shorter sequence, hold the same. It has at most 64 bits.
     #[inline]
     pub(crate) fn moved_result(&self, inst: Inst) -> Option<VReg> {
         let reg = self.sole_result(inst)?;
-        let cell = self.facts().cell(reg);
-        let borrowed = cell.layers().iter().filter(|layer| layer.reg != reg);
-        let explained = borrowed.fold(cell.constants(), |mask, layer| mask | layer.mask);
+        let explained = borrowed_bits(self.facts().cell(reg), reg);
         (explained != 0 && self.demanded(reg) & !explained == 0 && self.is_removable(inst)).then_some(reg)
+    }
+
+    /// The same for a result of any width.
+    #[inline]
+    pub(crate) fn moved_result_of_any_width(&self, inst: Inst) -> Option<VReg> {
+        let (function, reg) = (self.function(), self.sole_result(inst)?);
+        if function.width(reg) <= 64 {
+            return self.moved_result(inst);
+        }
+        let mut words = self.facts().words(function, reg.into()).zip(self.demanded_words(reg));
+        let is_moved = words.all(|(cell, demanded)| demanded & !borrowed_bits(&cell, reg) == 0);
+        (is_moved && self.demanded(reg) != 0 && self.is_removable(inst)).then_some(reg)
     }
 
     /// The definition of `value`, if it has one reader, and so dies when that stops reading it.
@@ -84,8 +95,16 @@ impl Editor<'_> {
             (None, None) => self.facts().cell(new.reg).agreement(self.facts().cell(old.reg)),
             _ => self.facts().value(function, new).agreement(&self.facts().value(function, old)),
         };
+        let has_every_word = || {
+            let mut words =
+                self.trusted_words(new).zip(self.facts().words(function, old)).zip(self.demanded_words(old));
+            words.all(|((new, old), demanded)| demanded & !new.agreement(&old) == 0)
+        };
         function.width(new) == function.width(old)
-            && self.demanded(old) & !(same() & self.trusted_mask(new)) == 0
+            && match function.width(old) {
+                ..=64 => self.demanded(old) & !(same() & self.trusted_mask(new)) == 0,
+                _ => has_every_word(),
+            }
             && self.shares_poison(new.reg, old.reg)
     }
 
@@ -97,4 +116,11 @@ impl Editor<'_> {
             false => self.part(value.reg, low + index * width, width),
         })
     }
+}
+
+/// The positions in a `cell` of `reg` that are constant or copied from another register.
+#[inline]
+fn borrowed_bits(cell: &Cell, reg: VReg) -> u64 {
+    let borrowed = cell.layers().iter().filter(|layer| layer.reg != reg);
+    borrowed.fold(cell.constants(), |mask, layer| mask | layer.mask)
 }

@@ -62,11 +62,12 @@ pub(crate) fn distances(target: &Cell, source: &Cell) -> SmallVec<[i32; 4]> {
                 (false, false) => i32::from(theirs.offset) - i32::from(layer.offset),
                 _ => {
                     let (splat, other) = if layer.splat { (layer, theirs) } else { (theirs, layer) };
-                    let bit = 1 << splat.offset;
-                    if other.holding(bit) == 0 {
+                    let bit = splat.source(0);
+                    if other.holding_bit(bit) == 0 {
                         continue;
                     }
-                    layer.holding(bit).trailing_zeros() as i32 - theirs.holding(bit).trailing_zeros() as i32
+                    layer.holding_bit(bit).trailing_zeros() as i32
+                        - theirs.holding_bit(bit).trailing_zeros() as i32
                 }
             };
             if !distances.contains(&distance) {

@@ -75,16 +75,16 @@ impl Editor<'_> {
     /// A register, or part of one, that holds the bits of `value` before `inst`: their origin, or else one that has been
     /// [recorded](Editor::record_bits).
     pub(crate) fn same_bits(&self, value: Value, inst: Inst) -> Option<Value> {
-        let cell = self.facts().value(self.function, value);
+        let cell = self.facts().word(self.function, value, 0);
         let holds = |other: Value| self.is_available(other.reg, inst) && self.can_stand_for(other, value);
         if let Some(layer) = cell.layers().iter().find(|layer| !layer.splat || cell.layers().len() == 1)
             && let Ok(low) = u32::try_from(if layer.splat { 0 } else { layer.offset })
-            && let Some(origin) = self.part(layer.reg, low, cell.width())
+            && let Some(origin) = self.part(layer.reg, low, self.function.width(value))
             && holds(origin)
         {
             return Some(origin);
         }
-        self.look_up(fingerprint(&cell), inst, holds)
+        self.look_up(self.hash_bits(value), inst, holds)
     }
 
     /// Offers `value`, which `inst` writes, to later instructions.
@@ -168,12 +168,12 @@ impl Editor<'_> {
     }
 
     fn hash_bits(&self, value: Value) -> u64 {
-        let whole = self.facts().cell(value.reg);
-        match value.sub {
-            _ if whole.layers().is_empty() && whole.constants() == 0 => FxBuildHasher.hash_one(value),
-            None => fingerprint(whole),
-            Some(_) => fingerprint(&self.facts().value(self.function, value)),
+        let hash =
+            |cell: &Cell| if cell.valued() == 0 { FxBuildHasher.hash_one(value) } else { fingerprint(cell) };
+        if value.sub.is_none() && self.function.width(value) <= 64 {
+            return hash(self.facts().cell(value.reg));
         }
+        self.facts().words(self.function, value).fold(0, |sum, cell| sum.rotate_left(7) ^ hash(&cell))
     }
 }
 

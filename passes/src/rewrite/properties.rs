@@ -55,7 +55,7 @@ impl Properties {
     #[inline(never)]
     fn of(function: &Function, inst: Inst) -> Self {
         let (info, operands) = (function.info(inst), function.operands(inst));
-        let (is_defined, loads) = (function.definition(inst).is_some(), info.flags.has(OpcodeFlags::LOAD));
+        let (is_defined, loads) = (function.is_defined(inst), info.flags.has(OpcodeFlags::LOAD));
         let mut properties = Self::KNOWN;
         if only_writes_results(function, inst) {
             let is_quiet =

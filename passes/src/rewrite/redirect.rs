@@ -88,8 +88,8 @@ impl Editor<'_> {
         }) {
             return false;
         }
-        let is_exact =
-            self.analyses.relaxed.is_none() || self.facts().value(self.function, old) == self.trusted(new);
+        let is_exact = self.analyses.relaxed.is_none()
+            || self.facts().words(self.function, old).eq(self.trusted_words(new));
         if self.analyses.relaxed.is_some()
             && moves.len() > HANDED_ON
             && let Some(heir) = self.function.def(new.reg)

@@ -3,7 +3,7 @@
 use super::Editor;
 use super::analyses::Relaxed;
 use bittracker::mir::{Inst, InstFlags, Operand, RegFlags, Use, VReg};
-use bittracker::semantics::low_mask;
+use bittracker::semantics::{low_mask, word_count, word_width};
 use smallvec::SmallVec;
 
 impl Editor<'_> {
@@ -25,10 +25,12 @@ impl Editor<'_> {
 
     /// Notes that the undemanded bits of `reg` may have changed. Returns whether that is news.
     pub(super) fn mark_altered(&mut self, reg: VReg) -> bool {
-        let all = low_mask(self.function.width(reg));
+        let (function, width) = (&*self.function, self.function.width(reg));
         let Some(Relaxed { demand, altered }) = &mut self.analyses.relaxed else { return false };
         altered.grow(reg.index() + 1);
-        demand.mask(reg) & all != all && !altered.put(reg.index())
+        let is_partial =
+            |index| demand.word(function, reg.into(), index) != low_mask(word_width(width, index));
+        (0..word_count(width)).any(is_partial) && !altered.put(reg.index())
     }
 
     /// Follows the altered bits to every register that they reach. No instruction on the way can keep a

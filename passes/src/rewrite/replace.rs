@@ -146,7 +146,10 @@ impl Editor<'_> {
                 None => self.facts().operand(self.function, operand, width),
             };
             let reg = step.operands.first()?.defined()?;
-            let width = target.width(sequence.class(self.function, reg));
+            let width = self.function.class_width(sequence.class(self.function, reg));
+            if width > 64 {
+                return None;
+            }
             // No fact names this register, so the bits that the step computes match nothing.
             let nobody = VReg::new(self.function.regs().len() + sequence.new_regs.len());
             let cell = match target.info(step.opcode).role {

@@ -5,6 +5,7 @@
 
 use super::circuit::{Circuit, Lit};
 use super::lemmas;
+use super::side::Side;
 use super::smt::Session;
 use super::words::Word;
 use super::world::World;
@@ -28,17 +29,18 @@ impl<'f> Hints<'f> {
         Self { function, cfg, demand: Demand::new(function, cfg, &facts), facts }
     }
 
-    /// What the result `reg` of `inst` is claimed to be, given the values of all registers.
-    pub fn claimed(&self, inst: Inst, reg: VReg, regs: &[Word]) -> Word {
-        let (own, cell) = (&regs[reg.index()], self.facts.cell(reg));
+    /// What the word at `index` of the result `reg` of `inst` is claimed to be, given the registers of `side`.
+    pub fn claimed(&self, inst: Inst, reg: VReg, index: u32, side: &Side) -> Word {
+        let (own, cell) = (side.word(reg, index), self.facts.word(self.function, reg.into(), index));
         // The gates of a register that has not run yet are left over from an earlier round.
         let has_run = |def| def == inst || self.cfg.inst_dominates(self.function, def, inst);
         Word::new(own.len(), |at| match cell.bit(at as u32) {
             Bit::Zero => Lit::FALSE,
             Bit::One => Lit::TRUE,
-            Bit::Of { reg, position, inverted } if self.function.def(reg).is_some_and(has_run) => {
-                regs[reg.index()].get(position as usize).map_or(own[at], |&origin| origin ^ inverted)
-            }
+            Bit::Of { reg, position, inverted } if self.function.def(reg).is_some_and(has_run) => side
+                .word(reg, position / 64)
+                .get(position as usize % 64)
+                .map_or(own[at], |&origin| origin ^ inverted),
             _ => own[at],
         })
     }
@@ -46,7 +48,9 @@ impl<'f> Hints<'f> {
     /// The bits of `source` that are claimed to matter.
     pub fn demanded(&self, source: &Source) -> u64 {
         match *source {
-            Source::Place(Place { reg: Some(reg), low, .. }) => self.demand.mask(reg) >> low,
+            Source::Place(Place { reg: Some(reg), word, low, .. }) => {
+                self.demand.word(self.function, reg.into(), word.into()) >> low
+            }
             _ => 0,
         }
     }

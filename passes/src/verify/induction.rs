@@ -130,8 +130,9 @@ impl<'p> Induction<'p> {
             }
             let mut bits = self.phis[block.index()].enter(&mut self.world.circuit, &inputs).into_iter();
             for side in &mut self.sides {
-                for (reg, _) in side.program.moves(first, block) {
-                    side.regs[reg.index()].iter_mut().zip(&mut bits).for_each(|(slot, bit)| *slot = bit);
+                for (place, _) in side.program.moves(first, block) {
+                    let word = Word::new(place.width.into(), |_| bits.next().unwrap_or(Lit::FALSE));
+                    side.write(&mut self.world, place, &word);
                 }
             }
             let left = |from: Block| self.visits[from.index()].state;
@@ -162,14 +163,16 @@ impl<'p> Induction<'p> {
         let mut bits = Vec::new();
         let mut originals = FxHashMap::default();
         for side in [BEFORE, AFTER] {
-            for (reg, source) in self.pair.programs[side].moves(from, to) {
-                let name = self.pair.undefined_input(side, reg, from.index());
-                let mut word = self.sides[side].incoming(&mut self.world, reg, source, name);
-                if let (Some(_), Some(phi)) = (self.hints, self.pair.function(side).def(reg)) {
+            for (place, source) in self.pair.programs[side].moves(from, to) {
+                let name = self.pair.undefined_input(side, place, from.index());
+                let mut word = self.sides[side].incoming(&mut self.world, place, source, name);
+                if let (Some(_), Some(phi)) =
+                    (self.hints, place.reg.and_then(|reg| self.pair.function(side).def(reg)))
+                {
                     if side == BEFORE {
-                        originals.insert(phi, (source, bits.len()));
+                        originals.insert((phi, place.word), (source, bits.len()));
                     } else if let Some(&(original, start)) =
-                        self.pair.partner(phi).and_then(|phi| originals.get(&phi))
+                        self.pair.partner(phi).and_then(|phi| originals.get(&(phi, place.word)))
                     {
                         let own = word;
                         self.follow(&mut word, [original, source], from, self.taken(from, to));
@@ -190,11 +193,12 @@ impl<'p> Induction<'p> {
     fn run(&mut self, block: Block) -> Result<(), &'static str> {
         let [before, after] = self.pair.programs.map(|program| program.steps(block));
         let hinted = before.iter().filter(|_| self.hints.is_some());
-        let originals: FxHashMap<Inst, &Step> = hinted.filter_map(|step| Some((step.inst?, step))).collect();
+        let originals: FxHashMap<_, &Step> =
+            hinted.filter_map(|step| Some(((step.inst?, step.index), step))).collect();
         self.arguments.clear();
         before.iter().try_for_each(|step| self.step(BEFORE, block, step, None))?;
         for step in after {
-            let original = step.inst.and_then(|inst| originals.get(&self.pair.partner(inst)?));
+            let original = step.inst.and_then(|inst| originals.get(&(self.pair.partner(inst)?, step.index)));
             self.step(AFTER, block, step, original.copied())?;
         }
         let mut successors = self.pair.function(BEFORE).successors(block).to_vec();
@@ -222,9 +226,9 @@ impl<'p> Induction<'p> {
         if self.world.circuit.len() > GATES {
             return Err("the function is too large");
         }
-        let name = self.pair.undefined_name(side, step.inst);
+        let name = self.pair.undefined_name(side, step);
         let mut operands = self.sides[side].operands(&mut self.world, step, name);
-        let results = || step.outputs().iter().filter_map(|place| place.reg);
+        let results = || step.outputs().iter().filter_map(|&place| Some((place.reg?, place)));
         // Other steps only feed events, whose lemmas can wait for the end of the walk.
         let is_store =
             matches!(step.action, Action::Compute { definition, .. } if definition.store().is_some());
@@ -249,14 +253,15 @@ impl<'p> Induction<'p> {
             .step(&mut self.world, step, &operands, name, &mut guide)
             .ok_or("an operation has no encoding")?;
         if let (Some(hints), Some(inst)) = (self.hints, step.inst) {
-            for reg in results() {
-                let claimed = hints[side].claimed(inst, reg, &self.sides[side].regs);
-                let word = &mut self.sides[side].regs[reg.index()];
+            for (reg, place) in results() {
+                let claimed = hints[side].claimed(inst, reg, place.word.into(), &self.sides[side]);
+                let mut word = *self.sides[side].word(reg, place.word.into());
                 // A constant is already the best spelling of a bit.
                 let mask = !(word.positions_of(Lit::FALSE) | word.positions_of(Lit::TRUE));
-                adopt(self.session, &self.world.circuit, word, (&claimed, mask), || {
+                adopt(self.session, &self.world.circuit, &mut word, (&claimed, mask), || {
                     conditions(self.pair, &self.visits, block)
                 });
+                self.sides[side].write(&mut self.world, place, &word);
             }
         }
         Ok(())

@@ -47,7 +47,7 @@ mod world;
 
 pub use counterexample::Counterexample;
 
-use bittracker::interpreter::{Program, by_lanes};
+use bittracker::interpreter::Program;
 use bittracker::mir::Function;
 use hints::Hints;
 use induction::Induction;
@@ -106,7 +106,6 @@ impl Verifier {
         if !shape::same_graph(before, after) {
             return Verdict::Undecided("the control-flow graphs differ".into());
         }
-        let (before, after) = (&*by_lanes(before), &*by_lanes(after));
         let programs = [&Program::new(before), &Program::new(after)];
         let pair = Pair::new(programs);
         let flaw = ["before", "after"].iter().zip(programs).find_map(|(side, program)| {

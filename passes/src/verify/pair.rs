@@ -2,8 +2,8 @@
 
 use super::pairing::partners;
 use super::side::UndefinedName;
-use bittracker::interpreter::Program;
-use bittracker::mir::{Block, Cfg, Function, Inst, VReg};
+use bittracker::interpreter::{Place, Program, Step};
+use bittracker::mir::{Block, Cfg, Function, Inst};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 
@@ -62,16 +62,21 @@ impl<'p> Pair<'p> {
     }
 
     /// Partners share their undefined values: the original may choose whichever the other version has.
-    pub fn undefined_name(&self, side: usize, inst: Option<Inst>) -> UndefinedName {
-        let partner = inst.filter(|_| side == AFTER).and_then(|inst| self.partner(inst));
-        let (side, inst) = if partner.is_some() { (BEFORE, partner) } else { (side, inst) };
-        [side as u32, inst.map_or(0, Inst::index) as u32, 0]
+    pub fn undefined_name(&self, side: usize, step: &Step) -> UndefinedName {
+        let [side, inst] = self.owner(side, step.inst);
+        [side, inst, step.index, 0]
     }
 
-    /// The same for the PHI of `reg`, on the edge that leaves the visit `from`.
-    pub fn undefined_input(&self, side: usize, reg: VReg, from: usize) -> UndefinedName {
-        let [side, inst, _] = self.undefined_name(side, self.function(side).def(reg));
-        [side, inst, from as u32]
+    /// The same for the PHI of `place`, on the edge that leaves the visit `from`.
+    pub fn undefined_input(&self, side: usize, place: Place, from: usize) -> UndefinedName {
+        let [side, inst] = self.owner(side, place.reg.and_then(|reg| self.function(side).def(reg)));
+        [side, inst, place.word.into(), from as u32]
+    }
+
+    fn owner(&self, side: usize, inst: Option<Inst>) -> [u32; 2] {
+        let partner = inst.filter(|_| side == AFTER).and_then(|inst| self.partner(inst));
+        let (side, inst) = if partner.is_some() { (BEFORE, partner) } else { (side, inst) };
+        [side as u32, inst.map_or(0, Inst::index) as u32]
     }
 
     /// `block` as the original labels it.

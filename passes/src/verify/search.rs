@@ -11,8 +11,9 @@ use super::side::{Drawn, Side};
 use super::smt::{Answer, Session};
 use super::words::Word;
 use super::world::World;
-use bittracker::interpreter::{Draw, Inputs, Program};
+use bittracker::interpreter::{Draw, Inputs, Place, Program};
 use bittracker::mir::{Block, Function, Operand};
+use bittracker::semantics::word_count;
 use bittracker::target::Role;
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
@@ -41,13 +42,20 @@ fn with_arguments(program: &Program, mut inputs: Inputs) -> Inputs {
         let copy = function.def(reg).filter(|&inst| function.role(inst) == Role::Copy);
         match copy.map(|inst| function.operands(inst)) {
             Some(&[_, Operand::Physical { name, .. }]) if is_leading => {
-                named.push((function.text(name), values[reg.index()].value));
+                let value = |word| values[program.slot(reg, word)].value;
+                let words = 0..word_count(function.width(reg));
+                named.extend(words.map(|word| (word_name(function.text(name), word), value(word))));
             }
             _ => is_leading = false,
         }
     });
     named.into_iter().for_each(|(name, value)| inputs.set(name, value));
     inputs
+}
+
+/// The name by which the interpreter knows one word of a physical register.
+fn word_name(register: &str, word: u32) -> String {
+    if word == 0 { register.into() } else { format!("{register}.{word}") }
 }
 
 /// The paths lean towards `suspect`.
@@ -113,13 +121,18 @@ impl<'p> Path<'p> {
             side.receive_arguments(&mut world, pair.function(BEFORE));
             let function = side.program.function();
             let operands = function.insts(Block::new(0)).flat_map(|inst| function.operands(inst));
-            let registers = operands.filter_map(|operand| {
-                let Operand::Physical { name, .. } = *operand else { return None };
-                let at = function.target().physical(function.text(name))?;
-                let value = side.registers.word(&mut world, at.word).slice(at.low.into(), at.width.into());
-                Some(Drawn::Named(function.text(name).into(), value))
-            });
-            side.drawn = Some(registers.collect());
+            let mut drawn = Vec::new();
+            for operand in operands {
+                let Operand::Physical { name, .. } = *operand else { continue };
+                let places = function.physical(function.text(name)).into_iter().flat_map(Place::of_physical);
+                for (word, place) in (0..).zip(places) {
+                    drawn.push(Drawn::Named(
+                        word_name(function.text(name), word),
+                        side.read(&mut world, place),
+                    ));
+                }
+            }
+            side.drawn = Some(drawn);
         }
         Self { pair, world, sides, blocks: vec![Block::new(0)], followed: Lit::TRUE }
     }
@@ -133,7 +146,7 @@ impl<'p> Path<'p> {
             let side = &mut self.sides[index];
             side.begin(self.blocks.len() as u32);
             for step in side.program.steps(block) {
-                let name = self.pair.undefined_name(index, step.inst);
+                let name = self.pair.undefined_name(index, step);
                 let operands = side.operands(&mut self.world, step, name);
                 side.step(&mut self.world, step, &operands, name, &mut |_, _, _| {})?;
             }
@@ -153,12 +166,12 @@ impl<'p> Path<'p> {
     fn take(&mut self, (to, condition): (Block, Lit)) {
         let from = self.blocks[self.blocks.len() - 1];
         for (index, side) in self.sides.iter_mut().enumerate() {
-            let values = side.program.moves(from, to).map(|(reg, source)| {
-                let name = self.pair.undefined_input(index, reg, self.blocks.len());
-                (reg, side.incoming(&mut self.world, reg, source, name))
+            let values = side.program.moves(from, to).map(|(place, source)| {
+                let name = self.pair.undefined_input(index, place, self.blocks.len());
+                (place, side.incoming(&mut self.world, place, source, name))
             });
-            for (reg, value) in values.collect::<Vec<_>>() {
-                side.regs[reg.index()] = value;
+            for (place, value) in values.collect::<Vec<_>>() {
+                side.write(&mut self.world, place, &value);
             }
         }
         self.followed = self.world.circuit.and(self.followed, condition);

@@ -2,6 +2,7 @@
 
 use bittracker::interpreter::{Action, Place, Program, Source, Step};
 use bittracker::mir::{Block, Cfg, Function, Inst};
+use bittracker::semantics::word_width;
 
 /// Blocks correspond by their position in the layout.
 pub fn same_graph(before: &Function, after: &Function) -> bool {
@@ -30,8 +31,11 @@ fn flaw_in_steps(program: &Program, cfg: &Cfg, block: Block) -> Option<String> {
         {
             return Some("jumps to a block that is not among its successors".into());
         }
-        let is_partial =
-            |place: &Place| place.reg.is_some_and(|reg| function.width(reg) != u32::from(place.width));
+        let is_partial = |place: &Place| {
+            place.reg.is_some_and(|reg| {
+                word_width(function.width(reg), place.word.into()) != u32::from(place.width)
+            })
+        };
         if step.outputs().iter().any(is_partial) {
             return Some("writes only part of a register".into());
         }
@@ -49,7 +53,7 @@ fn flaw_in_phis(program: &Program, cfg: &Cfg, block: Block) -> Option<String> {
         return Some("is the entry and has a PHI".into());
     }
     function.predecessors(block).iter().filter(|&&from| cfg.rank(from).is_some()).find_map(|&from| {
-        if program.moves(from, block).count() != count {
+        if program.moves(from, block).filter(|(place, _)| place.word == 0).count() != count {
             return Some(format!("has a PHI with no input from bb.{}", function.block_number(from)));
         }
         program.moves(from, block).find_map(|(_, source)| match source {
@@ -70,7 +74,7 @@ fn flaw_in_branches(program: &Program, block: Block) -> Option<String> {
     let is_branch = |step: &&Step| matches!(step.action, Action::Compute { target: Some(_), .. });
     let is_code = |step: &Step| match &step.action {
         Action::Compute { target, .. } => target.is_none(),
-        action => matches!(action, Action::Undefine | Action::Opaque { .. }),
+        action => matches!(action, Action::Undefine | Action::Bulk { .. } | Action::Opaque { .. }),
     };
     let mut later = program.steps(block).iter().skip_while(|step| !is_branch(step));
     later.any(is_code).then(|| "has code after a branch".into())

@@ -20,7 +20,7 @@ pub enum Drawn {
 }
 
 /// Names the undefined values of one step or PHI. No two in one version may have the same name.
-pub type UndefinedName = [u32; 3];
+pub type UndefinedName = [u32; 4];
 
 /// Sees each factor and load address, and may give it other gates of the same value.
 pub type Guide<'g> = dyn FnMut(&mut World, Op, &mut Word) + 'g;
@@ -38,7 +38,8 @@ struct Counts {
 
 pub struct Side<'p> {
     pub program: &'p Program<'p>,
-    pub regs: Vec<Word>,
+    /// By slot.
+    regs: Vec<Word>,
     pub registers: Registers,
     visit: u32,
     counts: Counts,
@@ -60,9 +61,15 @@ pub struct Side<'p> {
 impl<'p> Side<'p> {
     pub fn new(program: &'p Program<'p>) -> Self {
         let function = program.function();
+        let mut regs = vec![Word::constant(0, 0); program.slot_count()];
+        for reg in function.regs() {
+            for place in Place::of_value(function, reg.into()) {
+                regs[program.slot(reg, place.word.into())] = Word::constant(0, place.width.into());
+            }
+        }
         Self {
             program,
-            regs: function.regs().map(|reg| Word::constant(0, function.width(reg) as usize)).collect(),
+            regs,
             registers: Registers::default(),
             visit: 0,
             counts: Counts::default(),
@@ -98,9 +105,7 @@ impl<'p> Side<'p> {
     /// Extends the arguments as the parameters of `function` promise.
     pub fn receive_arguments(&mut self, world: &mut World, function: &Function) {
         for argument in function.target().arguments(&function.attributes().params) {
-            if let (Some(at), Some(extension)) =
-                (function.target().physical(argument.register), argument.extension)
-            {
+            if let (Some(at), Some(extension)) = (function.physical(argument.register), argument.extension) {
                 let mut word = self.registers.word(world, at.word);
                 let bits = &mut word[at.low.into()..][..at.width.into()];
                 let (own, rest) = bits.split_at_mut(bits.len().min(argument.bits as usize));
@@ -120,9 +125,15 @@ impl<'p> Side<'p> {
         (0..).zip(&step.sources).map(read).collect()
     }
 
-    /// What the PHI of `reg` takes from `source`.
-    pub fn incoming(&mut self, world: &mut World, reg: VReg, source: &Source, name: UndefinedName) -> Word {
-        let width = self.regs[reg.index()].len();
+    /// What the PHI of `place` takes from `source`.
+    pub fn incoming(
+        &mut self,
+        world: &mut World,
+        place: Place,
+        source: &Source,
+        name: UndefinedName,
+    ) -> Word {
+        let width = place.width.into();
         let register = match *source {
             Source::Place(place) => self.read(world, place),
             Source::Undefined(_) => world.variable(Family::Undefined, name, width),
@@ -145,6 +156,9 @@ impl<'p> Side<'p> {
             Action::Compute { definition, ordered, target } => {
                 self.evaluate(world, step, definition, operands, (*ordered, name), guide)?;
                 self.commit(world, step, definition, *ordered, *target);
+            }
+            Action::Bulk { bytes, fills } => {
+                self.bulk(world, step, [&operands[0], &operands[1]], *bytes, *fills)
             }
             Action::Undefine => {
                 for (position, &place) in (0..).zip(step.outputs()) {
@@ -192,9 +206,14 @@ impl<'p> Side<'p> {
         self.batch.as_ref().map_or(self.state, |batch| world.changed(name, batch.change()))
     }
 
+    /// The word at `index` of a virtual register.
+    pub fn word(&self, reg: VReg, index: u32) -> &Word {
+        &self.regs[self.program.slot(reg, index)]
+    }
+
     pub fn read(&self, world: &mut World, place: Place) -> Word {
         match place.reg {
-            Some(reg) => self.regs[reg.index()].slice(place.low.into(), place.width.into()),
+            Some(reg) => self.word(reg, place.word.into()).slice(place.low.into(), place.width.into()),
             None => self.registers.word(world, place.word).slice(place.low.into(), place.width.into()),
         }
     }
@@ -265,6 +284,21 @@ impl<'p> Side<'p> {
         }
     }
 
+    fn bulk(&mut self, world: &mut World, step: &Step, [to, from]: [&Word; 2], bytes: u32, fills: bool) {
+        let mut byte = |offset| {
+            if fills {
+                return *from;
+            }
+            let address = world.add_number(from, offset);
+            self.load(world, step, address, 8, false)
+        };
+        let values: Vec<Word> = (0..bytes.into()).map(&mut byte).collect();
+        for (offset, value) in (0..).zip(values) {
+            let address = world.add_number(to, offset);
+            self.store(world, step, [address, value], false);
+        }
+    }
+
     fn load(&mut self, world: &mut World, step: &Step, address: Word, width: usize, ordered: bool) -> Word {
         if ordered {
             self.report(world, step, What::OrderedLoad { width }, address.to_vec());
@@ -316,7 +350,7 @@ impl<'p> Side<'p> {
 
     /// Tells a reading of a changing register from all others, and from itself at another place: among the
     /// readings and effects of its block, or before the overflow flag was set.
-    fn moment(&mut self, [side, inst, _]: UndefinedName) -> [u32; 6] {
+    fn moment(&mut self, [side, inst, ..]: UndefinedName) -> [u32; 6] {
         self.counts.latest_sample = self.counts.latest_sample.max(inst);
         [side, inst, self.counts.latest_sample, self.visit, self.counts.effects, self.overflowed.code()]
     }
@@ -413,13 +447,13 @@ impl<'p> Side<'p> {
         world.variable(Family::Undefined, name.into_iter().chain([self.visit, position]), width.into())
     }
 
-    fn write(&mut self, world: &mut World, place: Place, value: &Word) {
+    pub fn write(&mut self, world: &mut World, place: Place, value: &Word) {
         let put = |word: &mut Word| {
             let bits = word.iter_mut().skip(place.low.into()).take(place.width.into());
             bits.zip(value.iter().chain(std::iter::repeat(&Lit::FALSE))).for_each(|(slot, &bit)| *slot = bit);
         };
         if let Some(reg) = place.reg {
-            return put(&mut self.regs[reg.index()]);
+            return put(&mut self.regs[self.program.slot(reg, place.word.into())]);
         }
         let mut word = self.registers.word(world, place.word);
         put(&mut word);

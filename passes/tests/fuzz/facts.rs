@@ -5,19 +5,23 @@ use crate::require;
 use bittracker::interpreter::{Bits, Inputs, Observed, Program};
 use bittracker::lattice::{Bit, Cell, Transfer};
 use bittracker::mir::{Block, Cfg, Function, Inst, Operand, VReg, Value};
-use bittracker::semantics::low_mask;
+use bittracker::semantics::{Computation, OperandWord, low_mask, word_count, word_width};
 use bittracker::solver::{Demand, Facts};
-use bittracker::target::generic::{G_BITCAST, G_CONSTANT, G_XOR};
+use bittracker::target::generic::{G_BITCAST, G_CONSTANT, G_MERGE_VALUES, G_XOR};
+use bittracker::target::hexagon::HVX_VR;
 use bittracker::target::{RegClass, Role, Type};
 use fastrand::Rng;
 
 /// How many blocks a run may pass.
 pub const RUN_LIMIT: usize = 16;
 
-/// The value that `cell` stands for, given those of the registers that it names. Unvisited bits are 0.
-pub fn claimed(cell: &Cell, origin: impl Fn(VReg) -> u64) -> u64 {
+/// The value that `cell` stands for, given each word of the registers that it names. Unvisited bits are 0.
+pub fn claimed(cell: &Cell, origin: impl Fn(VReg, u32) -> u64) -> u64 {
     cell.layers().iter().fold(cell.ones(), |value, layer| {
-        let moved = origin(layer.reg).rotate_right(layer.offset.rem_euclid(64) as u32);
+        let word = |position: u32| origin(layer.reg, layer.source(position) / 64);
+        let [low, high] = [layer.mask.trailing_zeros(), layer.mask.ilog2()].map(word);
+        let shift = layer.offset.rem_euclid(64) as u32;
+        let moved = low >> shift | high.unbounded_shl(64 - shift);
         let bits = if layer.splat { (moved & 1).wrapping_neg() } else { moved };
         value | if layer.inverted { !bits } else { bits } & layer.mask
     })
@@ -49,16 +53,21 @@ pub fn check(program: &Program, rng: &mut Rng) -> Result<(), Fault> {
 /// Every name is of an origin, in `reg` or in a register that dominates it.
 fn check_names(function: &Function, cfg: &Cfg, facts: &Facts, inst: Inst, reg: VReg) -> Result<(), Fault> {
     let name = function.reg_name(reg);
-    for layer in facts.cell(reg).layers() {
-        let dominates = function.def(layer.reg).is_some_and(|def| cfg.inst_dominates(function, def, inst));
-        let other = function.reg_name(layer.reg);
-        require!(layer.reg == reg || dominates, "names", "{name} names {other}, which does not dominate it");
-        let origins = facts.cell(layer.reg).agreement(&Cell::unknown(layer.reg, function.width(layer.reg)));
-        require!(
-            layer.holding(origins) == layer.mask,
-            "names",
-            "{name} names a bit of {other} that is no origin"
-        );
+    for cell in facts.words(function, reg.into()) {
+        for run in cell.runs() {
+            let Bit::Of { reg: origin, position, .. } = run.first else { continue };
+            let dominates = function.def(origin).is_some_and(|def| cfg.inst_dominates(function, def, inst));
+            let other = function.reg_name(origin);
+            require!(origin == reg || dominates, "names", "{name} names {other}, which does not dominate it");
+            let named = facts.field(function, origin.into(), position, if run.repeats { 1 } else { run.len });
+            let is_origin =
+                |at| named.bit(at) == Bit::Of { reg: origin, position: position + at, inverted: false };
+            require!(
+                (0..named.width()).all(is_origin),
+                "names",
+                "{name} names a bit of {other} that is no origin"
+            );
+        }
     }
     Ok(())
 }
@@ -72,29 +81,49 @@ fn check_induction(
 ) -> Result<(), Fault> {
     let (operands, block) = (function.operands(inst), function.block_of(inst));
     let is_argument = block.index() == 0 && matches!(operands, [_, Operand::Physical { .. }]);
-    for (position, reg) in function.results(inst).enumerate().filter(|_| !is_argument) {
-        let cell = facts.cell(reg);
-        let holds = if function.role(inst) == Role::Phi {
-            let mut live = function.phi_inputs(inst).filter(|input| facts.is_edge_live(input.1, block));
-            live.all(|(input, _)| implies(&facts.operand(function, input, cell.width()), cell, reg))
-        } else if let Some(definition) = function.definition(inst) {
-            transfer.forward(definition, |at, width| facts.operand(function, &operands[at], width));
-            implies(&transfer.result(definition, position, reg), cell, reg)
-        } else {
-            implies(&Cell::unknown(reg, cell.width()), cell, reg)
-        };
-        require!(holds, "induction", "{cell:x?} does not follow for {}", function.display(inst));
+    let input = |operand: &Operand, word, width| match operand.input() {
+        Some(value) => facts.field(function, value, 64 * word, width),
+        None => facts.operand(function, operand, width),
+    };
+    for (operand, reg) in function.results(inst).enumerate().filter(|_| !is_argument) {
+        for (word, cell) in (0..).zip(facts.words(function, reg.into())) {
+            let follows_from = |given: Cell| implies(&given, &cell, reg, 64 * word);
+            let result_of = |computation: Computation<'static>| {
+                Some((
+                    computation,
+                    computation.results().position(|result| result.1 == OperandWord { operand, word })?,
+                ))
+            };
+            let holds = if function.role(inst) == Role::Phi {
+                let mut live = function.phi_inputs(inst).filter(|input| facts.is_edge_live(input.1, block));
+                live.all(|(operand, _)| follows_from(input(operand, word, cell.width())))
+            } else if let Some((computation, position)) = function.computations(inst).find_map(result_of) {
+                transfer.forward(computation.definition, |index, width| {
+                    let OperandWord { operand, word } = computation.input(index);
+                    input(&operands[operand], word, width)
+                });
+                follows_from(transfer.result(computation.definition, position, reg))
+            } else {
+                follows_from(Cell::unknown(reg, cell.width()))
+            };
+            require!(
+                holds,
+                "induction",
+                "{cell:x?} does not follow for word {word} of {}",
+                function.display(inst)
+            );
+        }
     }
     Ok(())
 }
 
-/// Whether `cell` holds of `reg` when it takes a value of which `given` is known.
-fn implies(given: &Cell, cell: &Cell, reg: VReg) -> bool {
-    given == cell
+/// Whether `cell` holds of the bits of `reg` from `low` up, when they take a value of which `given` is known.
+fn implies(given: &Cell, cell: &Cell, reg: VReg, low: u32) -> bool {
+    low == 0 && given == cell
         || (0..cell.width()).all(|at| match cell.bit(at) {
             Bit::Unvisited => true,
             Bit::Of { reg: origin, position, inverted } if origin == reg => {
-                given.bit(at) == if inverted { !given.bit(position) } else { given.bit(position) }
+                given.bit(at) == if inverted { !given.bit(position - low) } else { given.bit(position - low) }
             }
             bit => [bit, Bit::Unvisited].contains(&given.bit(at)),
         })
@@ -104,13 +133,18 @@ fn implies(given: &Cell, cell: &Cell, reg: VReg) -> bool {
 fn check_run(program: &Program, facts: &Facts, inputs: &Inputs) -> Result<(), Fault> {
     let (function, mut contradiction) = (program.function(), None);
     let trace = program.watch(inputs, RUN_LIMIT, |reg, values: &[Bits]| {
-        let (cell, actual) = (facts.cell(reg), values[reg.index()]);
-        let undefined = |origin: VReg| values[origin.index()].undefined;
-        let excused = claimed(cell, undefined) ^ claimed(cell, |_| 0) | actual.undefined;
-        let wrong = claimed(cell, |origin| values[origin.index()].value) ^ actual.value | !cell.valued();
-        if wrong & cell.mask() & !excused != 0 {
-            let name = function.reg_name(reg);
-            contradiction.get_or_insert_with(|| format!("{name} is {:#x}, not {cell:x?}", actual.value));
+        let bits = |reg, word| values[program.slot(reg, word)];
+        for (word, cell) in (0..).zip(facts.words(function, reg.into())) {
+            let actual = bits(reg, word);
+            let excused = claimed(&cell, |reg, word| bits(reg, word).undefined) ^ claimed(&cell, |_, _| 0)
+                | actual.undefined;
+            let wrong = claimed(&cell, |reg, word| bits(reg, word).value) ^ actual.value | !cell.valued();
+            if wrong & cell.mask() & !excused != 0 {
+                let name = function.reg_name(reg);
+                contradiction.get_or_insert_with(|| {
+                    format!("word {word} of {name} is {:#x}, not {cell:x?}", actual.value)
+                });
+            }
         }
     });
     require!(contradiction.is_none(), "known bits", "{}", contradiction.unwrap_or_default());
@@ -129,10 +163,16 @@ fn scramble(function: &Function, demand: &Demand, rng: &mut Rng) -> Function {
     let selected_xor = || ["A2_xorp", "EORXrr"].into_iter().find_map(|name| target.opcode(name)).unwrap();
     function.blocks().flat_map(|block| function.insts(block)).for_each(|inst| scrambled.drop_promises(inst));
     for (reg, def) in function.regs().filter_map(|reg| Some((reg, function.def(reg)?))) {
-        let flips = !demand.mask(reg)
-            & low_mask(function.width(reg))
-            & if rng.bool() { u64::MAX } else { rng.u64(..) };
-        if flips == 0 || target.is_wide(function.class(reg)) {
+        let (width, class) = (function.width(reg), function.class(reg));
+        let chosen = if rng.bool() { u64::MAX } else { rng.u64(..) };
+        let undemanded = |word| !demand.word(function, reg.into(), word) & low_mask(word_width(width, word));
+        let mut flips: Vec<u64> = (0..word_count(width)).map(|word| undemanded(word) & chosen).collect();
+        if class.ty().is_none() && width > 64 {
+            // One splat of a word serves a single vector. A pair is reached through the vectors that it is made from.
+            let common = flips.iter().fold(u64::MAX, |common, word| common & word & word >> 32);
+            flips = vec![if target.name() == "hexagon" && class == HVX_VR { common } else { 0 }];
+        }
+        if flips.iter().all(|&word| word == 0) {
             continue;
         }
         let (flipped, block) = (scrambled.new_reg(function.class(reg)), function.block_of(def));
@@ -148,13 +188,21 @@ fn scramble(function: &Function, demand: &Demand, rng: &mut Rng) -> Function {
             after = Some(scrambled.insert(block, after, opcode, &operands, function.provenance(def)));
             Operand::read(result)
         };
-        let (flips, class) = (Operand::Imm(flips as i64), function.class(reg));
-        if let Some(ty) = class.ty() {
-            let bits = add(G_CONSTANT, None, RegClass::generic(Type::scalar(ty.bits())), &[flips]);
+        let (number, opcode) = ([Operand::Imm(flips[0] as i64)], |name| target.opcode(name).unwrap());
+        if class.ty().is_some() {
+            let size = if width <= 64 { width } else { 1 << width.trailing_zeros().min(6) };
+            let scalar = |bits| RegClass::generic(Type::scalar(bits));
+            let part = |low: u32| [Operand::Imm((flips[low as usize / 64] >> (low % 64)) as i64)];
+            let parts: Vec<_> =
+                (0..width / size).map(|at| add(G_CONSTANT, None, scalar(size), &part(at * size))).collect();
+            let bits = if width <= 64 { parts[0] } else { add(G_MERGE_VALUES, None, scalar(width), &parts) };
             let mask = add(G_BITCAST, None, class, &[bits]);
             add(G_XOR, Some(flipped), class, &[Operand::read(reg), mask]);
+        } else if width > 64 {
+            let mask = add(opcode("V6_lvsplatw"), None, class, &number);
+            add(opcode("V6_vxor"), Some(flipped), class, &[Operand::read(reg), mask]);
         } else {
-            add(selected_xor(), Some(flipped), class, &[Operand::read(reg), flips]);
+            add(selected_xor(), Some(flipped), class, &[Operand::read(reg), number[0]]);
         }
     }
     scrambled

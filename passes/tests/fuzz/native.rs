@@ -7,9 +7,10 @@ use crate::generate::{Case, file};
 use crate::numbers::number;
 use crate::stage::GENERIC;
 use crate::{llc, reduce};
-use bittracker::interpreter::{Bits, Draw, End, Inputs, Observed, Program, by_lanes};
+use bittracker::interpreter::{Action, Bits, Draw, End, Inputs, Observed, Program, Step};
+use bittracker::mir::Function;
 use bittracker::mir::text::read_functions;
-use bittracker::mir::{Function, Inst};
+use bittracker::semantics::word_count;
 use bittracker::target::{OpcodeFlags, Role};
 use fastrand::Rng;
 use std::collections::BTreeMap;
@@ -37,10 +38,11 @@ struct Run {
     expected: Vec<(u8, u8)>,
 }
 
-/// Whether the interpreter knows all that `inst` does.
-fn is_closed(function: &Function, inst: Inst) -> bool {
+/// Whether the interpreter knows all that `step` does.
+fn is_closed(function: &Function, step: &Step) -> bool {
+    let Some(inst) = step.inst else { return true };
     let (info, text) = (function.info(inst), function.display(inst).to_string());
-    let is_known = function.definition(inst).is_some()
+    let is_known = matches!(step.action, Action::Compute { .. } | Action::Bulk { .. })
         || info.role != Role::Ordinary
         || info.flags.has(OpcodeFlags::RETURN);
     // An atomic access traps unless it is aligned, and the interpreter does not check the promise `nnan`.
@@ -68,8 +70,11 @@ fn interpret(program: &Program, seed: u64, rng: &mut Rng) -> Option<Run> {
     let trace = program.watch(&inputs, BLOCK_LIMIT, |reg, values| {
         let load = function.def(reg).filter(|&def| function.info(def).flags.has(OpcodeFlags::LOAD));
         let address = load.and_then(|load| function.operands(load)[1].input());
-        is_sound &= values[reg.index()].poison == 0
-            && address.is_none_or(|it| place(values[it.reg.index()]).is_some());
+        for word in 0..word_count(function.width(reg)) {
+            let is_inside = |start: usize| start + 8 * word as usize <= SIZE - 8;
+            is_sound &= values[program.slot(reg, word)].poison == 0
+                && address.is_none_or(|it| place(values[it.reg.index()]).is_some_and(is_inside));
+        }
     });
     let mut expected: Vec<_> = memory.iter().map(|&byte| (byte, 0)).chain([(0, 0); 4]).collect();
     for pair in trace.events.windows(2) {
@@ -87,11 +92,11 @@ fn interpret(program: &Program, seed: u64, rng: &mut Rng) -> Option<Run> {
 
 fn runs_of(case: &Case, count: usize) -> Vec<Run> {
     let Ok(functions) = read_functions(&file(&[case])) else { return Vec::new() };
-    let (function, mut rng) = (&*by_lanes(&functions[0]), Rng::with_seed(case.seed));
-    if !function.blocks().flat_map(|block| function.insts(block)).all(|inst| is_closed(function, inst)) {
+    let (function, mut rng) = (&functions[0], Rng::with_seed(case.seed));
+    let program = Program::new(function);
+    if !function.blocks().flat_map(|block| program.steps(block)).all(|step| is_closed(function, step)) {
         return Vec::new();
     }
-    let program = Program::new(function);
     (0..count).filter_map(|_| interpret(&program, case.seed, &mut rng)).collect()
 }
 

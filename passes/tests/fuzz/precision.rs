@@ -71,7 +71,7 @@ fn measure(opcode: Defined, cells: &[Cell], score: &mut Score) -> bool {
     let mut best: Vec<_> = results.iter().map(|cell| (cell.mask(), cell.mask())).collect();
     for unknown in 0..1 << UNKNOWN_BITS {
         let values =
-            opcode.evaluate(&cells.iter().map(|cell| claimed(cell, |_| unknown)).collect::<Vec<_>>(), 0);
+            opcode.evaluate(&cells.iter().map(|cell| claimed(cell, |_, _| unknown)).collect::<Vec<_>>(), 0);
         for ((zeros, ones), id) in best.iter_mut().zip(opcode.definition.results()) {
             (*zeros, *ones) = (*zeros & !values[id.index()], *ones & values[id.index()]);
         }

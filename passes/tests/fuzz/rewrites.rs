@@ -7,7 +7,7 @@ use crate::numbers::one_of;
 use crate::require;
 use bitopt::verify::{Solver, Verdict, Verifier};
 use bitopt::{Observer, Pipeline};
-use bittracker::interpreter::{Inputs, Program, by_lanes};
+use bittracker::interpreter::{Inputs, Program};
 use bittracker::mir::text::{Module, Options, ReadError, read_functions};
 use bittracker::mir::{Cfg, Function, Inst, InstFlags, Operand};
 use bittracker::target::{OperandInfo, Role};
@@ -104,8 +104,7 @@ fn check_dominance(function: &Function, cfg: &Cfg, inst: Inst) -> Result<(), Fau
 /// Reads the output back and compares it with the input, on random runs.
 pub fn compare(before: &Function, output: &Case, rng: &mut Rng) -> Result<(), Fault> {
     let after = read_functions(&file(&[output])).map_err(unreadable("output"))?.remove(0);
-    let (before, after) = (by_lanes(before), by_lanes(&after));
-    let (before, after) = (Program::new(&before), Program::new(&after));
+    let (before, after) = (Program::new(before), Program::new(&after));
     for inputs in [(); 8].map(|()| Inputs::new(rng.u64(..))) {
         // Only on Hexagon does no rule know more than the definitions, as of floats.
         let compare = if output.stage.is_hexagon() { Program::difference } else { Program::sure_difference };

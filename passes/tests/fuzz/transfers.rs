@@ -105,14 +105,14 @@ fn check(opcode: Defined, rng: &mut Rng, transfer: &mut Transfer) -> Result<(), 
     for _ in 0..6 {
         let mut origins = [(); RESULT.index() + 1].map(|()| number(rng, 64));
         let value =
-            |cell: &Cell| claimed(cell, |reg| origins[reg.index()]) | number(rng, 64) & !cell.valued();
+            |cell: &Cell| claimed(cell, |reg, _| origins[reg.index()]) | number(rng, 64) & !cell.valued();
         let (operands, world): (Vec<_>, _) = (cells.iter().map(value).collect(), rng.u64(..));
         let values = opcode.evaluate(&operands, world);
         let context = || format!("{} on {operands:x?}, known as {cells:x?}", info.name);
 
         for (cell, id) in results.iter().zip(definition.results()) {
             origins[RESULT.index()] = values[id.index()];
-            let wrong = claimed(cell, |reg| origins[reg.index()]) ^ values[id.index()];
+            let wrong = claimed(cell, |reg, _| origins[reg.index()]) ^ values[id.index()];
             require!(wrong == 0, "known bits", "bits {wrong:#x} of {cell:x?} are wrong for {}", context());
         }
         let branch = definition.branch().map(|id| values[id.index()] != 0);

@@ -5,7 +5,7 @@ use crate::isa::Isa;
 use crate::program;
 use crate::record::{Form, TAKEN};
 use bittracker::mir::text::{Module, Options};
-use bittracker::semantics::Definition;
+use bittracker::semantics::Computation;
 use bittracker::target::aarch64::AARCH64;
 use bittracker::target::{OpcodeFlags, Role};
 
@@ -26,7 +26,7 @@ pub static ISA: Isa = Isa {
 const RETURN: &str = "RET_ReallyLR";
 
 /// What the library makes of the instruction's text.
-fn definition(form: Form, immediates: &[Option<Immediate>]) -> Option<&'static Definition> {
+fn definition(form: Form, immediates: &[Option<Immediate>]) -> Vec<Computation<'static>> {
     let inputs = form.inputs().filter(|&at| at < immediates.len() && form.class_at(at).is_some());
     let mut lines: Vec<_> = inputs.map(|at| format!("{} = IMPLICIT_DEF", register(form, at))).collect();
     let position = lines.len();
@@ -35,9 +35,12 @@ fn definition(form: Form, immediates: &[Option<Immediate>]) -> Option<&'static D
     let text = format!("name: f\n{}", program::body(&lines));
     let mut options = Options::default();
     options.triple = "aarch64".into();
-    let function = Module::read(&text, &options).ok()?.functions().ok()?.pop()?;
-    let inst = function.insts(function.blocks().next()?).nth(position)?;
-    function.definition(inst).filter(|_| form.info.role == Role::Ordinary)
+    let functions = Module::read(&text, &options).ok().and_then(|module| module.functions().ok());
+    let (Some([function]), Role::Ordinary) = (functions.as_deref(), form.info.role) else {
+        return Vec::new();
+    };
+    let inst = function.blocks().flat_map(|block| function.insts(block)).nth(position);
+    inst.into_iter().flat_map(|inst| function.computations(inst)).collect()
 }
 
 fn register(form: Form, position: usize) -> String {

@@ -1,7 +1,7 @@
 //! Chooses immediates and register values: edges of every lane width, near misses, and noise.
 
 use crate::record::{ARENA, Form, State, WINDOW_BYTES};
-use bittracker::semantics::{Definition, Op, low_mask};
+use bittracker::semantics::{Computation, Definition, Op, low_mask};
 use bittracker::target::{ImmRange, OpcodeFlags, OperandInfo};
 use fastrand::Rng;
 
@@ -22,7 +22,7 @@ impl Immediate {
 /// An opcode with its immediates, and the states to run it from.
 pub struct Variant {
     pub form: Form,
-    pub definition: &'static Definition,
+    pub computations: Vec<Computation<'static>>,
     /// One entry for each operand.
     pub immediates: Vec<Option<Immediate>>,
     pub states: Vec<State>,
@@ -34,10 +34,11 @@ impl Variant {
         // Not every mode has an encoding, and not every choice of immediates lets an access reach the arena.
         let attempt = |_| {
             let immediates = immediates(rng, form, index);
-            let definition = (form.isa.definition)(like, &immediates)?;
+            let computations = (form.isa.definition)(like, &immediates);
+            let definition = computations.first()?.definition;
             let state = |_| (0..20_000).find_map(|_| state(rng, form, definition, &immediates));
             let states = (0..count).map(state).collect::<Option<_>>()?;
-            Some(Self { form, definition, immediates, states })
+            Some(Self { form, computations, immediates, states })
         };
         (0..5000).find_map(attempt).unwrap_or_else(|| panic!("{} cannot be run", form.info.name))
     }
@@ -51,7 +52,7 @@ pub fn is_defined(form: Form) -> bool {
             |at| is_number(at).then(|| Immediate::number(if is_mode(form, at) { mode as i64 } else { 0 }));
         (form.isa.definition)(form, &Vec::from_iter((0..form.info.operands.len()).map(number)))
     };
-    [0, 56].into_iter().any(|mode| with_modes(mode).is_some())
+    [0, 56].into_iter().any(|mode| !with_modes(mode).is_empty())
 }
 
 /// Whether the operand is a number that the table gives no range. A branch ends in its block.
@@ -130,6 +131,7 @@ fn state(
     let inputs: Vec<usize> = form.inputs().collect();
     for &position in &inputs {
         let Some((_, width)) = form.class_at(position) else { continue };
+        let width = width.min(64);
         // Compares and differences have their edges where two inputs are close.
         let other = operands[inputs[rng.usize(..inputs.len())]];
         let drawn = match rng.u8(..12) {
@@ -139,6 +141,15 @@ fn state(
             _ => value(rng, width),
         };
         operands[position] = drawn & low_mask(width);
+    }
+    let mut upper_words: Vec<Vec<u64>> = Vec::new();
+    for position in 0..operands.len() {
+        let word = |index| match upper_words.last().and_then(|last| last.get(index)) {
+            _ if !inputs.contains(&position) => 0,
+            Some(other) if rng.bool() => other ^ 1 << rng.u32(..64),
+            _ => value(rng, 64),
+        };
+        upper_words.push((0..form.word_count(position) - 1).map(word).collect());
     }
     if (form.isa.is_wrong_in_qemu)(form.info, &operands) {
         return None;
@@ -150,7 +161,7 @@ fn state(
     };
     (ARENA.start..ARENA.end - WINDOW_BYTES as u64).contains(&window_address).then(|| {
         let window = std::array::from_fn(|_| lane(rng, 8) as u8);
-        State { operands, window_address, window, overflow: false, taken: false }
+        State { operands, upper_words, window_address, window, overflow: false, taken: false }
     })
 }
 

@@ -1,9 +1,10 @@
 //! How a Hexagon instruction is run.
 
-use crate::cases::Variant;
+use crate::cases::{Immediate, Variant};
 use crate::isa::Isa;
 use crate::program;
 use crate::record::{Form, TAKEN, VECTOR_BYTES};
+use bittracker::semantics::Computation;
 use bittracker::target::hexagon::HEXAGON;
 use bittracker::target::{OpcodeFlags, OpcodeInfo};
 
@@ -15,11 +16,18 @@ pub static ISA: Isa = Isa {
     flags: None,
     needs_alignment: true,
     has_modes: false,
-    definition: |form, _| HEXAGON.definition(HEXAGON.opcode(form.info.name)?),
+    definition,
     is_wrong_in_qemu,
     takes_frame_object,
     function,
 };
+
+fn definition(form: Form, _: &[Option<Immediate>]) -> Vec<Computation<'static>> {
+    let (opcode, cpu) =
+        (HEXAGON.opcode(form.info.name).unwrap(), HEXAGON.cpu("", "+hvx-length128b").unwrap());
+    let words = HEXAGON.vector_definition(opcode, &cpu).into_iter().flat_map(|it| it.computations());
+    HEXAGON.definition(opcode).map(Computation::from).into_iter().chain(words).collect()
+}
 
 /// QEMU 10 takes these two jumps when any bit of the predicate is set, where the machine reads only bit 0.
 fn is_wrong_in_qemu(info: &OpcodeInfo, operands: &[u64]) -> bool {
@@ -44,6 +52,8 @@ fn function(variant: &Variant) -> String {
     stack.to_owned() + &program::body(&lines)
 }
 
+/// A 1 in each byte of a word.
+const EACH_BYTE: u32 = 0x0101_0101;
 const RETURN: &str = "PS_jmpret $r31, implicit-def dead $pc";
 
 fn takes_frame_object(info: &OpcodeInfo) -> bool {
@@ -91,11 +101,16 @@ fn load(form: Form, position: usize) -> Vec<String> {
         _ if takes_frame_object(info) => {
             vec![format!("{word} = A2_addi %stack.0, 0"), format!("S2_storeri_io %record, {at}, {word}")]
         }
-        "intregs" => vec![format!("{value} = L2_loadri_io %record, {at}")],
+        "intregs" | "intregslow8" => vec![format!("{value} = L2_loadri_io %record, {at}")],
         "doubleregs" => vec![format!("{value} = L2_loadrd_io %record, {at}")],
         "predregs" => through_word("C2_tfrrp"),
         "modregs" => through_word("A2_tfrrcr"),
         "hvxvr" => vec![format!("{value} = V6_vL32b_ai %record, {at}")],
+        "hvxqr" => vec![
+            format!("%bytes:hvxvr = V6_vL32b_ai %record, {at}"),
+            format!("{word} = A2_tfrsi {EACH_BYTE}"),
+            format!("{value} = V6_vandvrt %bytes, %w{position}"),
+        ],
         "hvxwr" => vec![
             format!("%low:hvxvr = V6_vL32b_ai %record, {at}"),
             format!("%high:hvxvr = V6_vL32b_ai %record, {}", at + VECTOR_BYTES),
@@ -115,6 +130,11 @@ fn store(form: Form, position: usize) -> Vec<String> {
             vec![format!("%out:intregs = C2_tfrpr {value}"), format!("S2_storeri_io %record, {at}, %out")]
         }
         "hvxvr" => vec![format!("V6_vS32b_ai %record, {at}, {value}")],
+        "hvxqr" => vec![
+            format!("%ones:intregs = A2_tfrsi {EACH_BYTE}"),
+            format!("%out:hvxvr = V6_vandqrt {value}, %ones"),
+            format!("V6_vS32b_ai %record, {at}, %out"),
+        ],
         "hvxwr" => vec![
             format!("V6_vS32b_ai %record, {at}, {value}.vsub_lo"),
             format!("V6_vS32b_ai %record, {}, {value}.vsub_hi", at + VECTOR_BYTES),

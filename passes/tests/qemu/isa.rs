@@ -2,7 +2,7 @@
 
 use crate::cases::{Immediate, Variant};
 use crate::record::Form;
-use bittracker::semantics::Definition;
+use bittracker::semantics::Computation;
 use bittracker::target::{OpcodeInfo, Target};
 
 pub struct Isa {
@@ -15,8 +15,8 @@ pub struct Isa {
     pub needs_alignment: bool,
     /// Whether a definition depends on the numbers that the table gives no range.
     pub has_modes: bool,
-    /// The definition of an opcode with these immediates.
-    pub definition: fn(Form, &[Option<Immediate>]) -> Option<&'static Definition>,
+    /// What an opcode computes with these immediates. It is empty if the opcode is opaque.
+    pub definition: fn(Form, &[Option<Immediate>]) -> Vec<Computation<'static>>,
     pub is_wrong_in_qemu: fn(&OpcodeInfo, operands: &[u64]) -> bool,
     /// Whether the first input is a stack object, whose address the function puts in the record.
     pub takes_frame_object: fn(&OpcodeInfo) -> bool,

@@ -8,7 +8,7 @@ mod isa;
 mod program;
 mod record;
 
-use bittracker::semantics::{Definition, NodeId};
+use bittracker::semantics::{Computation, NodeId};
 use cases::Variant;
 use isa::Isa;
 use record::{Form, State};
@@ -70,6 +70,8 @@ fn wrong_hexagon_definitions_are_caught() {
         ("L2_loadrb_pi", "L2_loadrub_pi", "results"),
         ("S2_asl_r_r", "S2_lsl_r_r", "results"),
         ("V6_hi", "V6_lo", "results"),
+        ("V6_vdealb", "V6_vshuffb", "results"),
+        ("V6_veqh", "V6_veqb", "results"),
         ("S2_storerf_io", "S2_storerh_io", "memory"),
         ("A2_abssat", "A2_abs", "overflow"),
         ("J2_jumpf", "J2_jumpt", "branch"),
@@ -116,9 +118,9 @@ fn faults(isa: &Isa, claims: &[Claim], effort: Effort) -> BTreeMap<(&'static str
         if (isa.takes_frame_object)(variant.form.info) {
             start.operands[1] = real.operands[1];
         }
-        let ours = interpret(variant.form, variant.definition, &start);
+        let ours = interpret(variant.form, &variant.computations, &start);
         let aspects = [
-            ("results", ours.operands != real.operands),
+            ("results", (&ours.operands, &ours.upper_words) != (&real.operands, &real.upper_words)),
             ("memory", ours.window != real.window),
             ("overflow", ours.overflow != real.overflow),
             ("branch", ours.taken != real.taken),
@@ -140,25 +142,28 @@ fn variants((form, like): Claim, effort: Effort) -> Vec<Variant> {
 }
 
 /// The state that the definition leads to.
-fn interpret(form: Form, definition: &Definition, start: &State) -> State {
+fn interpret(form: Form, computations: &[Computation], start: &State) -> State {
     let bytes_at = |address: u64, bytes: u32| {
         let offset = (address - start.window_address) as usize;
         offset..offset + bytes as usize
     };
     let load = |address, bytes| record::little_endian(&start.window[bytes_at(address, bytes)]);
-    let mut values = Vec::new();
-    definition.evaluate(|position| start.operands[position], load, &mut values);
-    let value = |id: NodeId| values[id.index()];
-    let mut end = start.clone();
-    for (position, &result) in form.results().zip(definition.results()) {
-        end.operands[position] = value(result);
+    let (mut inputs, mut end, mut values) = (start.clone(), start.clone(), Vec::new());
+    for computation in computations {
+        let definition = computation.definition;
+        let operand = |index| *inputs.word(computation.input(index).operand, computation.input(index).word);
+        definition.evaluate(operand, load, &mut values);
+        let value = |id: NodeId| values[id.index()];
+        for (node, place) in computation.results() {
+            *end.word(form.results().nth(place.operand).unwrap(), place.word) = value(node);
+        }
+        if let Some(store) = definition.store() {
+            let bytes = definition.node(store.value).width / 8;
+            let stored = &value(store.value).to_le_bytes()[..bytes as usize];
+            end.window[bytes_at(value(store.address), bytes)].copy_from_slice(stored);
+        }
+        end.overflow |= definition.overflow().is_some_and(|id| value(id) != 0);
+        end.taken |= definition.branch().is_some_and(|id| value(id) != 0);
     }
-    if let Some(store) = definition.store() {
-        let bytes = definition.node(store.value).width / 8;
-        let stored = &value(store.value).to_le_bytes()[..bytes as usize];
-        end.window[bytes_at(value(store.address), bytes)].copy_from_slice(stored);
-    }
-    end.overflow = definition.overflow().is_some_and(|id| value(id) != 0);
-    end.taken = definition.branch().is_some_and(|id| value(id) != 0);
     end
 }

@@ -48,7 +48,7 @@ impl Form {
         (0..self.operand_count()).filter(move |&position| self.results().all(|result| result != position))
     }
 
-    /// The class of the register at `position`, by name and tracked width.
+    /// The class of the register at `position`, by name and width.
     pub fn class_at(self, position: usize) -> Option<(&'static str, u32)> {
         let Some(&operand) = self.info.operands.get(position) else { return self.isa.flags };
         let OperandInfo::Reg { class, .. } = operand else { return None };
@@ -58,6 +58,16 @@ impl Form {
 
     fn is_vector(self) -> bool {
         self.info.name.starts_with("V6_")
+    }
+
+    /// How many words the operand at `position` has.
+    pub fn word_count(self, position: usize) -> usize {
+        self.class_at(position).map_or(1, |class| class.1.div_ceil(64) as usize)
+    }
+
+    /// Whether the record has a byte for each bit of the operand at `position`, as it does for a vector predicate.
+    fn is_spread(self, position: usize) -> bool {
+        self.class_at(position).is_some_and(|class| class.0 == "hvxqr")
     }
 
     /// Where the operand at `position` is kept.
@@ -75,6 +85,8 @@ impl Form {
 pub struct State {
     /// One value for each operand, results included.
     pub operands: Vec<u64>,
+    /// For each operand, its other words if it is wide.
+    pub upper_words: Vec<Vec<u64>>,
     pub window_address: u64,
     pub window: [u8; WINDOW_BYTES],
     pub overflow: bool,
@@ -82,6 +94,13 @@ pub struct State {
 }
 
 impl State {
+    pub fn word(&mut self, operand: usize, word: u32) -> &mut u64 {
+        match word.checked_sub(1) {
+            Some(upper) => &mut self.upper_words[operand][upper as usize],
+            None => &mut self.operands[operand],
+        }
+    }
+
     /// The record that asks function number `function` to start from this state.
     pub fn encode(&self, form: Form, function: usize) -> Vec<u8> {
         let mut bytes = vec![0; form.size()];
@@ -90,31 +109,27 @@ impl State {
         put(SIZE, &(form.size() as u32).to_le_bytes());
         put(WINDOW_ADDRESS, &(self.window_address as u32).to_le_bytes());
         put(WINDOW, &self.window);
-        for (position, &value) in self.operands.iter().enumerate() {
-            if form.is_vector() {
-                // Each tracked bit fills the eight bytes that it stands for.
-                let granules = (0..32).flat_map(|bit| [0xff * (value >> bit & 1) as u8; 8]);
-                put(form.slot(position), &granules.collect::<Vec<_>>());
-            } else {
-                put(form.slot(position), &value.to_le_bytes());
+        for (position, (low, upper)) in self.operands.iter().zip(&self.upper_words).enumerate() {
+            let mut value: Vec<u8> =
+                [low].into_iter().chain(upper).flat_map(|word| word.to_le_bytes()).collect();
+            if form.is_spread(position) {
+                value = value.iter().flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1)).collect();
             }
+            put(form.slot(position), &value);
         }
         bytes
     }
 
     pub fn decode(form: Form, bytes: &[u8]) -> Self {
         let number = |at: usize, length: usize| little_endian(&bytes[at..][..length]);
-        let tracked_bit = |at: usize| match number(at, 8) {
-            0 => 0,
-            u64::MAX => 1,
-            _ => panic!("{} did not move a granule whole", form.info.name),
+        let word = |position: usize, index: usize| match form.is_spread(position) {
+            true => (0..64).map(|bit| number(form.slot(position) + 64 * index + bit, 1) << bit).sum(),
+            false => number(form.slot(position) + 8 * index, 8),
         };
-        let operand = |at: usize| match form.is_vector() {
-            true => (0..32).map(|bit| tracked_bit(at + 8 * bit) << bit).sum(),
-            false => number(at, 8),
-        };
+        let upper = |position| (1..form.word_count(position)).map(|index| word(position, index)).collect();
         Self {
-            operands: (0..form.operand_count()).map(|position| operand(form.slot(position))).collect(),
+            operands: (0..form.operand_count()).map(|position| word(position, 0)).collect(),
+            upper_words: (0..form.operand_count()).map(upper).collect(),
             window_address: number(WINDOW_ADDRESS, 4),
             window: std::array::from_fn(|offset| bytes[WINDOW + offset]),
             overflow: number(OVERFLOW, 4) != 0,

@@ -142,7 +142,7 @@ def halves() -> Iterator[Case]:
     body += [f"%r:_({pair}) = G_BUILD_VECTOR %l, %h", store(pair)]
     yield Case("rejoin-pieces", body, "memcpy(p, q, 16)")
     body = [load("x", "s64", "p"), load("y", "s64", "q"), f"%v:_({pair}) = G_BUILD_VECTOR %x, %y", *cut]
-    yield Case("joined-piece", [*body, "%r:_(s64) = G_TRUNC %s", store("s64")], "memcpy(p, q, 8)")
+    yield Case("field", [*body, "%r:_(s64) = G_TRUNC %s", store("s64")], "memcpy(p, q, 8)")
 
 
 def function(name: str, case: Case) -> str:

@@ -1,6 +1,6 @@
 // Ties the parts together. The fragment of the URL is the only state: every action changes it, and
 // `render` makes the page agree with it.
-/* global byId, html, FunctionHistory, Listing, Graph, Panels, bitOf, bitName, describeBit */
+/* global byId, html, FunctionHistory, Listing, Graph, Panels, bitOf, bitName, describeBit, granuleOf */
 
 const MOST_MATCHES = 500;
 const KEYS = "In the code, the arrow keys move by bit, and Enter goes to the origin.";
@@ -91,7 +91,7 @@ function locate({ register, bit, block, inst }) {
   if (result) {
     const telling = result.cell.find((run) => run.kind !== "constant") || result.cell[0];
     const position = bit === undefined ? telling.bits[0] : clamp(bit, result.width - 1);
-    const cursor = { register: result.register, bit: position - (position % (result.granule || 1)) };
+    const cursor = { register: result.register, bit: position - (position % granuleOf(result)) };
     return { cursor, row: listing.rowOf(cursor) };
   }
   const byBlock = listing.rows.findIndex((row) => String(row.block.number) === block);

@@ -1,6 +1,6 @@
 // The code, with a strip of bits beside each definition. Only the rows in view exist as elements, so the
 // size of a function costs little.
-/* global html, bitOf, bitName, blockTitle */
+/* global html, bitOf, bitName, blockTitle, granuleOf */
 /* exported Listing */
 
 const ROW_HEIGHT = 20;
@@ -46,7 +46,7 @@ function marked(block, state, other, isAfter) {
 // One row for each stretch of a result's bits, from the highest down.
 /** @type {(result: Result) => Strip[]} */
 function stripRows(result) {
-  const granule = result.granule || 1;
+  const granule = granuleOf(result);
   const rows = [];
   for (let low = 0; low < result.width; low += BITS_PER_ROW * granule) {
     rows.unshift({ result, granule, low, end: Math.min(low + BITS_PER_ROW * granule, result.width) });

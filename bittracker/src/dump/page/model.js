@@ -1,6 +1,6 @@
 // Reads the JSON of one function, as docs/dump.schema.json describes it. It holds no rule of the analysis: the
 // cause of each bit is in the data, and this only follows it.
-/* exported FunctionHistory, bitOf, bitName, blockTitle, holds, rangesText */
+/* exported FunctionHistory, bitOf, bitName, blockTitle, granuleOf, holds, rangesText */
 
 /** @type {(bits: Bits, bit: number) => boolean} */
 function holds([low, high], bit) {
@@ -45,6 +45,17 @@ function bitOf(result, bit) {
     default:
       return { kind: run.kind, demanded, origin: counterpart(run.of, run.bits, bit) };
   }
+}
+
+// How many bits of a result are drawn as one: in a long vector, as many as always go together.
+/** @type {(result: Result) => number} */
+function granuleOf({ width, cell, demanded }) {
+  /** @type {(run: Result["cell"][number]) => boolean} */
+  const isEven = (run) => run.kind !== "constant" || BigInt(run.value) === 0n;
+  const edges = [...cell.map((run) => run.bits), ...demanded].flatMap(([low, high]) => [low, high + 1]);
+  let granule = width > 128 && cell.every(isEven) ? 64 : 1;
+  while (edges.some((edge) => edge % granule !== 0)) granule /= 2;
+  return granule;
 }
 
 // The function between two passes.

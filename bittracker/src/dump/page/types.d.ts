@@ -16,7 +16,6 @@ type FunctionRecord = Changes & { name: string; sources: Source[]; steps: Step[]
 interface Result {
   register: string;
   width: number;
-  granule?: number;
   known: string;
   cell: Run[];
   demanded: Bits[];

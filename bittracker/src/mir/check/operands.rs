@@ -88,10 +88,11 @@ impl Checker<'_> {
             }
             (Some(found), _) => {
                 let found = target.class_info(found);
-                (found.width, found.vector_divisor) == (wanted.width, wanted.vector_divisor)
+                (found.width, found.is_scaled) == (wanted.width, wanted.is_scaled)
             }
             (None, Operand::Physical { name, .. }) => {
-                target.physical(self.function.text(name)).is_none_or(|found| found.width == wanted.width)
+                let found = self.function.physical(self.function.text(name));
+                found.is_none_or(|found| u32::from(found.width) == self.function.class_width(class))
             }
             (None, _) => true,
         };

@@ -27,7 +27,6 @@ pub(super) fn extended_arguments(function: &Function) -> Vec<(Inst, Cell)> {
             && let Some(argument) =
                 arguments.iter().find(|argument| argument.register == function.text(*name))
             && function
-                .target()
                 .physical(argument.register)
                 .is_some_and(|it| function.width(reg) == u32::from(it.width))
         {

@@ -8,7 +8,7 @@ pub use facts::Facts;
 
 use super::{Analysis, Forward, Phi};
 use crate::lattice::{Cell, temporary};
-use crate::mir::{Inst, Operand, VReg};
+use crate::mir::{Function, Inst, Operand, VReg};
 use crate::semantics::{NodeId, Operation, low_mask};
 
 /// The analysis behind [`Facts`]. Its unknown bits start with no name, and get one when they are read or assigned.
@@ -66,17 +66,24 @@ impl Forward for KnownBits<'_> {
     }
 
     #[inline]
-    fn assign(&self, reg: VReg, cell: &mut Cell) {
+    fn assign(&self, reg: VReg, low: u32, cell: &mut Cell) {
         cell.adopt(reg);
         cell.name_rest(reg, 0);
+        if low != 0 {
+            cell.move_names(low, |name| name == reg);
+        }
     }
 
-    fn assign_phi(&self, phi: &Phi<Self>, cell: &mut Cell) {
+    fn assign_phi(&self, phi: &Phi<Cell>, cell: &mut Cell) {
         phi::keep_dominating_names(phi, cell);
     }
 
-    fn widen(&self, phi: &Phi<Self>, old: Option<&Cell>, new: Cell) -> Cell {
+    fn widen(&self, phi: &Phi<Cell>, old: Option<&Cell>, new: Cell) -> Cell {
         phi::widen(phi, old, new)
+    }
+
+    fn advance(&self, function: &Function, cell: &mut Cell, words: u32) {
+        cell.move_names(64 * words, |name| function.width(name) > 64);
     }
 }
 

@@ -1,6 +1,5 @@
 //! The known bits of a PHI.
 
-use super::KnownBits;
 use crate::lattice::{Cell, is_temporary};
 use crate::mir::{Function, VReg, Value};
 use crate::semantics::{Op, low_mask};
@@ -11,21 +10,29 @@ const PATIENCE: u32 = 3;
 
 /// A name whose definition does not strictly dominate the PHI's block may mean an earlier iteration, so it says which
 /// bits are equal, and no more.
-pub(super) fn keep_dominating_names(phi: &Phi<KnownBits>, cell: &mut Cell) {
-    let (function, block) = (phi.view.function, phi.block());
+pub(super) fn keep_dominating_names(phi: &Phi<Cell>, cell: &mut Cell) {
+    let (function, block) = (phi.function, phi.block());
     let repeats = cell.repeats();
     cell.retain_names(|name| {
         !is_temporary(name)
             && function.def(name).is_some_and(|def| phi.cfg.inst_dominates_block(function, def, block))
     });
-    cell.name_rest(phi.reg, repeats);
+    name_rest(phi, cell, repeats);
 }
 
-pub(super) fn widen(phi: &Phi<KnownBits>, old: Option<&Cell>, mut new: Cell) -> Cell {
+/// `cell` must not yet name the PHI.
+fn name_rest(phi: &Phi<Cell>, cell: &mut Cell, repeats: u64) {
+    cell.name_rest(phi.reg, repeats);
+    if phi.low != 0 {
+        cell.move_names(phi.low, |name| name == phi.reg);
+    }
+}
+
+pub(super) fn widen(phi: &Phi<Cell>, old: Option<&Cell>, mut new: Cell) -> Cell {
     let doomed = match old {
         // A counter would lose one bit in each round, so it starts without the bits that its step reaches.
         None => {
-            let steps = phi.looping_inputs().filter_map(|input| step(phi.view.function, phi.reg, input));
+            let steps = phi.looping_inputs().filter_map(|input| step(phi.function, phi.reg, input));
             !low_mask(steps.map(i64::trailing_zeros).min().unwrap_or(64))
         }
         Some(old) => next_to_go(phi, new.naming(phi.reg), old.naming(phi.reg)),
@@ -33,19 +40,19 @@ pub(super) fn widen(phi: &Phi<KnownBits>, old: Option<&Cell>, mut new: Cell) -> 
     if doomed != 0 {
         let repeats = new.repeats() & !doomed;
         new = new.restricted(!doomed & !new.naming(phi.reg));
-        new.name_rest(phi.reg, repeats);
+        name_rest(phi, &mut new, repeats);
     }
     new
 }
 
 /// The bits that later rounds would probably lose, given those that are unknown now and were before.
-fn next_to_go(phi: &Phi<KnownBits>, unknown: u64, unknown_before: u64) -> u64 {
+fn next_to_go(phi: &Phi<Cell>, unknown: u64, unknown_before: u64) -> u64 {
     let lost = unknown & !unknown_before;
     if lost == 0 || phi.descents == 0 {
         return 0;
     }
     // If an input computes such a bit itself, as a sum does, the next round would lose the next bit up.
-    let is_carried_into = |input: Value| phi.view.solution.value(input.reg).naming(input.reg) & lost != 0;
+    let is_carried_into = |input: Value| phi.values[input.reg.index()].naming(input.reg) & lost != 0;
     if phi.looping_inputs().any(is_carried_into) {
         !low_mask(lost.trailing_zeros())
     } else if phi.descents >= PATIENCE {

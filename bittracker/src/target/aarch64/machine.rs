@@ -1,8 +1,7 @@
 //! AArch64's physical registers, processors and calling convention.
 
-use crate::mir::Param;
 use crate::target::registers::numbered;
-use crate::target::{Argument, Cpu, PhysicalReg};
+use crate::target::{Argument, Cpu, Param, PhysicalReg};
 
 /// In [`Cpu::features`]: arithmetic on half-precision numbers.
 pub const FULL_FP16: u64 = 1 << 0;
@@ -16,24 +15,21 @@ pub const NO_NEON: u64 = 1 << 3;
 // The first `PhysicalReg::word` of each register file.
 const GENERAL: u16 = 0;
 const STACK_POINTER: u16 = 31;
-const VECTOR: u16 = 32;
-const ZERO: u16 = 64;
-const FLAGS: u16 = 65;
-const FLOAT_CONTROL: u16 = 66;
-const VECTOR_UPPER: u16 = 67;
+const ZERO: u16 = 32;
+const FLAGS: u16 = 33;
+const FLOAT_CONTROL: u16 = 34;
+const VECTOR: u16 = 35;
 
-/// The place of `q7` is its low word, and that of `q7.1` its upper one. Tuples and system registers have none.
-pub(super) fn physical(name: &str) -> Option<PhysicalReg> {
-    if let Some(("q", Some(number @ 0..32))) = name.strip_suffix(".1").map(numbered) {
-        return Some(PhysicalReg::packed(VECTOR_UPPER, number, 64));
-    }
+/// A scalable vector counts as its low 128 bits. Tuples and system registers have no place.
+pub(super) fn physical(name: &str, _: &Cpu) -> Option<PhysicalReg> {
     let (word, width) = match numbered(name) {
         ("w", Some(number @ 0..31)) => (GENERAL + number, 32),
         ("x", Some(number @ 0..29)) => (GENERAL + number, 64),
-        ("b", Some(number @ 0..32)) => (VECTOR + number, 8),
-        ("h", Some(number @ 0..32)) => (VECTOR + number, 16),
-        ("s", Some(number @ 0..32)) => (VECTOR + number, 32),
-        ("d" | "q" | "z", Some(number @ 0..32)) => (VECTOR + number, 64),
+        ("b", Some(number @ 0..32)) => (VECTOR + 2 * number, 8),
+        ("h", Some(number @ 0..32)) => (VECTOR + 2 * number, 16),
+        ("s", Some(number @ 0..32)) => (VECTOR + 2 * number, 32),
+        ("d", Some(number @ 0..32)) => (VECTOR + 2 * number, 64),
+        ("q" | "z", Some(number @ 0..32)) => (VECTOR + 2 * number, 128),
         _ => match name {
             "fp" => (GENERAL + 29, 64),
             "lr" => (GENERAL + 30, 64),
@@ -78,10 +74,11 @@ mod tests {
 
     #[test]
     fn registers_alias_as_in_the_machine() {
+        let physical = |name| physical(name, &Cpu::default());
         let word = |name| physical(name).map(|reg| reg.word);
         assert_eq!([word("w30"), word("s7"), word("wsp")], [word("lr"), word("q7"), word("sp")]);
         assert_ne!(word("xzr"), word("sp"));
-        assert!(word("q7.1").is_some_and(|upper| Some(upper) != word("q7")));
+        assert_eq!(word("d8"), word("q7").map(|low| low + 2));
         assert_eq!(["x31", "w01", "q0_q1", ""].map(physical), [None; 4]);
     }
 

@@ -26,7 +26,9 @@ pub static AARCH64: Target = Target {
     unordered_access_flags: &[],
     opaque_opcodes_overlap: true,
     definition: |_| None,
-    variant: semantics::definition,
+    variant: Some(semantics::definition),
+    vector_definition: |_, _| None,
+    flags_register: Some(semantics::FLAGS),
     cpu: machine::cpu,
     arguments: machine::arguments,
 };

@@ -19,7 +19,7 @@ const VECTOR: u16 = 64;
 const ACCUMULATOR: u16 = 576;
 
 /// Single registers and aligned pairs have a place. Other tuples have none: their bits are not tracked.
-pub(super) fn physical(name: &str) -> Option<PhysicalReg> {
+pub(super) fn physical(name: &str, _: &Cpu) -> Option<PhysicalReg> {
     let packed = PhysicalReg::packed;
     Some(match name {
         "vcc" => packed(CONDITION, 0, 64),
@@ -85,6 +85,7 @@ mod tests {
 
     #[test]
     fn an_aligned_pair_holds_its_halves() {
+        let physical = |name| physical(name, &Cpu::default());
         let place = |name| physical(name).map(|reg| (reg.word, reg.low, reg.width));
         assert_eq!([place("sgpr4_sgpr5"), place("sgpr5")], [Some((2, 0, 64)), Some((2, 32, 32))]);
         assert_eq!(["vgpr1_vgpr2", "sgpr0_sgpr1_sgpr2_sgpr3", "sgpr0_vgpr1"].map(physical), [None; 3]);

@@ -24,7 +24,9 @@ pub static AMDGPU: Target = Target {
     unordered_access_flags: &["amdgpu-noclobber"],
     opaque_opcodes_overlap: true,
     definition: |_| None,
-    variant: semantics::variant,
+    variant: Some(semantics::variant),
+    vector_definition: |_, _| None,
+    flags_register: None,
     cpu: machine::cpu,
     arguments: |_| Vec::new(),
 };

@@ -1,8 +1,6 @@
 //! Which types and numbers each generic opcode takes.
 
 use super::*;
-use crate::mir::Operand;
-use crate::mir::VReg;
 use crate::target::{Opcode, OpcodeFlags, OpcodeInfo, OperandInfo, Type};
 
 /// All that matters of an operand for the meaning of its instruction.
@@ -15,20 +13,21 @@ pub enum Shape {
     Input(Type),
     /// A number.
     Number(i64),
+    /// A block.
+    Block,
+    /// The target's register of flags.
+    Flags {
+        /// Whether it is written.
+        is_result: bool,
+        /// Whether nothing reads what is written.
+        is_dead: bool,
+    },
     /// Anything else.
     Other,
 }
 
 impl Shape {
-    /// That of `operand`, given the type of each register.
-    pub fn of(operand: &Operand, ty: impl Fn(VReg) -> Option<Type>) -> Self {
-        let result = operand.defined().and_then(&ty).map(Self::Result);
-        let input =
-            || operand.used().filter(|value| value.sub.is_none()).and_then(|it| ty(it.reg)).map(Self::Input);
-        result.or_else(input).or(operand.imm().map(Self::Number)).unwrap_or(Self::Other)
-    }
-
-    pub(super) fn ty(self) -> Option<Type> {
+    pub(crate) fn ty(self) -> Option<Type> {
         match self {
             Self::Result(ty) | Self::Input(ty) => Some(ty),
             _ => None,

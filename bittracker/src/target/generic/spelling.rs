@@ -1,7 +1,6 @@
 //! How MIR spells the operands that a function holds as numbers.
 
 use super::{G_CONSTANT, G_FCMP, G_FCONSTANT, G_ICMP, G_SHUFFLE_VECTOR, Predicate};
-use crate::mir::Operand;
 use crate::semantics::sign_extend;
 use crate::target::{Opcode, Type};
 
@@ -22,14 +21,14 @@ pub(crate) fn read(opcode: Opcode, position: usize, ty: Option<Type>, text: &str
     Some(vec![number])
 }
 
-/// The text for the numbers that `operands`, from `position` on, start with, and how many it covers.
+/// The text for the first of the `numbers` that stand from `position` on, and how many it covers.
 pub(crate) fn write(
     opcode: Opcode,
     position: usize,
     ty: Type,
-    operands: &[Operand],
+    mut numbers: impl Iterator<Item = i64>,
 ) -> Option<(String, usize)> {
-    let number = operands.first()?.imm()?;
+    let number = numbers.next()?;
     let text = match (opcode, position, ty.bits()) {
         (G_CONSTANT, 1, 1) => format!("i1 {}", number & 1 != 0),
         (G_CONSTANT, 1, bits) => format!("i{bits} {}", sign_extend(number as u64, bits.min(64))),
@@ -40,7 +39,7 @@ pub(crate) fn write(
         (G_FCMP, 1, _) => format!("floatpred({})", Predicate::from_number(number)?.name()?),
         (G_SHUFFLE_VECTOR, 3, _) => {
             let word = |index: i64| if index < 0 { "undef".into() } else { index.to_string() };
-            let words: Vec<_> = operands.iter().map_while(Operand::imm).map(word).collect();
+            let words: Vec<_> = [number].into_iter().chain(numbers).map(word).collect();
             return Some((format!("shufflemask({})", words.join(", ")), words.len()));
         }
         _ => return None,

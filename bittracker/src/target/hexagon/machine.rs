@@ -1,15 +1,14 @@
 //! Hexagon's physical registers, processors and calling convention.
 
-use crate::mir::Param;
 use crate::target::registers::numbered;
-use crate::target::{Argument, Cpu, PhysicalReg};
+use crate::target::{Argument, Cpu, Param, PhysicalReg};
 
 // The first `PhysicalReg::word` of each register file.
 const GENERAL: u16 = 0;
 const CONTROL: u16 = 16;
 const VECTOR: u16 = 32;
-const VECTOR_PREDICATE: u16 = 40;
-const VECTOR_TEMPORARY: u16 = 44;
+const VECTOR_PREDICATE: u16 = VECTOR + 32 * 16;
+const VECTOR_TEMPORARY: u16 = VECTOR_PREDICATE + 4 * 2;
 
 /// LLVM's names for the control registers c0 to c19.
 const CONTROL_NAMES: [&str; 20] = [
@@ -39,17 +38,18 @@ const CONTROL_PAIR_NAMES: [&str; 10] =
     ["c1_0", "c3_2", "c5_4", "c7_6", "c9_8", "c11_10", "cs", "upcycle", "c17_16", "pktcount"];
 
 /// Reversed vector pairs, and guest and system registers, have no place: their bits are not tracked.
-pub(super) fn physical(name: &str) -> Option<PhysicalReg> {
-    let packed = PhysicalReg::packed;
+pub(super) fn physical(name: &str, cpu: &Cpu) -> Option<PhysicalReg> {
+    let (packed, vector) = (PhysicalReg::packed, cpu.vector_bits as u16);
     Some(match numbered(name) {
         ("r", Some(number @ 0..32)) => packed(GENERAL, number, 32),
         ("d", Some(number @ 0..16)) => packed(GENERAL, number, 64),
         // The four predicates are the bytes of c4.
         ("p", Some(number @ 0..4)) => packed(CONTROL + 2, number, 8),
-        ("v", Some(number @ 0..32)) => packed(VECTOR, number, 16),
-        ("w", Some(number @ 0..16)) => packed(VECTOR, number, 32),
-        ("vq", Some(number @ 0..8)) => packed(VECTOR, number, 64),
-        ("q", Some(number @ 0..4)) => packed(VECTOR_PREDICATE + number, 0, 16),
+        ("v", Some(number @ 0..32)) => packed(VECTOR, number, vector),
+        ("w", Some(number @ 0..16)) => packed(VECTOR, number, 2 * vector),
+        ("vq", Some(number @ 0..8)) => packed(VECTOR, number, 4 * vector),
+        ("q", Some(number @ 0..4)) => packed(VECTOR_PREDICATE, number, vector / 8),
+        ("vtmp", None) if name == "vtmp" => packed(VECTOR_TEMPORARY, 0, vector),
         _ => return named(name),
     })
 }
@@ -65,7 +65,6 @@ fn named(name: &str) -> Option<PhysicalReg> {
         "utimerlo" => packed(CONTROL, 30, 32),
         "utimerhi" => packed(CONTROL, 31, 32),
         "utimer" => packed(CONTROL, 15, 64),
-        "vtmp" => packed(VECTOR_TEMPORARY, 0, 16),
         _ => return among(&CONTROL_NAMES, 32).or_else(|| among(&CONTROL_PAIR_NAMES, 64)),
     })
 }
@@ -116,12 +115,14 @@ mod tests {
 
     #[test]
     fn registers_alias_as_in_the_machine() {
-        let place = |name| physical(name).map(|reg| (reg.word, reg.low, reg.width));
-        let part = |whole, low, width| physical(whole).map(|reg| (reg.word, reg.low + low, width));
+        let physical = |name| physical(name, &cpu("", "+hvx-length64b").unwrap());
+        let place =
+            |name| physical(name).map(|reg| (64 * u32::from(reg.word) + u32::from(reg.low), reg.width));
+        let part = |whole, low, width| place(whole).map(|(start, _)| (start + low, width));
         assert_eq!(place("r7"), part("d3", 32, 32));
         assert_eq!(place("p2"), part("p3_0", 16, 8));
-        assert_eq!(place("v7"), part("w3", 16, 16));
-        assert_eq!(place("w3"), part("vq1", 32, 32));
+        assert_eq!(place("v7"), part("w3", 512, 512));
+        assert_eq!(place("w3"), part("vq1", 1024, 1024));
         assert_eq!(place("m1"), part("c7_6", 32, 32));
         assert_eq!(place("usr_ovf"), part("usr", 0, 1));
         assert_eq!(["noreg", "r32", "r01", "", "wr0"].map(physical), [None; 5]);

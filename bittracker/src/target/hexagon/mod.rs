@@ -22,7 +22,9 @@ pub static HEXAGON: Target = Target {
     unordered_access_flags: &[],
     opaque_opcodes_overlap: false,
     definition: semantics::definition,
-    variant: |_, _, _| None,
+    variant: None,
+    vector_definition: semantics::vector_definition,
+    flags_register: None,
     cpu: machine::cpu,
     arguments: machine::arguments,
 };

@@ -1,6 +1,6 @@
 //! LLVM 22's facts about Hexagon. `make opcode-table` writes this file: do not edit it.
 
-use crate::target::rows::{class, extendable, has, imm, opcode, part, reg, tied};
+use crate::target::rows::{class, extendable, has, imm, opcode, part, reg, scaled_class, scaled_part, tied};
 use crate::target::{ClassInfo, OpcodeFlags, OpcodeInfo, OperandInfo, RegClass, Role, SubReg, SubRegInfo};
 
 /// The 32-bit general registers.
@@ -24,47 +24,47 @@ pub const VSUB_HI: SubReg = SubReg::new(3);
 
 #[rustfmt::skip]
 pub(super) static CLASSES: &[ClassInfo] = &[
-    class("usrbits", 1, 0, &[0x1], &[]),
-    class("sysregs", 32, 0, &[0x2], &[]),
-    class("guestregs", 32, 0, &[0x4], &[]),
-    class("intregs", 32, 0, &[0x8], &[]),
-    class("ctrregs", 32, 0, &[0x10], &[]),
-    class("generalsubregs", 32, 0, &[0x28], &[]),
-    class("v62regs", 32, 0, &[0x40], &[]),
-    class("intregslow8", 32, 0, &[0xa8], &[]),
-    class("ctrregs_and_v62regs", 32, 0, &[0x150], &[]),
-    class("predregs", 8, 0, &[0x200], &[]),
-    class("v62regs_with_isub_hi", 32, 0, &[0x240440], &[has(0, 8), has(1, 8)]),
-    class("modregs", 32, 0, &[0x810], &[]),
-    class("ctrregs_with_subreg_overflow", 32, 0, &[0x1010], &[has(8, 0)]),
-    class("v65regs", 16, 16, &[0x3002000], &[]),
-    class("sysregs64", 64, 0, &[0x4000], &[has(0, 1), has(1, 1)]),
-    class("doubleregs", 64, 0, &[0x8000], &[has(0, 3), has(1, 3)]),
-    class("guestregs64", 64, 0, &[0x10000], &[has(0, 2), has(1, 2)]),
-    class("vectregrev", 32, 16, &[0xc020000], &[has(2, 24), has(3, 24)]),
-    class("ctrregs64", 64, 0, &[0x40000], &[has(0, 4), has(1, 4)]),
-    class("generaldoublelow8regs", 64, 0, &[0x88000], &[has(0, 5), has(1, 5)]),
-    class("doubleregs_with_isub_hi_in_intregslow8", 64, 0, &[0x188000], &[has(0, 7), has(1, 7)]),
-    class("ctrregs64_and_v62regs", 64, 0, &[0x240440], &[has(0, 8), has(1, 8)]),
-    class("ctrregs64_with_isub_hi_in_modregs", 64, 0, &[0x440000], &[has(0, 11), has(1, 11)]),
-    class("hvxqr", 16, 128, &[0x800000], &[]),
-    class("hvxvr", 16, 16, &[0x1000000], &[]),
-    class("hvxvr_and_v65regs", 16, 16, &[0x3002000], &[]),
-    class("hvxwr", 32, 16, &[0x4000000], &[has(2, 24), has(3, 24)]),
-    class("hvxwr_and_vectregrev", 32, 16, &[0xc020000], &[has(2, 24), has(3, 24)]),
-    class("hvxvqr", 64, 16, &[0x10000000], &[has(2, 24), has(3, 24), has(4, 26), has(5, 26), has(6, 24), has(7, 24)]),
+    class("usrbits", 1, &[0x1], &[]),
+    class("sysregs", 32, &[0x2], &[]),
+    class("guestregs", 32, &[0x4], &[]),
+    class("intregs", 32, &[0x8], &[]),
+    class("ctrregs", 32, &[0x10], &[]),
+    class("generalsubregs", 32, &[0x28], &[]),
+    class("v62regs", 32, &[0x40], &[]),
+    class("intregslow8", 32, &[0xa8], &[]),
+    class("ctrregs_and_v62regs", 32, &[0x150], &[]),
+    class("predregs", 8, &[0x200], &[]),
+    class("v62regs_with_isub_hi", 32, &[0x240440], &[has(0, 8), has(1, 8)]),
+    class("modregs", 32, &[0x810], &[]),
+    class("ctrregs_with_subreg_overflow", 32, &[0x1010], &[has(8, 0)]),
+    scaled_class("v65regs", 1024, &[0x3002000], &[]),
+    class("sysregs64", 64, &[0x4000], &[has(0, 1), has(1, 1)]),
+    class("doubleregs", 64, &[0x8000], &[has(0, 3), has(1, 3)]),
+    class("guestregs64", 64, &[0x10000], &[has(0, 2), has(1, 2)]),
+    scaled_class("vectregrev", 2048, &[0xc020000], &[has(2, 24), has(3, 24)]),
+    class("ctrregs64", 64, &[0x40000], &[has(0, 4), has(1, 4)]),
+    class("generaldoublelow8regs", 64, &[0x88000], &[has(0, 5), has(1, 5)]),
+    class("doubleregs_with_isub_hi_in_intregslow8", 64, &[0x188000], &[has(0, 7), has(1, 7)]),
+    class("ctrregs64_and_v62regs", 64, &[0x240440], &[has(0, 8), has(1, 8)]),
+    class("ctrregs64_with_isub_hi_in_modregs", 64, &[0x440000], &[has(0, 11), has(1, 11)]),
+    scaled_class("hvxqr", 128, &[0x800000], &[]),
+    scaled_class("hvxvr", 1024, &[0x1000000], &[]),
+    scaled_class("hvxvr_and_v65regs", 1024, &[0x3002000], &[]),
+    scaled_class("hvxwr", 2048, &[0x4000000], &[has(2, 24), has(3, 24)]),
+    scaled_class("hvxwr_and_vectregrev", 2048, &[0xc020000], &[has(2, 24), has(3, 24)]),
+    scaled_class("hvxvqr", 4096, &[0x10000000], &[has(2, 24), has(3, 24), has(4, 26), has(5, 26), has(6, 24), has(7, 24)]),
 ];
 
 #[rustfmt::skip]
 pub(super) static SUBREGS: &[SubRegInfo] = &[
     part("isub_lo", 0, 32),
     part("isub_hi", 32, 32),
-    part("vsub_lo", 0, 16),
-    part("vsub_hi", 16, 16),
-    part("wsub_lo", 0, 32),
-    part("wsub_hi", 32, 32),
-    part("wsub_hi_then_vsub_lo", 32, 16),
-    part("wsub_hi_then_vsub_hi", 48, 16),
+    scaled_part("vsub_lo", 0, 1024),
+    scaled_part("vsub_hi", 1024, 1024),
+    scaled_part("wsub_lo", 0, 2048),
+    scaled_part("wsub_hi", 2048, 2048),
+    scaled_part("wsub_hi_then_vsub_lo", 2048, 1024),
+    scaled_part("wsub_hi_then_vsub_hi", 3072, 1024),
     part("subreg_overflow", 0, 1),
 ];
 

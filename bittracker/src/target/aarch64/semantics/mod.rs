@@ -13,14 +13,14 @@ mod memory;
 mod packed;
 
 use super::AARCH64;
-use crate::mir::{Function, Operand, RegFlags};
 use crate::semantics::{Definition, Term, Writer, written_once};
+use crate::target::generic::Shape;
 use crate::target::{Opcode, OpcodeInfo, OperandInfo};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::sync::{LazyLock, Mutex};
 
-const FLAGS: &str = "nzcv";
+pub(super) const FLAGS: &str = "nzcv";
 /// Where the four flags are in their register.
 const FLAGS_LOW: u32 = 28;
 
@@ -33,30 +33,26 @@ struct Variant {
     sets_flags: bool,
 }
 
-pub(super) fn definition(
-    function: &Function,
-    opcode: Opcode,
-    operands: &[Operand],
-) -> Option<&'static Definition> {
+pub(super) fn definition(opcode: Opcode, operands: &[Shape]) -> Option<&'static Definition> {
     type Index = FxHashMap<Variant, Option<&'static Definition>>;
     static SHARED: LazyLock<Mutex<Index>> = LazyLock::new(Mutex::default);
     thread_local!(static LOCAL: RefCell<Index> = RefCell::default());
-    let variant = Variant::of(function, opcode, operands)?;
+    let variant = Variant::of(opcode, operands)?;
     let write = |variant: &Variant| variant.write().map(|definition| &*Box::leak(Box::new(definition)));
     LOCAL.with_borrow_mut(|local| written_once(local, &SHARED, variant, write))
 }
 
 impl Variant {
     /// A symbol stands for some bits of an address that only the linker knows, so its reader has no variant.
-    fn of(function: &Function, opcode: Opcode, operands: &[Operand]) -> Option<Self> {
+    fn of(opcode: Opcode, operands: &[Shape]) -> Option<Self> {
         let info = AARCH64.info(opcode);
         let (explicit, implicit) = operands.split_at_checked(info.operands.len())?;
         let mut variant = Self { opcode, modes: [0; 2], sets_flags: false };
         let mut modes = variant.modes.iter_mut();
         for pair in info.operands.iter().zip(explicit) {
             match pair {
-                (OperandInfo::Other, &Operand::Imm(mode)) => *modes.next()? = mode.try_into().ok()?,
-                (OperandInfo::Other, Operand::Block(_)) | (OperandInfo::Imm(_), Operand::Imm(_)) => {}
+                (OperandInfo::Other, &Shape::Number(mode)) => *modes.next()? = mode.try_into().ok()?,
+                (OperandInfo::Other, Shape::Block) | (OperandInfo::Imm(_), Shape::Number(_)) => {}
                 (&OperandInfo::Reg { class, .. }, _) if !AARCH64.is_wide(class) => {}
                 _ => return None,
             }
@@ -65,11 +61,11 @@ impl Variant {
         for (at, (name, is_written)) in
             written.chain(info.implicit_uses.iter().map(|&it| (it, false))).enumerate()
         {
-            let Operand::Physical { name: found, flags, .. } = *implicit.get(at)? else { return None };
-            if name != FLAGS || function.text(found) != FLAGS || flags.has(RegFlags::DEF) != is_written {
+            let Shape::Flags { is_result, is_dead } = *implicit.get(at)? else { return None };
+            if name != FLAGS || is_result != is_written {
                 return None;
             }
-            variant.sets_flags |= is_written && !flags.has(RegFlags::DEAD);
+            variant.sets_flags |= is_written && !is_dead;
         }
         Some(variant)
     }
@@ -125,7 +121,7 @@ impl<'w> Form<'w> {
 
     fn width_at(self, position: usize) -> Option<u32> {
         match *self.info.operands.get(position)? {
-            OperandInfo::Reg { class, .. } => Some(AARCH64.width(class)),
+            OperandInfo::Reg { class, .. } => Some(AARCH64.class_info(class).width.into()),
             _ => None,
         }
     }

@@ -2,8 +2,8 @@
 
 use super::super::*;
 use super::{Form, reaches};
-use crate::mir::Marks;
 use crate::semantics::{Term, low_mask};
+use crate::target::Marks;
 
 pub(super) fn value(form: Form<'_>) -> Option<Term<'_>> {
     if form.opcode() == G_SELECT {

@@ -1,7 +1,7 @@
 //! Constants, and the opcodes that join, cut or reorder lanes and pieces.
 
 use super::super::*;
-use super::{Form, reaches};
+use super::{Form, is_index, reaches};
 use crate::semantics::Term;
 
 pub(super) fn define(form: Form<'_>) -> Option<()> {
@@ -49,15 +49,10 @@ fn value(form: Form<'_>) -> Option<Term<'_>> {
         G_SHUFFLE_VECTOR => {
             let sources: Vec<_> = inputs().flat_map(|input| input.lanes(lane_bits)).collect();
             let lane = |position| sources.get(usize::try_from(form.number(position)?).ok()?).copied();
-            // Each undefined lane is its own piece of one undefined value.
-            let undefined = |position| form.writer.undefined(ty.bits()).lane(position as u32 - 3, lane_bits);
-            Term::join((3..count).map(|position| lane(position).unwrap_or_else(|| undefined(position))))
+            Term::join(
+                (3..count).map(|position| lane(position).unwrap_or_else(|| form.writer.undefined(lane_bits))),
+            )
         }
         _ => return None,
     })
-}
-
-fn is_index(index: Term<'_>, lane: i64) -> Term<'_> {
-    let index = index.zext(index.width().max(8));
-    index.eq(index.number(lane))
 }

@@ -1,23 +1,24 @@
 //! What generic opcodes compute. A definition depends on the types, the numbers and the promises of an
-//! instruction, and is written once for each combination that occurs. One with a wide register has none.
+//! instruction, and is written once for each combination that occurs.
 
 mod arithmetic;
 mod bits;
 mod floats;
 mod layout;
 mod memory;
+mod wide;
 
 use super::{G_CONSTANT, G_FCONSTANT, Shape};
-use crate::mir::{Function, Inst, Marks};
-use crate::semantics::{Definition, Op, Term, Writer};
-use crate::target::{Opcode, Type};
+use crate::semantics::{Definition, Lanes, Op, Term, VectorDefinition, Writer, written_once};
+use crate::target::{MAX_WIDTH, Marks, Opcode, Type};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::cell::RefCell;
 use std::sync::{LazyLock, Mutex};
 
+/// All that a definition depends on.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Key {
+pub(crate) struct Key {
     opcode: Opcode,
     shapes: SmallVec<[Shape; 4]>,
     promises: Marks,
@@ -25,27 +26,57 @@ struct Key {
     memory: Option<Type>,
 }
 
-/// `inst` must have passed the checks of its types.
-pub(crate) fn definition(function: &Function, inst: Inst) -> Option<&'static Definition> {
-    let (opcode, mut shapes) = (function.opcode(inst), function.shapes(inst));
-    if shapes.iter().any(|shape| shape.ty().is_some_and(|ty| ty.bits() > 64)) {
-        return None;
+impl Key {
+    /// The `shapes` must have passed [`misfit`](super::misfit).
+    pub fn new(
+        opcode: Opcode,
+        mut shapes: SmallVec<[Shape; 4]>,
+        marks: Marks,
+        memory: Option<Type>,
+    ) -> Option<Self> {
+        if matches!(opcode, G_CONSTANT | G_FCONSTANT) {
+            shapes[1] = Shape::Number(shapes[1].number().map(|_| 0)?);
+        }
+        Some(Self { opcode, shapes, promises: marks.common(Marks::PROMISES), memory })
     }
-    if matches!(opcode, G_CONSTANT | G_FCONSTANT) {
-        shapes[1] = Shape::Number(shapes[1].number().map(|_| 0)?);
+
+    /// The width of its widest register.
+    pub fn widest(&self) -> u32 {
+        self.shapes.iter().filter_map(|shape| shape.ty()).map(Type::bits).max().unwrap_or(0)
     }
-    let memory = if let [access] = function.accesses(inst) { access.ty } else { None };
-    let key = Key { opcode, shapes, promises: function.marks(inst).common(Marks::PROMISES), memory };
-    type Index = FxHashMap<Key, Option<&'static Definition>>;
-    static SHARED: LazyLock<Mutex<Index>> = LazyLock::new(Mutex::default);
-    thread_local!(static LOCAL: RefCell<Index> = RefCell::default());
-    LOCAL.with_borrow_mut(|local| crate::semantics::written_once(local, &SHARED, key, write))
+
+    /// No register may be wider than 64 bits.
+    pub fn definition(self) -> Option<&'static Definition> {
+        type Index = FxHashMap<Key, Option<&'static Definition>>;
+        static SHARED: LazyLock<Mutex<Index>> = LazyLock::new(Mutex::default);
+        thread_local!(static LOCAL: RefCell<Index> = RefCell::default());
+        LOCAL.with_borrow_mut(|local| written_once(local, &SHARED, self, write))
+    }
+
+    pub fn vector_definition(self) -> Option<&'static VectorDefinition> {
+        type Index = FxHashMap<Key, Option<&'static VectorDefinition>>;
+        static SHARED: LazyLock<Mutex<Index>> = LazyLock::new(Mutex::default);
+        thread_local!(static LOCAL: RefCell<Index> = RefCell::default());
+        if self.widest() > MAX_WIDTH {
+            return None;
+        }
+        let write = |key: &Key| wide::define(key).map(|definition| &*Box::leak(Box::new(definition)));
+        LOCAL.with_borrow_mut(|local| written_once(local, &SHARED, self, write))
+    }
+
+    fn ty(&self, position: usize) -> Option<Type> {
+        self.shapes.get(position)?.ty()
+    }
+
+    fn number(&self, position: usize) -> Option<i64> {
+        self.shapes.get(position)?.number()
+    }
 }
 
 fn write(key: &Key) -> Option<&'static Definition> {
     let mut is_known = false;
     let definition = Writer::define(|writer| {
-        let form = Form { writer, key, lane: None };
+        let form = Form { writer, key, scope: Scope::Whole };
         is_known =
             layout::define(form).or_else(|| memory::define(form)).or_else(|| form.lane_by_lane()).is_some();
         if key.shapes.iter().any(|shape| matches!(shape, Shape::Input(_))) {
@@ -66,18 +97,28 @@ type Results<'w> = SmallVec<[Term<'w>; 2]>;
 struct Form<'w> {
     writer: &'w Writer,
     key: &'w Key,
-    /// The lane being defined, if they are taken one at a time.
-    lane: Option<u32>,
+    scope: Scope<'w>,
+}
+
+/// What a [`Form`] reads of a vector.
+#[derive(Clone, Copy)]
+enum Scope<'w> {
+    Whole,
+    /// This lane of a vector of at most 64 bits.
+    Lane(u32),
+    /// Each lane's own, in the definition of one lane of a wide vector.
+    EachLane(Lanes<'w>),
 }
 
 impl<'w> Form<'w> {
+    fn lane_results(self) -> Option<Results<'w>> {
+        let single = arithmetic::value(self).or_else(|| bits::value(self)).or_else(|| floats::value(self));
+        single.map(|value| Results::from_iter([value])).or_else(|| arithmetic::pair(self))
+    }
+
     fn lane_by_lane(self) -> Option<()> {
-        let lanes = (0..self.ty(0)?.lanes()).map(|lane| {
-            let form = Form { lane: Some(lane), ..self };
-            let single =
-                arithmetic::value(form).or_else(|| bits::value(form)).or_else(|| floats::value(form));
-            single.map(|value| Results::from_iter([value])).or_else(|| arithmetic::pair(form))
-        });
+        let lanes =
+            (0..self.ty(0)?.lanes()).map(|lane| Form { scope: Scope::Lane(lane), ..self }.lane_results());
         let lanes: Vec<Results> = lanes.collect::<Option<_>>()?;
         for position in 0..lanes[0].len() {
             self.writer.result(Term::join(lanes.iter().map(|results| results[position])));
@@ -90,7 +131,7 @@ impl<'w> Form<'w> {
     }
 
     fn ty(self, position: usize) -> Option<Type> {
-        self.key.shapes.get(position)?.ty()
+        self.key.ty(position)
     }
 
     /// The width of a lane of the first result.
@@ -99,16 +140,20 @@ impl<'w> Form<'w> {
     }
 
     fn number(self, position: usize) -> Option<i64> {
-        self.key.shapes.get(position)?.number()
+        self.key.number(position)
     }
 
     /// The register at `position`, or the present lane of it.
     fn input(self, position: usize) -> Option<Term<'w>> {
         let Shape::Input(ty) = *self.key.shapes.get(position)? else { return None };
-        let whole = self.writer.operand(position, ty.bits());
-        match self.lane.filter(|_| ty.is_vector()) {
-            Some(lane) => (lane < ty.lanes()).then(|| whole.lane(lane, ty.lane_bits())),
-            None => Some(whole),
+        let whole = || self.writer.operand(position, ty.bits());
+        match self.scope {
+            Scope::EachLane(lanes) if ty.is_vector() => Some(lanes.own(position, ty.lane_bits())),
+            Scope::EachLane(lanes) => Some(lanes.scalar(position, ty.bits())),
+            Scope::Lane(lane) if ty.is_vector() => {
+                (lane < ty.lanes()).then(|| whole().lane(lane, ty.lane_bits()))
+            }
+            _ => Some(whole()),
         }
     }
 
@@ -136,4 +181,10 @@ impl<'w> Form<'w> {
 fn reaches(amount: Term<'_>, limit: u32) -> Term<'_> {
     let amount = amount.zext(amount.width().max(8));
     !amount.ult(amount.number(limit.into()))
+}
+
+/// One bit: whether the unsigned `index` is `lane`.
+fn is_index(index: Term<'_>, lane: i64) -> Term<'_> {
+    let index = index.zext(index.width().max(8));
+    index.eq(index.number(lane))
 }

@@ -12,16 +12,35 @@ mod multiply;
 mod packed;
 mod predicates;
 mod shifts;
+mod vectors;
 
 use super::{HEXAGON, table};
-use crate::semantics::{Definition, Term, Writer};
-use crate::target::{Opcode, OpcodeInfo, OperandInfo};
+use crate::semantics::{Definition, Term, VectorDefinition, Writer};
+use crate::target::{Cpu, Opcode, OpcodeInfo, OperandInfo};
 use std::sync::OnceLock;
 
 pub(super) fn definition(opcode: Opcode) -> Option<&'static Definition> {
     static WRITTEN: [OnceLock<Option<Box<Definition>>>; table::OPCODE_COUNT] =
         [const { OnceLock::new() }; table::OPCODE_COUNT];
     WRITTEN.get(opcode.index())?.get_or_init(|| write(HEXAGON.info(opcode)).map(Box::new)).as_deref()
+}
+
+pub(super) fn vector_definition(opcode: Opcode, cpu: &Cpu) -> Option<&'static VectorDefinition> {
+    // By opcode, and then by the length of a vector.
+    static WRITTEN: [[OnceLock<Option<Box<VectorDefinition>>>; 2]; table::OPCODE_COUNT] =
+        [const { [const { OnceLock::new() }; 2] }; table::OPCODE_COUNT];
+    let info = HEXAGON.info(opcode);
+    let name = info.name.strip_prefix("V6_")?;
+    let length = [512, 1024].iter().position(|&bits| bits == cpu.vector_bits)?;
+    let write = || {
+        let width = |operand: &OperandInfo| match *operand {
+            OperandInfo::Reg { class, .. } => HEXAGON.width(class, cpu),
+            _ => 32,
+        };
+        vectors::define(name, &info.operands.iter().map(width).collect::<Vec<_>>(), cpu.vector_bits)
+            .map(Box::new)
+    };
+    WRITTEN.get(opcode.index())?[length].get_or_init(write).as_deref()
 }
 
 /// Gives the one result of the opcodes that it knows by these parts of their names.
@@ -38,6 +57,11 @@ const FAMILIES: [Family; 7] = [
 ];
 
 fn write(info: &'static OpcodeInfo) -> Option<Definition> {
+    let is_wide =
+        |operand: &OperandInfo| matches!(*operand, OperandInfo::Reg { class, .. } if HEXAGON.is_wide(class));
+    if info.operands.iter().any(is_wide) {
+        return None;
+    }
     let name: Vec<&str> = info.name.split('_').collect();
     let definition = Writer::define(|writer| {
         let form = Form { writer, info };

@@ -5,7 +5,6 @@ use crate::semantics::Term;
 
 pub(super) fn value<'w>(form: Form<'w>, name: &[&str]) -> Option<Term<'w>> {
     let [a, b] = form.inputs();
-    let width = form.width();
     Some(match *name {
         ["A2", "tfr" | "tfrp" | "tfrsi"] | ["CONST32"] | ["C2", "pxfer", "map"] => a,
         ["A2", "tfrpi"] | ["CONST64"] => form.writer.operand(1, 64),
@@ -26,11 +25,6 @@ pub(super) fn value<'w>(form: Form<'w>, name: &[&str]) -> Option<Term<'w>> {
 
         ["A2", "combinew" | "combineii"] | ["A4", "combineii" | "combineir" | "combineri"] => a.concat(b),
         ["A2", "combine", letters] => halves(letters, a, b).map(|[high, low]| high.concat(low))?,
-
-        ["V6", "vassign" | "vassignp"] => a,
-        ["V6", "vcombine"] => a.concat(b),
-        ["V6", "lo"] => a.lane(0, width),
-        ["V6", "hi"] => a.lane(1, width),
 
         _ => return shuffle(form, name),
     })

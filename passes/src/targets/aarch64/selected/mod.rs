@@ -81,7 +81,7 @@ impl Backend for AArch64 {
     ) -> Option<()> {
         let own = sequence.class(function, reg);
         let class = [GPR32, GPR64].into_iter().find(|&it| AARCH64.common_subclass(own, it).is_some())?;
-        let width = AARCH64.width(class);
+        let width = function.class_width(class);
         let (opcode, number) = (opcodes::MOV_IMM.at(width), [Operand::Imm(sign_extend(value, width))]);
         if AARCH64.is_subclass(own, class) {
             sequence.assign(opcode, reg, &number);

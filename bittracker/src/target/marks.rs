@@ -64,12 +64,12 @@ impl Marks {
         Self(self.0 & other.0)
     }
 
-    pub(super) fn named(word: &str) -> Option<Self> {
+    pub(crate) fn named(word: &str) -> Option<Self> {
         WORDS.split(' ').position(|known| known == word).map(|bit| Self(1 << bit))
     }
 
     /// The words, as llc prints them.
-    pub(super) fn words(self) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn words(self) -> impl Iterator<Item = &'static str> {
         let known = WORDS.split(' ').zip(0..).take_while(move |&(_, bit)| self.0 >> bit != 0);
         known.filter(move |&(_, bit)| self.0 >> bit & 1 != 0).map(|(word, _)| word)
     }

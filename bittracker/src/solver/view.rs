@@ -1,0 +1,162 @@
+//! Reads operands and instructions in a forward solution.
+
+use super::row::Row;
+use super::{Forward, ForwardSolution};
+use crate::mir::{Function, Inst, Operand, VReg, Value};
+use crate::semantics::{Computation, Goal, Op, Operation, low_mask, word_count, word_width};
+
+/// A [`ForwardSolution`] with its analysis and its function.
+pub struct View<'a, A: Forward> {
+    /// The analysis.
+    pub analysis: &'a A,
+    /// The function.
+    pub function: &'a Function,
+    /// The solution.
+    pub solution: &'a ForwardSolution<A::Value>,
+}
+
+impl<V> ForwardSolution<V> {
+    /// Joins it to what it was solved from, for the questions that need transfers.
+    pub fn view<'a, A: Forward<Value = V>>(&'a self, analysis: &'a A, function: &'a Function) -> View<'a, A> {
+        View { analysis, function, solution: self }
+    }
+}
+
+impl<A: Forward> View<'_, A> {
+    /// The value of the 64-bit word at `index` of a register or subregister of any width. The last may be narrower.
+    pub fn word(&self, value: impl Into<Value>, index: u32) -> A::Value {
+        let value = value.into();
+        self.part(value, index, word_width(self.function.width(value), index))
+    }
+
+    /// The arguments of each `op` that `inst` performs, such as the addresses of its loads. One that never runs performs
+    /// none.
+    pub fn arguments_of(&self, inst: Inst, op: Op) -> Vec<A::Value> {
+        let (mut arguments, mut nodes) = (Vec::new(), Vec::new());
+        if self.solution.is_reached(self.function.block_of(inst)) {
+            for computation in self.function.computations(inst) {
+                self.evaluate(inst, computation, Goal::Everything, &mut nodes);
+                let performed = computation.definition.nodes().iter().filter(|node| node.op == op);
+                arguments
+                    .extend(performed.flat_map(|node| node.args()).map(|arg| nodes[arg.index()].clone()));
+            }
+        }
+        arguments
+    }
+
+    /// The value of `reg` as a dump shows it. The words of a wide register come from the highest down.
+    pub fn describe(&self, reg: VReg) -> Option<String> {
+        let indices = (0..word_count(self.function.width(reg))).rev();
+        let words: Vec<_> = indices.map(|index| self.analysis.describe(&self.word(reg, index))).collect();
+        match &words[..] {
+            [word] => word.clone(),
+            [first, ..] if words.iter().all(|word| word == first) => {
+                Some(format!("each 64: {}", first.as_ref()?))
+            }
+            _ => {
+                Some(words.iter().map(|word| word.as_deref().unwrap_or("?")).collect::<Vec<_>>().join(" | "))
+            }
+        }
+    }
+
+    /// The low `width` bits of the word at `index` of `value`.
+    #[inline]
+    pub(super) fn part(&self, value: Value, index: u32, width: u32) -> A::Value {
+        if value.sub.is_none() && width == self.function.width(value.reg) {
+            self.solution.value(value.reg).clone()
+        } else {
+            self.slice(value, index, width)
+        }
+    }
+
+    fn slice(&self, value: Value, index: u32, width: u32) -> A::Value {
+        let (start, whole) = (self.function.span(value).0 + 64 * index, self.function.width(value.reg));
+        let (low, available) = (start % 64, word_width(whole, start / 64));
+        if !self.function.is_tracked(value) || low + width > available {
+            return self.analysis.unknown(width);
+        }
+        let slice = Operation::new(Op::Slice(low as u8), width, available);
+        if whole <= 64 {
+            return self.analysis.transfer(&slice, &[self.solution.value(value.reg)]);
+        }
+        let word = match self.solution.rows.get(&value.reg) {
+            Some(row) => row.word(start / 64, self.advance()),
+            None => self.unknown_word(value.reg, start / 64),
+        };
+        if width == available { word } else { self.analysis.transfer(&slice, &[&word]) }
+    }
+
+    /// The word at `index` of `reg`, of which nothing is known.
+    pub(super) fn unknown_word(&self, reg: VReg, index: u32) -> A::Value {
+        let mut value = self.analysis.unknown(word_width(self.function.width(reg), index));
+        self.analysis.assign(reg, 64 * index, &mut value);
+        value
+    }
+
+    /// The low `width` bits of the word at `index` of an operand of `inst`.
+    #[inline]
+    pub(super) fn operand(&self, inst: Inst, operand: &Operand, index: u32, width: u32) -> A::Value {
+        if let Some(value) = operand.input() {
+            return self.part(value, index, width);
+        }
+        match self.function.number(operand) {
+            Some(number) => {
+                let number = number as u64 & low_mask(width);
+                self.analysis.transfer(&Operation::new(Op::Const(number), width, width), &[])
+            }
+            None => self.analysis.external(inst, operand, width),
+        }
+    }
+
+    /// Whether what is known of the word at `index` of `operand` is what is known of the word below it,
+    /// [advanced](Forward::advance). An operand that has just one word is that same word in both.
+    pub(super) fn continues(&self, operand: &Operand, index: u32) -> bool {
+        let Some(value) = operand.input() else { return true };
+        let (low, width) = self.function.span(value);
+        if width > 64 {
+            return self.solution.rows.get(&value.reg).is_none_or(|row| row.continues(low / 64 + index));
+        }
+        let word = self.word(value, 0);
+        let mut advanced = word.clone();
+        self.analysis.advance(self.function, &mut advanced, 1);
+        advanced == word
+    }
+
+    pub(super) fn advance(&self) -> impl Fn(&mut A::Value, u32) {
+        |value, words| self.analysis.advance(self.function, value, words)
+    }
+
+    /// The row of `reg` in which each word is what `value` gives for its width.
+    pub(super) fn filled_row(&self, reg: VReg, value: impl Fn(u32) -> A::Value) -> Row<A::Value> {
+        let (width, mut row) = (self.function.width(reg), Row::default());
+        for index in [0, word_count(width) - 1] {
+            row.push(index, value(word_width(width, index)), self.advance());
+        }
+        row
+    }
+
+    /// Puts the values that `goal` needs in `nodes`.
+    #[inline]
+    pub(super) fn evaluate(
+        &self,
+        inst: Inst,
+        computation: Computation,
+        goal: Goal,
+        nodes: &mut Vec<A::Value>,
+    ) {
+        let (analysis, operands) = (self.analysis, self.function.operands(inst));
+        let goal = if A::READS_EVERY_ARGUMENT { Goal::Everything } else { goal };
+        computation.definition.read_forward(
+            goal,
+            nodes,
+            || analysis.unvisited(1),
+            |operation, args| {
+                let Op::Operand(index) = operation.op else { return analysis.transfer(operation, args) };
+                let input = computation.input(index.into());
+                let mut value = self.operand(inst, &operands[input.operand], input.word, operation.width);
+                analysis.read(operation.node, &mut value);
+                value
+            },
+        );
+    }
+}
