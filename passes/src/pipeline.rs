@@ -1,14 +1,18 @@
 //! The only list of targets, and the passes by name.
 
 use crate::rewrite::{Backend, BuiltIn, Editor, Group, Observer, Pass, Placement};
-use crate::{common, generic, targets};
+use crate::{common, targets};
 use bittracker::mir::Function;
 use bittracker::target::Target;
 use std::fmt;
 
 /// A target's back end for selected code comes before that for its generic code.
-const BACKENDS: [&dyn Backend; 4] =
-    [&targets::hexagon::Hexagon, &targets::aarch64::selected::AArch64, &generic::AARCH64, &generic::AMDGPU];
+const BACKENDS: [&dyn Backend; 4] = [
+    &targets::hexagon::Hexagon,
+    &targets::aarch64::selected::AArch64,
+    &targets::aarch64::generic::BACKEND,
+    &targets::amdgpu::BACKEND,
+];
 
 /// Where the passes of each target stand in LLVM's pipeline. The first target is the default one.
 pub static PLACEMENTS: &[&Placement] = &[

@@ -5,7 +5,8 @@ use super::{Bit, Cell};
 use crate::semantics::low_mask;
 
 impl Cell {
-    pub(crate) fn complement(&self) -> Self {
+    /// Each entry inverted.
+    pub fn complement(&self) -> Self {
         let mut result = Self::unvisited(self.width);
         result.take(self, u64::MAX, true);
         result

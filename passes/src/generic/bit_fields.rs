@@ -3,10 +3,9 @@
 //! This stands for the patterns of masks, shifts, extensions, extracts, rotations and byte swaps, whatever
 //! instructions they are spelled with. Each candidate is run on the supplier's bits before it is taken.
 
-use super::{Draft, Pattern, price};
-use crate::Rule;
-use crate::rewrite::Cost;
+use super::{Code, cost};
 use crate::rewrite::fields::{self, Supplier};
+use crate::rewrite::{Builder, Cost, Rule};
 use bittracker::lattice::{Bit, Cell, Layer};
 use bittracker::mir::{Operand, VReg};
 use bittracker::semantics::low_mask;
@@ -38,17 +37,14 @@ const ROOTS: &[Opcode] = &[
     G_UMULH,
     G_UDIV,
     G_UREM,
-    G_SELECT,
 ];
 
-pub(super) const PATTERNS: &[Pattern] = &[
-    Pattern::new(Rule::new("field", "cheaper instructions put the same bits in the register"), ROOTS, find),
-    Pattern::new(
-        Rule::new("used-field", "cheaper instructions put the same demanded bits there"),
-        ROOTS,
-        find,
-    )
-    .relaxed(),
+pub(super) const RULES: &[Rule] = &[
+    Rule::new("field", "cheaper instructions put the same bits in the register").on(ROOTS).builds(exact),
+    Rule::new("used-field", "cheaper instructions put the same demanded bits there")
+        .on(ROOTS)
+        .builds(relaxed)
+        .relaxed(),
 ];
 
 /// One instruction on the value so far.
@@ -101,79 +97,116 @@ impl Step {
             Self::Shift(G_SHL, by) => Cell::constant(0, width).with(&cell.slice(0, width - by), by),
             Self::Shift(G_ROTR, by) => field(by, width - by, false).with(&cell.slice(0, by), width - by),
             Self::Shift(opcode, by) => field(by, width - by, opcode == G_ASHR),
-            Self::Mask(opcode, mask) => {
-                Cell::from_bits((0..width).map(|at| match (opcode, mask >> at & 1) {
-                    (G_AND, 0) => Bit::Zero,
-                    (G_OR, 1) => Bit::One,
-                    (G_XOR, 1) => !cell.bit(at),
-                    _ => cell.bit(at),
-                }))
-            }
+            Self::Mask(..) => unreachable!("a mask is made to fit"),
             Self::Sign(size) => field(0, size, true),
             Self::Extract(opcode, low, size) => field(low, size, opcode == G_SBFX),
             Self::Swap => Cell::from_bits((0..width).map(|at| cell.bit(at ^ (width - 8)))),
         }
     }
 
-    /// Its price on a value of `width` bits, if it may be emitted. The last step writes the root's result.
-    fn price(self, d: &Draft, width: u32, is_last: bool) -> Option<Cost> {
-        let (ty, opcode) = (Type::scalar(width), self.opcode());
-        let (is_legal, constants) = match self {
-            Self::Resize(_, to) => (d.allows(opcode, &[Type::scalar(to), ty]), 0),
-            Self::Shift(..) => (d.allows(opcode, &[ty, d.selector.amount_type(d.function, ty)]), 1),
-            Self::Extract(..) => (extract_amount_type(d, opcode, ty).is_some(), 2),
-            Self::Mask(..) => (d.allows(opcode, &[ty]), 1),
-            Self::Sign(_) | Self::Swap => (d.allows(opcode, &[ty]), 0),
-        };
+    /// Its cost on a value of `width` bits. The last step writes the root's result.
+    fn cost(self, b: &Builder, width: u32, is_last: bool) -> Cost {
         let size = Operand::Imm(if let Self::Sign(size) = self { size.into() } else { 0 });
-        let operands = [if is_last { Operand::write(d.result) } else { size }, size];
-        is_legal.then(|| price::of(d.function, opcode, &operands) + constants * price::CONSTANT)
+        let operands = [if is_last { Operand::write(b.result) } else { size }, size];
+        match self {
+            Self::Shift(..) | Self::Extract(..) if !is_last => cost::shift(b.target(), Type::scalar(width)),
+            _ => cost::of(b.target(), Code { function: b.function, pending: None }, self.opcode(), &operands),
+        }
     }
 
-    fn emit(self, d: &Draft, input: VReg) -> Option<VReg> {
-        let ty = d.type_of(input);
+    /// No use of it costs less than this.
+    fn least_cost(self) -> Cost {
+        match self {
+            Self::Resize(G_TRUNC | G_ANYEXT, _) => 0,
+            Self::Resize(..) | Self::Shift(G_SHL, _) => cost::ABSORBED,
+            Self::Sign(_) => cost::EXTENSION,
+            _ => cost::INSTRUCTION,
+        }
+    }
+
+    /// Whether it may be emitted on a value of `width` bits.
+    fn is_legal(self, b: &Builder, width: u32) -> bool {
+        let (ty, opcode) = (Type::scalar(width), self.opcode());
+        match self {
+            Self::Resize(_, to) => b.allows(opcode, &[Type::scalar(to), ty]),
+            Self::Shift(..) => b.allows(opcode, &[ty, b.amount_type(ty)]),
+            Self::Extract(..) => extract_amount_type(b, opcode, ty).is_some(),
+            Self::Mask(..) | Self::Sign(_) | Self::Swap => b.allows(opcode, &[ty]),
+        }
+    }
+
+    fn emit(self, b: &Builder, input: VReg) -> Option<VReg> {
+        let ty = b.type_of(input);
         Some(match self {
-            Self::Resize(opcode, to) => d.typed(opcode, Type::scalar(to), &[input]),
-            Self::Shift(opcode, by) => d.shift(opcode, input, by),
-            Self::Mask(opcode, mask) => d.with_constant(opcode, input, mask),
-            Self::Sign(size) => d.make(G_SEXT_INREG, ty, [Operand::read(input), Operand::Imm(size.into())]),
+            Self::Resize(opcode, to) => b.typed(opcode, Type::scalar(to), &[input]),
+            Self::Shift(opcode, by) => b.shift(opcode, input, by),
+            Self::Mask(opcode, mask) => b.with_constant(opcode, input, mask),
+            Self::Sign(size) => b.make(G_SEXT_INREG, ty, [Operand::read(input), Operand::Imm(size.into())]),
             Self::Extract(opcode, low, size) => {
-                let amount = extract_amount_type(d, opcode, ty)?;
-                d.op(opcode, &[input, d.int(amount, low.into()), d.int(amount, size.into())])
+                let amount = extract_amount_type(b, opcode, ty)?;
+                b.op(opcode, &[input, b.int(amount, low.into()), b.int(amount, size.into())])
             }
-            Self::Swap => d.op(G_BSWAP, &[input]),
+            Self::Swap => b.op(G_BSWAP, &[input]),
         })
     }
 }
 
-fn extract_amount_type(d: &Draft, opcode: Opcode, ty: Type) -> Option<Type> {
-    [ty, Type::scalar(32)].into_iter().find(|&amount| d.allows(opcode, &[ty, amount]))
+/// Each step with the width of its input, given that of the first.
+fn with_widths(recipe: &Recipe, first: u32) -> impl Iterator<Item = (Step, u32)> {
+    recipe.iter().scan(first, |width, &step| {
+        let next = if let Step::Resize(_, to) = step { to } else { *width };
+        Some((step, std::mem::replace(width, next)))
+    })
 }
 
-struct Search<'d, 'e, 'a> {
-    d: &'d Draft<'e, 'a>,
-    /// Only its wanted bits have entries.
+fn extract_amount_type(b: &Builder, opcode: Opcode, ty: Type) -> Option<Type> {
+    [ty, Type::scalar(32)].into_iter().find(|&amount| b.allows(opcode, &[ty, amount]))
+}
+
+struct Search<'b, 'e, 'a> {
+    b: &'b Builder<'e, 'a>,
+    /// Only its demanded bits have entries.
     target: Cell,
-    wanted: u64,
+    demanded: u64,
     /// What the next candidate must cost less than.
     bound: Cost,
     best: Option<(VReg, Recipe)>,
 }
 
-fn find(d: &Draft) -> Option<VReg> {
-    let reg = d.editor.moved_result(d.inst).filter(|_| d.ty.is_scalar() && d.width() <= 64)?;
-    let (wanted, mut suppliers) = (d.editor.demanded(reg), SmallVec::<[Supplier; 8]>::new());
-    let bound = fields::suppliers(d.editor, d.inst, reg, |supplier| suppliers.push(supplier));
+fn exact(b: &Builder) -> Option<VReg> {
+    // These cost no more than any other way to get their bits from the register in which those began.
+    let is_cheapest =
+        matches!(b.opcode, G_AND | G_OR | G_XOR | G_SHL | G_LSHR | G_ASHR | G_ZEXT | G_SEXT | G_TRUNC);
+    let input = b.function.operands(b.inst).get(1)?.used()?.reg;
+    let layers = b.editor.facts().cell(b.result).layers();
+    if is_cheapest && layers.iter().all(|layer| layer.reg == input) { None } else { find(b) }
+}
+
+fn relaxed(b: &Builder) -> Option<VReg> {
+    // If all bits are demanded, the exact sweep has looked already.
+    if b.editor.demanded(b.result) == low_mask(b.ty.bits()) { None } else { find(b) }
+}
+
+fn find(b: &Builder) -> Option<VReg> {
+    if !b.ty.is_scalar() || b.width() > 64 {
+        return None;
+    }
+    let reg = b.editor.moved_result(b.inst)?;
+    let (demanded, mut suppliers) = (b.editor.demanded(reg), SmallVec::<[Supplier; 8]>::new());
+    let bound = fields::suppliers(b.editor, b.inst, reg, |supplier| suppliers.push(supplier));
     let mut search =
-        Search { d, target: d.editor.facts().cell(reg).restricted(wanted), wanted, bound, best: None };
-    for supplier in suppliers.into_iter().filter(|it| d.type_of(it.reg).is_scalar()) {
-        let is_safe = || d.editor.shares_poison(supplier.reg, reg);
-        if let Some(cell) = d.cell(supplier.reg).filter(|cell| !cell.layers().is_empty() && is_safe()) {
+        Search { b, target: b.editor.facts().cell(reg).restricted(demanded), demanded, bound, best: None };
+    for supplier in suppliers {
+        if supplier.kept_cost < search.bound
+            && b.type_of(supplier.reg).is_scalar()
+            && !b.editor.facts().cell(supplier.reg).layers().is_empty()
+            && let Some(cell) = b.cell(supplier.reg)
+        {
             search.try_supplier(supplier, &cell);
         }
     }
     let (source, recipe) = search.best?;
-    recipe.into_iter().try_fold(source, |value, step| step.emit(d, value))
+    recipe.into_iter().try_fold(source, |value, step| step.emit(b, value))
 }
 
 impl Search<'_, '_, '_> {
@@ -190,83 +223,115 @@ impl Search<'_, '_, '_> {
             self.target.layers().iter().any(|own| own.reg == layer.reg && own.inverted != layer.inverted)
         };
         if distances.is_empty() && cell.layers().iter().any(is_opposite) {
-            distances = fields::distances(&self.target, &Step::Mask(G_XOR, u64::MAX).run(cell));
+            distances = fields::distances(&self.target, &cell.complement());
         }
         for distance in distances {
             for &resize in resizes {
-                for steps in self.moves(distance, to) {
-                    self.offer(supplier, cell, [Step::Resize(resize, to)].into_iter().chain(steps).collect());
-                }
+                self.try_moves(supplier, cell, distance, Some(Step::Resize(resize, to)), None);
             }
-            for mut steps in self.moves(distance, from).into_iter().filter(|_| from >= to) {
-                steps.extend((from > to).then_some(Step::Resize(G_TRUNC, to)));
-                self.offer(supplier, cell, steps);
+            if from >= to {
+                self.try_moves(
+                    supplier,
+                    cell,
+                    distance,
+                    None,
+                    (from > to).then_some(Step::Resize(G_TRUNC, to)),
+                );
             }
         }
     }
 
-    /// The ways to bring bits `distance` positions up in a value of `width` bits.
-    fn moves(&self, distance: i32, width: u32) -> SmallVec<[Recipe; 4]> {
-        let (by, top) = (distance.unsigned_abs(), self.wanted.checked_ilog2().unwrap_or(0));
-        let unsigned_size = 64 - (self.wanted & !self.target.zeros()).leading_zeros();
+    /// Offers each way to bring bits `distance` positions up, between the resizes `first` and `last`.
+    fn try_moves(
+        &mut self,
+        supplier: Supplier,
+        cell: &Cell,
+        distance: i32,
+        first: Option<Step>,
+        last: Option<Step>,
+    ) {
+        let (by, width) =
+            (distance.unsigned_abs(), if first.is_some() { self.target.width() } else { cell.width() });
+        let least = supplier.kept_cost + first.map_or(0, Step::least_cost);
+        let least_move = match distance {
+            ..0 => cost::INSTRUCTION,
+            0 => 0,
+            1.. => cost::ABSORBED,
+        };
+        if by >= width || least + least_move >= self.bound {
+            return;
+        }
+        let top = self.demanded.checked_ilog2().unwrap_or(0);
+        let unsigned_size = 64 - (self.demanded & !self.target.zeros()).leading_zeros();
         let signed_size =
-            65 - (self.wanted & !self.target.positions_of(self.target.bit(top))).leading_zeros();
+            65 - (self.demanded & !self.target.positions_of(self.target.bit(top))).leading_zeros();
         let is_scattered = self.target.layers().len() >= 2 && matches!(width, 16 | 32 | 64);
-        let mut ways = SmallVec::new();
-        let mut add =
-            |is_apt: bool, steps: &[Step]| ways.extend((is_apt && by < width).then(|| steps.into()));
+        let mut offer = |is_apt: bool, steps: &[Step]| {
+            if is_apt && least + steps.iter().map(|step| step.least_cost()).sum::<Cost>() < self.bound {
+                self.offer(
+                    supplier,
+                    cell,
+                    first.into_iter().chain(steps.iter().copied()).chain(last).collect(),
+                );
+            }
+        };
         if distance < 0 {
             for (shift, extract, size) in [(G_LSHR, G_UBFX, unsigned_size), (G_ASHR, G_SBFX, signed_size)] {
-                add(true, &[Step::Shift(shift, by)]);
-                add(size > 0 && by + size < width, &[Step::Extract(extract, by, size)]);
+                offer(true, &[Step::Shift(shift, by)]);
+                offer(size > 0 && by + size < width, &[Step::Extract(extract, by, size)]);
             }
-            return ways;
+            return;
         }
-        let raise = &[Step::Shift(G_SHL, by)][..usize::from(by > 0)];
-        add(true, raise);
-        add(
-            by < signed_size && signed_size < width,
-            &[&[Step::Sign(signed_size.saturating_sub(by))], raise].concat(),
-        );
-        add(is_scattered && by > 0, &[Step::Shift(G_ROTR, width.saturating_sub(by))]);
-        add(is_scattered && by > 0, &[Step::Swap]);
-        ways
+        let steps = [Step::Sign(signed_size.saturating_sub(by)), Step::Shift(G_SHL, by)];
+        let steps = &steps[..if by > 0 { 2 } else { 1 }];
+        offer(true, &steps[1..]);
+        offer(by < signed_size && signed_size < width, steps);
+        offer(is_scattered && by > 0, &[Step::Shift(G_ROTR, width - by)]);
+        offer(is_scattered && by % 16 == 8, &[Step::Swap]);
     }
 
     /// Considers `recipe`, followed by a mask if that mends what it gets wrong.
-    fn offer(&mut self, supplier: Supplier, source: &Cell, mut recipe: Recipe) -> Option<()> {
-        let price = |recipe: &Recipe| {
-            let (mut cost, mut width) = (supplier.kept_cost, source.width());
-            for (at, &step) in recipe.iter().enumerate() {
-                cost += step.price(self.d, width, at + 1 == recipe.len())?;
-                width = if let Step::Resize(_, to) = step { to } else { width };
-            }
-            Some(cost).filter(|&cost| cost < self.bound)
+    fn offer(&mut self, supplier: Supplier, source: &Cell, mut recipe: Recipe) {
+        let b = self.b;
+        let cost = |recipe: &Recipe| {
+            let steps = with_widths(recipe, source.width()).zip(1..);
+            supplier.kept_cost
+                + steps.map(|((step, width), count)| step.cost(b, width, count == recipe.len())).sum::<Cost>()
         };
-        let mut cost = price(&recipe)?;
-        let wrong = |cell: &Cell| self.wanted & !cell.agreement(&self.target);
-        let cell = recipe.iter().fold(source.clone(), |cell, step| step.run(&cell));
-        if wrong(&cell) != 0 {
-            let mask = self.mask(wrong(&cell), cell.disagreement(&self.target))?;
-            recipe.push(mask);
-            cost = price(&recipe).filter(|_| wrong(&mask.run(&cell)) == 0)?;
+        let mut total = cost(&recipe);
+        if total >= self.bound {
+            return;
         }
-        (self.bound, self.best) = (cost, Some((supplier.reg, recipe)));
-        Some(())
+        let cell = recipe.iter().fold(source.clone(), |cell, step| step.run(&cell));
+        let wrong = self.demanded & !cell.agreement(&self.target);
+        if wrong != 0 {
+            if total + cost::INSTRUCTION >= self.bound {
+                return;
+            }
+            let Some(mask) = self.mask(wrong, cell.disagreement(&self.target)) else { return };
+            recipe.push(mask);
+            total = cost(&recipe);
+        }
+        if total < self.bound
+            && with_widths(&recipe, source.width()).all(|(step, width)| step.is_legal(b, width))
+            && b.editor.shares_poison(supplier.reg, b.result)
+        {
+            (self.bound, self.best) = (total, Some((supplier.reg, recipe)));
+        }
     }
 
     /// The mask that sets the positions `wrong` right, of which `opposite` hold the complement.
     /// Of those that clear bits, one run of ones is the likeliest to
     /// fit in an instruction.
     fn mask(&self, wrong: u64, opposite: u64) -> Option<Step> {
-        let kept = self.wanted & !self.target.zeros();
+        let kept = self.demanded & !self.target.zeros();
         let run = |from: u32| low_mask(64 - kept.leading_zeros()) & !low_mask(from);
         let masks = [0xff, 0xffff, 0xffff_ffff, run(0), run(kept.trailing_zeros()), kept];
         match masks.into_iter().find(|mask| mask & wrong == 0 && kept & !mask == 0) {
             Some(mask) => Some(Step::Mask(G_AND, mask)),
             None if wrong & !self.target.ones() == 0 => Some(Step::Mask(G_OR, self.target.ones())),
             None => (wrong & !opposite == 0)
-                .then_some(Step::Mask(G_XOR, if wrong == self.wanted { u64::MAX } else { wrong })),
+                .then_some(Step::Mask(G_XOR, if wrong == self.demanded { u64::MAX } else { wrong })),
         }
     }
 }

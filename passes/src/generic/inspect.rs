@@ -1,6 +1,7 @@
-//! What a pattern asks about the code round its root. The registers must be old ones.
+//! What a rule asks about the code round its root. The registers must be old ones, except in `type_of`.
 
-use super::Draft;
+use super::opcodes::EXTENSIONS;
+use crate::rewrite::Builder;
 use bittracker::lattice::Cell;
 use bittracker::mir::{Inst, InstFlags, Marks, Operand, Use, VReg};
 use bittracker::semantics::{low_mask, sign_extend};
@@ -8,8 +9,8 @@ use bittracker::target::generic::*;
 use bittracker::target::{Opcode, Type};
 use smallvec::SmallVec;
 
-/// How many readers of one register are looked at.
-const FEW: usize = 32;
+/// How many uses of one register are looked at.
+pub(super) const FEW: usize = 32;
 
 /// The bits that are 0, and those that are 1, in every lane.
 #[derive(Clone, Copy, Default)]
@@ -18,13 +19,15 @@ pub(crate) struct Known {
     pub ones: u64,
 }
 
-impl Draft<'_, '_> {
+/// Instructions.
+impl Builder<'_, '_> {
     /// The width of one of the root's lanes.
     pub fn width(&self) -> u32 {
         self.ty.lane_bits()
     }
 
-    pub fn marks(&self) -> Marks {
+    /// Those of the root.
+    pub fn flags(&self) -> Marks {
         self.function.marks(self.inst)
     }
 
@@ -32,10 +35,16 @@ impl Draft<'_, '_> {
         self.function.attributes().legalized
     }
 
-    /// Whether `opcode` may be emitted with these types. The editor checks that too, so only a pattern that has
+    /// Whether `opcode` may be emitted with these types. The editor checks that too, so only a rule that has
     /// a second choice need ask.
     pub fn allows(&self, opcode: Opcode, types: &[Type]) -> bool {
-        self.selector.is_legal(self.function, opcode, types, None)
+        self.target().is_legal(self.function, opcode, types, None)
+    }
+
+    /// The type of an old or new register. One that has none seems to have no bits.
+    #[inline]
+    pub fn type_of(&self, reg: VReg) -> Type {
+        self.class(reg).ty().unwrap_or(Type::scalar(0))
     }
 
     /// The registers that `inst` reads, in order.
@@ -45,10 +54,12 @@ impl Draft<'_, '_> {
 
     /// Those registers, if there are just `N`, and none is `undef` or a subregister.
     pub fn inputs_of<const N: usize>(&self, inst: Inst) -> Option<[VReg; N]> {
-        let read = self.function.operands(inst).iter().filter(|operand| operand.used().is_some());
-        let regs =
-            read.map(|operand| operand.input().filter(|value| value.sub.is_none()).map(|value| value.reg));
-        regs.collect::<Option<SmallVec<[VReg; 4]>>>()?[..].try_into().ok()
+        let (mut inputs, mut count) = ([self.result; N], 0);
+        for operand in self.function.operands(inst).iter().filter(|operand| operand.used().is_some()) {
+            *inputs.get_mut(count)? = operand.input().filter(|value| value.sub.is_none())?.reg;
+            count += 1;
+        }
+        (count == N).then_some(inputs)
     }
 
     /// Those of the root.
@@ -58,8 +69,8 @@ impl Draft<'_, '_> {
 
     /// What `find` makes of the root's two inputs in their order, or else exchanged.
     pub fn either_way<T>(&self, find: impl Fn(VReg, VReg) -> Option<T>) -> Option<T> {
-        let [a, b] = self.inputs()?;
-        find(a, b).or_else(|| find(b, a))
+        let [x, y] = self.inputs()?;
+        find(x, y).or_else(|| find(y, x))
     }
 
     /// The first operand of `inst` that is a number.
@@ -69,20 +80,30 @@ impl Draft<'_, '_> {
 
     /// That of a `G_ICMP` or `G_FCMP`.
     pub fn predicate(&self, inst: Inst) -> Option<Predicate> {
-        let is_compare = matches!(self.function.opcode(inst), G_ICMP | G_FCMP);
-        Predicate::from_number(self.number(inst).filter(|_| is_compare)?)
+        match self.function.opcode(inst) {
+            G_ICMP | G_FCMP => Predicate::from_number(self.number(inst)?),
+            _ => None,
+        }
+    }
+
+    /// The opcode of the instruction that writes `reg`, or [`Opcode::UNKNOWN`].
+    #[inline]
+    pub fn defining_opcode(&self, reg: VReg) -> Opcode {
+        self.function.def(reg).map_or(Opcode::UNKNOWN, |def| self.function.opcode(def))
     }
 
     /// The instruction whose first result is `reg`, with its opcode.
     pub fn def(&self, reg: VReg) -> Option<(Inst, Opcode)> {
-        let inst =
-            self.function.def(reg).filter(|&inst| !self.function.flags(inst).has(InstFlags::FROZEN))?;
-        (self.function.results(inst).next() == Some(reg)).then(|| (inst, self.function.opcode(inst)))
+        let inst = self.function.def(reg)?;
+        let is_first = self.function.operands(inst).first()?.defined() == Some(reg);
+        (is_first && !self.function.flags(inst).has(InstFlags::FROZEN))
+            .then(|| (inst, self.function.opcode(inst)))
     }
 
     /// That instruction, if it has this opcode.
+    #[inline]
     pub fn def_by(&self, reg: VReg, opcode: Opcode) -> Option<Inst> {
-        self.def(reg).filter(|def| def.1 == opcode).map(|def| def.0)
+        if self.defining_opcode(reg) == opcode { Some(self.def(reg)?.0) } else { None }
     }
 
     /// Its inputs.
@@ -90,9 +111,9 @@ impl Draft<'_, '_> {
         self.inputs_of(self.def_by(reg, opcode)?)
     }
 
-    /// The same, if `reg` has one reader.
-    pub fn private<const N: usize>(&self, reg: VReg, opcode: Opcode) -> Option<[VReg; N]> {
-        self.made_by(reg, opcode).filter(|_| self.has_one_use(reg))
+    /// The same, if `reg` has a single use.
+    pub fn single_use<const N: usize>(&self, reg: VReg, opcode: Opcode) -> Option<[VReg; N]> {
+        if self.has_one_use(reg) { self.made_by(reg, opcode) } else { None }
     }
 
     /// The first input and the constant second input of an instruction with this opcode that makes `reg`.
@@ -101,45 +122,109 @@ impl Draft<'_, '_> {
         Some((input, self.constant(constant)?))
     }
 
+    /// The opcode and the input of the extension that makes `reg`.
+    pub fn extension(&self, reg: VReg) -> Option<(Opcode, VReg)> {
+        let (inst, opcode) = self.def(reg).filter(|def| EXTENSIONS.contains(&def.1))?;
+        Some((opcode, self.inputs_of::<1>(inst)?[0]))
+    }
+
     pub fn has_one_use(&self, reg: VReg) -> bool {
         self.function.use_count(reg) == 1
     }
 
-    /// The reads of `reg` in a fixed order, unless there are many.
+    /// The uses of `reg` in a fixed order, unless there are many.
     pub fn few_uses(&self, reg: VReg) -> Option<SmallVec<[Use; 4]>> {
-        (self.function.use_count(reg) as usize <= FEW).then(|| {
-            let mut uses: SmallVec<[Use; 4]> = self.function.real_uses(reg).collect();
-            uses.sort_unstable_by_key(|at| (at.inst.index(), at.operand));
-            uses
-        })
+        if self.function.use_count(reg) as usize > FEW {
+            return None;
+        }
+        let mut uses: SmallVec<[Use; 4]> = self.function.real_uses(reg).collect();
+        uses.sort_unstable_by_key(|at| (at.inst.index(), at.operand));
+        Some(uses)
     }
+}
 
+/// Values.
+impl Builder<'_, '_> {
     pub fn is_undefined(&self, reg: VReg) -> bool {
         self.def_by(reg, G_IMPLICIT_DEF).is_some()
     }
 
+    /// Whether `reg` is certainly neither poison nor undefined.
+    pub fn is_never_poison(&self, reg: VReg) -> bool {
+        matches!(
+            self.def(reg),
+            Some((_, G_CONSTANT | G_FCONSTANT | G_FREEZE | G_FRAME_INDEX | G_GLOBAL_VALUE))
+        )
+    }
+
+    /// Whether each lane of `reg` is zero or a power of two.
+    pub fn has_at_most_one_bit(&self, reg: VReg) -> bool {
+        let shifted = self.made_by::<2>(reg, G_SHL).or_else(|| self.made_by(reg, G_LSHR));
+        let lanes = self.constants(shifted.map_or(reg, |[bit, _]| bit));
+        lanes.is_some_and(|lanes| lanes.iter().all(|lane| lane.is_power_of_two()))
+    }
+
+    /// The bits of a scalar that a `G_CONSTANT` or `G_FCONSTANT` makes, if it has at most 64.
+    fn scalar_literal(&self, reg: VReg) -> Option<u64> {
+        let def = self
+            .function
+            .def(reg)
+            .filter(|&def| matches!(self.function.opcode(def), G_CONSTANT | G_FCONSTANT))?;
+        let bits = self.type_of(reg).bits();
+        (bits <= 64).then_some(self.function.operands(def).get(1)?.imm()? as u64 & low_mask(bits))
+    }
+
+    /// The bits of each lane of a constant that is spelled out, if all are the same. It is never poison.
+    pub fn literal(&self, reg: VReg) -> Option<u64> {
+        let Some(build) = self.def_by(reg, G_BUILD_VECTOR) else { return self.scalar_literal(reg) };
+        let mut lanes = self.reads(build).map(|lane| self.scalar_literal(lane));
+        let first = lanes.next()??;
+        lanes.all(|lane| lane == Some(first)).then_some(first)
+    }
+
+    /// Whether the two registers are one, or equal constants.
+    pub fn are_same(&self, x: VReg, y: VReg) -> bool {
+        x == y
+            || self
+                .literal(x)
+                .is_some_and(|it| self.literal(y) == Some(it) && self.type_of(x) == self.type_of(y))
+    }
+
     /// The trusted bits of `reg`, unless it is wide.
     pub fn cell(&self, reg: VReg) -> Option<Cell> {
-        let bits = Some(self.type_of(reg).bits()).filter(|bits| (1..=64).contains(bits))?;
-        // No phase changes a constant, so all its bits hold, demanded or not.
-        let number = self.def_by(reg, G_CONSTANT).and_then(|def| self.number(def));
-        Some(number.map_or_else(|| self.editor.trusted(reg), |number| Cell::constant(number as u64, bits)))
+        let bits = self.type_of(reg).bits();
+        if !(1..=64).contains(&bits) {
+            return None;
+        }
+        // No sweep changes a constant, so all its bits hold, demanded or not.
+        Some(self.scalar_literal(reg).map_or_else(|| self.editor.trusted(reg), |it| Cell::constant(it, bits)))
+    }
+
+    /// The value of `reg`, if it has at most 64 bits and all are constant.
+    fn whole_constant(&self, reg: VReg) -> Option<u64> {
+        // Most registers fail this first test, which copies nothing.
+        self.editor.facts().cell(reg).as_constant()?;
+        self.cell(reg)?.as_constant()
     }
 
     /// The bits of each lane of `reg`, if all are constant and a lane has at most 64.
     pub fn constants(&self, reg: VReg) -> Option<SmallVec<[u64; 4]>> {
         let ty = self.type_of(reg);
-        let mask = (ty.lane_bits() <= 64).then(|| low_mask(ty.lane_bits()))?;
         if ty.bits() > 64 {
             let build = self.def_by(reg, G_BUILD_VECTOR)?;
-            return self.reads(build).map(|lane| self.cell(lane)?.as_constant()).collect();
+            return self.reads(build).map(|lane| self.constant(lane)).collect();
         }
-        let whole = self.cell(reg)?.as_constant()?;
-        Some((0..ty.lanes()).map(|lane| whole >> (lane * ty.lane_bits()) & mask).collect())
+        let whole = self.scalar_literal(reg).or_else(|| self.whole_constant(reg))?;
+        Some(
+            (0..ty.lanes()).map(|lane| whole >> (lane * ty.lane_bits()) & low_mask(ty.lane_bits())).collect(),
+        )
     }
 
     /// The bits that every lane of `reg` holds.
     pub fn constant(&self, reg: VReg) -> Option<u64> {
+        if !self.type_of(reg).is_vector() {
+            return self.scalar_literal(reg).or_else(|| self.whole_constant(reg));
+        }
         let lanes = self.constants(reg)?;
         lanes.iter().all(|&lane| lane == lanes[0]).then(|| lanes[0])
     }
@@ -151,14 +236,14 @@ impl Draft<'_, '_> {
 
     /// What is known of every lane of `reg`.
     pub fn known(&self, reg: VReg) -> Known {
-        let bits = self.type_of(reg).lane_bits();
-        let shared = |mask: u64| {
-            (0..self.type_of(reg).lanes()).fold(low_mask(bits), |all, at| all & mask >> (at * bits))
-        };
-        match (self.cell(reg), self.constant(reg)) {
-            (Some(cell), _) => Known { zeros: shared(cell.zeros()), ones: shared(cell.ones()) },
-            (None, Some(ones)) => Known { zeros: !ones & low_mask(bits), ones },
-            (None, None) => Known::default(),
+        let (lanes, bits) = (self.type_of(reg).lanes(), self.type_of(reg).lane_bits());
+        let shared = |mask: u64| (0..lanes).fold(low_mask(bits), |all, at| all & mask >> (at * bits));
+        match self.cell(reg) {
+            Some(cell) => Known { zeros: shared(cell.zeros()), ones: shared(cell.ones()) },
+            None => self
+                .constant(reg)
+                .map(|ones| Known { zeros: !ones & low_mask(bits), ones })
+                .unwrap_or_default(),
         }
     }
 }

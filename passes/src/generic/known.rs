@@ -1,153 +1,129 @@
 //! Results that need no instruction: the facts show them to be constant or to be in a register already, or they
 //! are undefined.
 
-use super::shifts::SHIFTS;
-use super::{Draft, Pattern};
-use crate::Rule;
-use bittracker::mir::{Inst, Operand, VReg};
+use crate::rewrite::{Builder, Rule};
+use bittracker::mir::{Operand, VReg};
+use bittracker::semantics::low_mask;
 use bittracker::target::generic::*;
-use bittracker::target::{Opcode, Role};
+use bittracker::target::{Opcode, OpcodeFlags, OpcodeInfo, Role};
 
-pub(super) const PATTERNS: &[Pattern] = &[
-    Pattern::new(Rule::new("shift-too-far", "a shift by its width or more is poison"), SHIFTS, shift_too_far),
-    Pattern::new(
-        Rule::new("undefined-input", "the result may be anything, as its input may"),
-        SPOILT,
-        undefined,
-    ),
-    Pattern::whole(
-        Rule::new("known-results", "each result is a constant or one of the inputs"),
-        &[],
-        known_results,
-    ),
-    Pattern::new(
-        Rule::new("one-choice", "every choice is the same register"),
-        &[G_PHI, G_SELECT],
-        one_choice,
-    ),
-    Pattern::new(Rule::new("needless-freeze", "the input is never poison"), &[G_FREEZE], needless_freeze),
-    Pattern::whole(Rule::new("repeated", "the block has already computed this"), &[], repeated),
-    Pattern::new(
-        Rule::new("known-used-bits", "the demanded bits are constant, or those of an input"),
-        &[],
-        used_bits,
-    )
-    .relaxed(),
+pub(super) const RULES: &[Rule] = &[
+    Rule::new("undefined-input", "the result may be anything, as its input may").on(SPOILT).builds(undefined),
+    Rule::new("known-results", "each result is a constant or one of the inputs")
+        .canonicalising("the number of computed values")
+        .when(computes)
+        .builds_all(known_results),
+    Rule::new("one-choice", "every choice is the same register").on(&[G_PHI, G_SELECT]).builds(one_choice),
+    Rule::new("repeated", "the block has already computed this").when(can_repeat).builds_all(repeated),
+    Rule::new("known-used-bits", "the demanded bits are constant, or those of an input")
+        .canonicalising("the number of computed values")
+        .when(computes)
+        .relaxed()
+        .builds(used_bits),
 ];
 
 /// Those that can give any value if one input can.
 const SPOILT: &[Opcode] = &[G_ANYEXT, G_TRUNC, G_BITCAST, G_INTTOPTR, G_PTRTOINT, G_ADD, G_SUB, G_XOR];
 
-fn shift_too_far(d: &Draft) -> Option<VReg> {
-    let [_, amount] = d.inputs()?;
-    (d.constant(amount)? >= d.width().into()).then(|| d.undefined(d.ty))
+fn undefined(b: &Builder) -> Option<VReg> {
+    if !b.reads(b.inst).any(|input| b.is_undefined(input)) || b.inputs().is_some_and(|[x, y]| x == y) {
+        return None;
+    }
+    Some(b.undefined(b.ty))
 }
 
-fn undefined(d: &Draft) -> Option<VReg> {
-    let are_equal = d.inputs().is_some_and(|[a, b]| a == b);
-    (d.reads(d.inst).any(|input| d.is_undefined(input)) && !are_equal).then(|| d.undefined(d.ty))
+/// Whether `opcode` has results, and is not itself the way to spell a constant.
+fn computes(opcode: Opcode, info: &OpcodeInfo) -> bool {
+    let is_literal = matches!(opcode, G_CONSTANT | G_FCONSTANT | G_BUILD_VECTOR | G_BUILD_VECTOR_TRUNC);
+    opcode.is_generic() && info.results > 0 && !is_literal && opcode != G_IMPLICIT_DEF
 }
 
-/// Whether `d` is one that could be replaced by what it is known to compute.
-fn is_foldable(d: &Draft) -> bool {
-    let is_literal = matches!(d.opcode, G_CONSTANT | G_FCONSTANT | G_BUILD_VECTOR | G_BUILD_VECTOR_TRUNC);
-    !is_literal && d.ty.bits() <= 64 && d.editor.is_removable(d.inst)
+/// Whether the lowest demanded bit of `result` is new, so that no input and no constant can stand in.
+#[inline]
+fn is_news(b: &Builder, result: VReg) -> bool {
+    let demanded = b.editor.demanded(result);
+    b.editor.facts().cell(result).naming(result) & demanded & demanded.wrapping_neg() != 0
 }
 
-/// An input or a constant that has the wanted bits of `result`.
-fn stand_in(d: &Draft, result: VReg) -> Option<VReg> {
-    let (ty, cell, wanted) = (d.type_of(result), d.editor.facts().cell(result), d.editor.demanded(result));
-    if wanted & cell.naming(result) & 1 << wanted.trailing_zeros().min(63) != 0 || ty.bits() > 64 {
+/// An input or a constant that has the demanded bits of `result`.
+fn stand_in(b: &Builder, result: VReg) -> Option<VReg> {
+    let (ty, cell) = (b.type_of(result), b.editor.facts().cell(result));
+    if is_news(b, result) || ty.bits() > 64 || !b.editor.is_removable(b.inst) {
         return None;
     }
     let is_same =
-        |&input: &VReg| d.type_of(input) == ty && d.editor.can_stand_for(input.into(), result.into());
-    let mut inputs = d.reads(d.inst).take(if d.opcode == G_PHI { 0 } else { 4 });
-    let constant = || {
-        let lane = |at: u32| cell.ones() >> (at * ty.lane_bits());
-        match d.opcode {
-            _ if wanted & !cell.constants() != 0 => None,
-            _ if ty.is_vector() => {
-                let lanes: Vec<_> = (0..ty.lanes()).map(|at| d.int(ty.lane(), lane(at))).collect();
-                Some(d.typed(G_BUILD_VECTOR, ty, &lanes))
-            }
-            G_FNEG | G_FABS | G_FCOPYSIGN if matches!(ty.bits(), 16 | 32 | 64) => {
-                Some(d.make(G_FCONSTANT, ty, [Operand::Imm(cell.ones() as i64)]))
-            }
-            _ => Some(d.int(ty, cell.ones())),
+        |&input: &VReg| b.type_of(input) == ty && b.editor.can_stand_for(input.into(), result.into());
+    if let Some(input) = b.reads(b.inst).take(if b.opcode == G_PHI { 0 } else { 4 }).find(is_same) {
+        return Some(input);
+    }
+    if b.editor.demanded(result) & !cell.constants() != 0 {
+        return None;
+    }
+    Some(match b.opcode {
+        _ if ty.is_vector() => {
+            let lane = |at: u32| b.int(ty.lane(), cell.ones() >> (at * ty.lane_bits()));
+            b.typed(G_BUILD_VECTOR, ty, &(0..ty.lanes()).map(lane).collect::<Vec<_>>())
         }
-    };
-    inputs.find(is_same).or_else(constant)
+        G_FNEG | G_FABS | G_FCOPYSIGN if matches!(ty.bits(), 16 | 32 | 64) => {
+            b.make(G_FCONSTANT, ty, [Operand::Imm(cell.ones() as i64)])
+        }
+        _ => b.int(ty, cell.ones()),
+    })
 }
 
-fn known_results(d: &Draft) -> Option<()> {
-    let mut read = d.function.results(d.inst).filter(|&result| d.function.use_count(result) > 0).peekable();
-    read.peek().filter(|_| is_foldable(d))?;
-    read.try_for_each(|result| stand_in(d, result).map(|new| d.give(result, new)))
+fn known_results(b: &Builder) -> Option<()> {
+    let is_used = |&result: &VReg| b.function.use_count(result) > 0;
+    if is_used(&b.result) && is_news(b, b.result) {
+        return None;
+    }
+    let mut used = b.function.results(b.inst).filter(is_used).peekable();
+    used.peek()?;
+    used.try_for_each(|result| stand_in(b, result).map(|new| b.replace(result, new)))
 }
 
-fn used_bits(d: &Draft) -> Option<VReg> {
-    d.editor.sole_result(d.inst).filter(|_| is_foldable(d)).and_then(|result| stand_in(d, result))
+fn used_bits(b: &Builder) -> Option<VReg> {
+    // If all are demanded, the exact sweep has looked already.
+    if b.editor.demanded(b.result) == low_mask(b.ty.bits()) {
+        return None;
+    }
+    stand_in(b, b.editor.sole_result(b.inst)?)
 }
 
-fn one_choice(d: &Draft) -> Option<VReg> {
-    if d.opcode == G_SELECT {
-        let [condition, then, otherwise] = d.inputs()?;
-        let decided = d.constant(condition).map(|value| if value == 0 { otherwise } else { then });
+fn one_choice(b: &Builder) -> Option<VReg> {
+    if b.opcode == G_SELECT {
+        let [condition, then, otherwise] = b.inputs()?;
+        let decided = b.constant(condition).map(|value| if value == 0 { otherwise } else { then });
         return decided.or((then == otherwise).then_some(then));
     }
-    let mut inputs = d.reads(d.inst).filter(|&input| input != d.result);
-    let first = inputs.next().filter(|_| !d.selector.diverges())?;
-    (inputs.all(|input| input == first) && d.editor.is_available(first, d.inst)).then_some(first)
+    let mut inputs = b.reads(b.inst).filter(|&input| input != b.result);
+    let first = inputs.next()?;
+    let is_only = inputs.all(|input| input == first);
+    (is_only && !b.target().diverges() && b.editor.is_available(first, b.inst)).then_some(first)
 }
 
-fn needless_freeze(d: &Draft) -> Option<VReg> {
-    let [input] = d.inputs()?;
-    d.is_settled(input).then_some(input)
-}
-
-impl Draft<'_, '_> {
-    /// Whether `reg` is certainly neither poison nor undefined.
-    pub fn is_settled(&self, reg: VReg) -> bool {
-        matches!(
-            self.def(reg),
-            Some((_, G_CONSTANT | G_FCONSTANT | G_FREEZE | G_FRAME_INDEX | G_GLOBAL_VALUE))
-        )
-    }
-
-    /// Whether the two registers are one, or equal constants.
-    pub fn are_same(&self, a: VReg, b: VReg) -> bool {
-        let are_literals = || self.def_by(a, G_CONSTANT).and(self.def_by(b, G_CONSTANT)).is_some();
-        a == b
-            || are_literals()
-                && self.type_of(a) == self.type_of(b)
-                && self.cell(a).is_some_and(|it| Some(it) == self.cell(b))
-    }
+fn can_repeat(opcode: Opcode, info: &OpcodeInfo) -> bool {
+    let is_plain = info.role == Role::Ordinary && !info.flags.has(OpcodeFlags::LOAD);
+    opcode.is_generic()
+        && info.results > 0
+        && is_plain
+        && !matches!(opcode, G_FREEZE | G_CONSTANT | G_FCONSTANT)
 }
 
 /// Repetitions in other blocks are left to LLVM's later pass, since the selector folds only within a block.
-fn repeated(d: &Draft) -> Option<()> {
-    let function = d.function;
-    let is_plain =
-        d.editor.is_pure(d.inst) && function.role(d.inst) == Role::Ordinary && d.opcode != G_FREEZE;
-    let input = d.reads(d.inst).find(|&input| is_plain && d.def_by(input, G_CONSTANT).is_none())?;
-    let agree = |(a, b): (&Operand, &Operand)| match (a.input().zip(b.input()), a.defined().zip(b.defined()))
+fn repeated(b: &Builder) -> Option<()> {
+    let function = b.function;
+    // A twin reads the same registers, unless they are constants.
+    let mut inputs = b.reads(b.inst).filter(|&input| b.defining_opcode(input) != G_CONSTANT);
+    if b.has_one_use(inputs.next()?) || inputs.any(|input| b.has_one_use(input)) || !b.editor.is_pure(b.inst)
     {
-        (Some((a, b)), _) => d.are_same(a.reg, b.reg),
-        (_, Some((a, b))) => function.class(a) == function.class(b),
-        _ => a == b,
-    };
-    let is_twin = |&other: &Inst| {
-        let (own, others) = (function.operands(d.inst), function.operands(other));
-        function.opcode(other) == d.opcode
-            && function.block_of(other) == function.block_of(d.inst)
-            && function.precedes(other, d.inst)
-            && function.marks(other).without(d.marks()).bits() == 0
-            && own.len() == others.len()
-            && own.iter().zip(others).all(agree)
-    };
-    let twins = d.few_uses(input)?.into_iter().map(|at| at.inst).filter(is_twin);
-    let twin = twins.reduce(|a, b| if function.precedes(a, b) { a } else { b })?;
-    function.results(d.inst).zip(function.results(twin)).for_each(|(old, new)| d.give(old, new));
+        return None;
+    }
+    let twin = b.editor.same_computation(b.inst, |earlier| {
+        let have_one_class = |(own, other)| function.class(own) == function.class(other);
+        function.block_of(earlier) == function.block_of(b.inst)
+            && function.marks(earlier).without(b.flags()).bits() == 0
+            && function.results(b.inst).zip(function.results(earlier)).all(have_one_class)
+    })?;
+    function.results(b.inst).zip(function.results(twin)).for_each(|(old, new)| b.replace(old, new));
     Some(())
 }

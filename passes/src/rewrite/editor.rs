@@ -106,7 +106,6 @@ impl<'a> Editor<'a> {
     }
 
     /// The back end, if it is a `T`.
-    #[allow(dead_code, reason = "the generic rules are moving to it")]
     pub(crate) fn backend_as<T: Backend>(&self) -> Option<&'static T> {
         (self.backend as &dyn Any).downcast_ref()
     }

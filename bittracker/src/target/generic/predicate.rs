@@ -25,6 +25,8 @@ const FLOAT_NAMES: [&str; 16] = [
 ];
 const UNSIGNED_NAMES: [&str; 7] = ["", "eq", "ugt", "uge", "ult", "ule", "ne"];
 const SIGNED_NAMES: [&str; 6] = ["", "", "sgt", "sge", "slt", "sle"];
+/// By the two bits above the outcomes.
+const NAMES: [&[&str]; 4] = [&FLOAT_NAMES, &UNSIGNED_NAMES, &[], &SIGNED_NAMES];
 
 impl Predicate {
     /// `intpred(eq)`.
@@ -55,15 +57,41 @@ impl Predicate {
     }
 
     pub(super) fn name(self) -> Option<&'static str> {
-        let names = [&FLOAT_NAMES[..], &UNSIGNED_NAMES, &[], &SIGNED_NAMES];
-        names
+        NAMES
             .get(usize::from(self.0 >> 4))?
             .get(usize::from(self.0 & 15))
             .copied()
             .filter(|name| !name.is_empty())
     }
 
-    pub(super) fn named(name: &str, is_integer: bool) -> Option<Self> {
-        (0..64).map(Self).find(|it| it.has(Self::INTEGER) == is_integer && it.name() == Some(name))
+    /// The predicate of `G_ICMP` or of `G_FCMP` that MIR spells `name`.
+    pub const fn named(name: &str, is_integer: bool) -> Option<Self> {
+        let mut number = 0;
+        while number < 64 {
+            let (predicate, names) = (Self(number), NAMES[number as usize >> 4]);
+            let outcomes = number as usize & 15;
+            if predicate.has(Self::INTEGER) == is_integer
+                && outcomes < names.len()
+                && spells(names[outcomes], name)
+            {
+                return Some(predicate);
+            }
+            number += 1;
+        }
+        None
     }
+}
+
+/// Whether `name` is `known`, and not a gap in a list.
+const fn spells(known: &str, name: &str) -> bool {
+    let (mut known, mut name) = (known.as_bytes(), name.as_bytes());
+    while let ([first, rest @ ..], [its_first, its_rest @ ..]) = (known, name)
+        && *first == *its_first
+    {
+        if rest.is_empty() && its_rest.is_empty() {
+            return true;
+        }
+        (known, name) = (rest, its_rest);
+    }
+    false
 }

@@ -1,42 +1,23 @@
 //! What is known of a floating-point value: from its known bits, from promises, and from what makes it.
 
-use super::super::Draft;
-use super::{EXTREMES, Format};
+use super::Format;
+use crate::generic::opcodes::{EXTREMES, ROUNDING};
+use crate::rewrite::Builder;
 use bittracker::mir::{Denormals, Marks, Operand, VReg};
 use bittracker::target::generic::*;
 use bittracker::target::{Opcode, Type};
 
-/// The operations whose result is never a signalling NaN, nor a denormal if those are flushed.
-pub(super) const ROUNDING: &[Opcode] = &[
-    G_FADD,
-    G_FSUB,
-    G_FMUL,
-    G_FDIV,
-    G_FMA,
-    G_FMAD,
-    G_FLDEXP,
-    G_FSQRT,
-    G_FPEXT,
-    G_FPTRUNC,
-    G_SITOFP,
-    G_UITOFP,
-    G_FCANONICALIZE,
-    G_FRINT,
-    G_FNEARBYINT,
-    G_INTRINSIC_TRUNC,
-    G_INTRINSIC_ROUND,
-    G_INTRINSIC_ROUNDEVEN,
-];
-
 /// How many definitions deep a question may go.
 const DEPTH: u32 = 4;
 
-impl Draft<'_, '_> {
+impl Builder<'_, '_> {
     /// The format of a lane of `reg`. There is none in a `strictfp` function, which stops every rule.
     pub fn format(&self, reg: VReg) -> Option<Format> {
-        let is_apt =
-            !self.function.attributes().floats.is_strict && self.type_of(reg).address_space().is_none();
-        Format::of_width(self.type_of(reg).lane_bits()).filter(|_| is_apt)
+        let ty = self.type_of(reg);
+        if self.function.attributes().floats.is_strict || ty.address_space().is_some() {
+            return None;
+        }
+        Format::of_width(ty.lane_bits())
     }
 
     pub fn keeps_denormals(&self, format: Format) -> bool {
@@ -45,12 +26,17 @@ impl Draft<'_, '_> {
 
     /// Whether the selector takes `opcode` on `ty` as it is.
     pub fn is_native(&self, opcode: Opcode, ty: Type) -> bool {
-        self.selector.selects_float(self.function, opcode, &[ty])
+        self.target().selects_float(self.function, opcode, &[ty])
     }
 
     /// The number with these bits in every lane.
     pub fn float(&self, ty: Type, bits: u64) -> VReg {
         self.splat(ty, self.make(G_FCONSTANT, ty.lane(), [Operand::Imm(bits as i64)]))
+    }
+
+    /// The bits of `number` in the format of `ty`.
+    pub fn float_bits(&self, ty: Type, number: f64) -> Option<u64> {
+        Format::of_width(ty.lane_bits())?.rounded(number)
     }
 
     /// The value that `reg` negates, by a `G_FNEG` or by an exclusive or with the sign bit.
@@ -100,7 +86,7 @@ impl Draft<'_, '_> {
         if is_whole || by_bits {
             return true;
         }
-        let Some((def, opcode)) = self.def(reg).filter(|_| depth > 0) else { return false };
+        let (Some((def, opcode)), 1..) = (self.def(reg), depth) else { return false };
         let inputs_do = |skipped| self.reads(def).skip(skipped).all(|it| self.excludes(it, class, depth - 1));
         let quiets = !self.function.attributes().floats.ignores_signalling;
         let flushes = self.function.attributes().floats.denormals(format.bits) == Denormals::Flushed;

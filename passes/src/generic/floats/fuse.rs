@@ -1,7 +1,7 @@
 //! Multiply-adds. `G_FMAD` rounds as the two instructions did, and needs no permission. `G_FMA` rounds once,
 //! and so does a product of widened factors: both need `contract` on the product and on the sum.
 
-use super::super::Draft;
+use crate::rewrite::Builder;
 use bittracker::mir::{Inst, Marks, VReg};
 use bittracker::target::Opcode;
 use bittracker::target::generic::*;
@@ -19,43 +19,43 @@ struct Term {
 }
 
 impl Term {
-    fn of(d: &Draft, mut reg: VReg, mut is_negated: bool) -> Option<Self> {
+    fn of(b: &Builder, mut reg: VReg, mut is_negated: bool) -> Option<Self> {
         // A widening can have a negation on either side.
         for _ in 0..3 {
-            if let Some([input]) = d.private(reg, G_FNEG) {
+            if let Some([input]) = b.single_use(reg, G_FNEG) {
                 (reg, is_negated) = (input, !is_negated);
-            } else if let Some([input]) = d.private(reg, G_FPEXT) {
+            } else if let Some([input]) = b.single_use(reg, G_FPEXT) {
                 reg = input;
             }
         }
-        d.def(reg).map(|(def, opcode)| Self { reg, def, opcode, is_negated })
+        b.def(reg).map(|(def, opcode)| Self { reg, def, opcode, is_negated })
     }
 
-    fn is_widened(self, d: &Draft) -> bool {
-        d.type_of(self.reg) != d.ty
+    fn is_widened(self, b: &Builder) -> bool {
+        b.type_of(self.reg) != b.ty
     }
 
-    /// Whether `fused` may take over its multiplication, given the marks that the sum's parts share.
-    fn can_join(self, d: &Draft, fused: Opcode, marks: Marks) -> bool {
-        let contracts = marks.has(Marks::CONTRACT) || d.function.attributes().contracts_floats;
-        match self.is_widened(d) {
-            true => contracts && d.selector.widens_freely(d.function, fused, d.ty, d.type_of(self.reg)),
+    /// Whether `fused` may take over its multiplication, given the flags that the sum's parts share.
+    fn can_join(self, b: &Builder, fused: Opcode, flags: Marks) -> bool {
+        let contracts = flags.has(Marks::CONTRACT) || b.function.attributes().contracts_floats;
+        match self.is_widened(b) {
+            true => contracts && b.target().widens_freely(b.function, fused, b.ty, b.type_of(self.reg)),
             false => contracts || fused == G_FMAD,
         }
     }
 
     /// Its first two inputs multiplied, plus `addend`.
-    fn added(self, d: &Draft, fused: Opcode, addend: VReg, marks: Marks) -> Option<VReg> {
-        let mut inputs = d.reads(self.def);
-        let (a, b) = (inputs.next()?, inputs.next()?);
-        let widened = |reg| if self.is_widened(d) { d.typed(G_FPEXT, d.ty, &[reg]) } else { reg };
-        let [a, b] = match self.is_negated {
-            false => [a, b].map(widened),
-            true if self.is_widened(d) => [d.op(G_FNEG, &[widened(a)]), widened(b)],
-            true if d.float_negation(b).is_some() || d.constant(b).is_some() => [a, d.float_negated(b)],
-            true => [d.float_negated(a), b],
+    fn added(self, b: &Builder, fused: Opcode, addend: VReg, flags: Marks) -> Option<VReg> {
+        let mut inputs = b.reads(self.def);
+        let (x, y) = (inputs.next()?, inputs.next()?);
+        let widened = |reg| if self.is_widened(b) { b.typed(G_FPEXT, b.ty, &[reg]) } else { reg };
+        let [x, y] = match self.is_negated {
+            false => [x, y].map(widened),
+            true if self.is_widened(b) => [b.op(G_FNEG, &[widened(x)]), widened(y)],
+            true if b.float_negation(y).is_some() || b.constant(y).is_some() => [x, b.float_negated(y)],
+            true => [b.float_negated(x), y],
         };
-        Some(d.marked(d.op(fused, &[a, b, addend]), marks))
+        Some(b.with_flags(b.op(fused, &[x, y, addend]), flags))
     }
 }
 
@@ -70,68 +70,73 @@ struct Sum {
 
 impl Sum {
     /// Both ways to read the root.
-    fn of(d: &Draft) -> Option<impl Iterator<Item = Self>> {
-        let ([a, b], _) = (d.inputs()?, d.format(d.result)?);
-        let (fused, subtracts) = (d.selector.multiply_add(d.function, d.ty)?, d.opcode == G_FSUB);
+    fn of(b: &Builder) -> Option<impl Iterator<Item = Self>> {
+        let ([x, y], _) = (b.inputs()?, b.format(b.result)?);
+        let (fused, subtracts) = (b.target().multiply_add(b.function, b.ty)?, b.opcode == G_FSUB);
         let way = |term, rest, rest_is_negated| Some(Self { fused, term: term?, rest, rest_is_negated });
         Some(
-            [way(Term::of(d, a, false), b, subtracts), way(Term::of(d, b, subtracts), a, false)]
+            [way(Term::of(b, x, false), y, subtracts), way(Term::of(b, y, subtracts), x, false)]
                 .into_iter()
                 .flatten(),
         )
     }
 
-    fn addend(self, d: &Draft) -> VReg {
-        if self.rest_is_negated { d.float_negated(self.rest) } else { self.rest }
+    fn addend(self, b: &Builder) -> VReg {
+        if self.rest_is_negated { b.float_negated(self.rest) } else { self.rest }
     }
 }
 
-pub(super) fn product(d: &Draft) -> Option<VReg> {
-    single(d, false)
+pub(super) fn product(b: &Builder) -> Option<VReg> {
+    single(b, false)
 }
 
-pub(super) fn widened_product(d: &Draft) -> Option<VReg> {
-    single(d, true)
+pub(super) fn widened_product(b: &Builder) -> Option<VReg> {
+    single(b, true)
 }
 
-fn single(d: &Draft, is_widened: bool) -> Option<VReg> {
-    let marks = |sum: &Sum| d.marks().common(d.function.marks(sum.term.def));
+fn single(b: &Builder, is_widened: bool) -> Option<VReg> {
+    let flags = |sum: &Sum| b.flags().common(b.function.marks(sum.term.def));
     let fuses = |sum @ &Sum { term, fused, .. }: &Sum| {
         term.opcode == G_FMUL
-            && term.is_widened(d) == is_widened
-            && term.can_join(d, fused, marks(sum))
-            && d.inputs_of::<2>(term.def).is_some()
-            && will_die(d, term.reg)
+            && term.is_widened(b) == is_widened
+            && term.can_join(b, fused, flags(sum))
+            && b.inputs_of::<2>(term.def).is_some()
+            && will_die(b, term.reg)
     };
-    let sum = Sum::of(d)?.filter(fuses).min_by_key(|sum| d.function.use_count(sum.term.reg))?;
+    let sum = Sum::of(b)?.filter(fuses).min_by_key(|sum| b.function.use_count(sum.term.reg))?;
     // Without the first rounding, the sum may overflow where it did not.
-    sum.term.added(d, sum.fused, sum.addend(d), marks(&sum).without(Marks::NINF))
+    sum.term.added(b, sum.fused, sum.addend(b), flags(&sum).without(Marks::NINF))
 }
 
-/// Whether each reader of `product` is likely to take it in.
-fn will_die(d: &Draft, product: VReg) -> bool {
-    let is_sum = |inst| matches!(d.function.opcode(inst), G_FADD | G_FSUB);
-    d.has_one_use(product)
-        || d.selector.fuses_eagerly()
-            && d.function.use_count(product) <= SHARERS
-            && d.function.real_uses(product).all(|at| is_sum(at.inst))
+/// Whether each user of `product` is likely to take it in.
+fn will_die(b: &Builder, product: VReg) -> bool {
+    let is_sum = |inst| matches!(b.function.opcode(inst), G_FADD | G_FSUB);
+    b.has_one_use(product)
+        || b.target().fuses_eagerly()
+            && b.function.use_count(product) <= SHARERS
+            && b.function.real_uses(product).all(|at| is_sum(at.inst))
 }
 
 /// `(x * y + u * v) + z` as `x * y + (u * v + z)`.
-pub(super) fn chain(d: &Draft) -> Option<VReg> {
-    Sum::of(d)?.find_map(|sum @ Sum { fused, term: outer, .. }| {
-        let [_, _, addend] = d.inputs_of(outer.def).filter(|_| matches!(outer.opcode, G_FMA | G_FMAD))?;
-        let inner = Term::of(d, addend, outer.is_negated).filter(|term| term.opcode == G_FMUL)?;
-        let sums = d.marks().common(d.function.marks(outer.def));
-        let all = sums.common(d.function.marks(inner.def));
+pub(super) fn chain(b: &Builder) -> Option<VReg> {
+    Sum::of(b)?.find_map(|sum @ Sum { fused, term: outer, .. }| {
+        if !matches!(outer.opcode, G_FMA | G_FMAD) {
+            return None;
+        }
+        let [_, _, addend] = b.inputs_of(outer.def)?;
+        let inner = Term::of(b, addend, outer.is_negated).filter(|term| term.opcode == G_FMUL)?;
+        let sums = b.flags().common(b.function.marks(outer.def));
+        let all = sums.common(b.function.marks(inner.def));
         let regroups = sums.has(Marks::REASSOC)
-            && [outer, inner].iter().all(|term| d.has_one_use(term.reg))
-            && inner.can_join(d, fused, all)
-            && (!outer.is_widened(d) || outer.can_join(d, fused, sums));
-        d.inputs_of::<2>(inner.def).filter(|_| regroups)?;
+            && [outer, inner].iter().all(|term| b.has_one_use(term.reg))
+            && inner.can_join(b, fused, all)
+            && (!outer.is_widened(b) || outer.can_join(b, fused, sums));
+        if !regroups || b.inputs_of::<2>(inner.def).is_none() {
+            return None;
+        }
         // The partial sum is a new value, of which nothing was promised.
-        let marks = all.with(Marks::REASSOC).without(Marks::PROMISES);
-        let partial = inner.added(d, fused, sum.addend(d), marks)?;
-        outer.added(d, if outer.is_widened(d) { fused } else { outer.opcode }, partial, marks)
+        let flags = all.with(Marks::REASSOC).without(Marks::PROMISES);
+        let partial = inner.added(b, fused, sum.addend(b), flags)?;
+        outer.added(b, if outer.is_widened(b) { fused } else { outer.opcode }, partial, flags)
     })
 }

@@ -1,44 +1,26 @@
-//! Negations, and operations that change nothing else.
+//! Negations that an operation can do without.
 
-use super::super::Draft;
-use bittracker::mir::{Marks, VReg};
+use crate::rewrite::Builder;
+use bittracker::mir::VReg;
 use bittracker::target::generic::*;
 
-pub(super) fn negated_inputs(d: &Draft) -> Option<VReg> {
-    d.format(d.result)?;
-    let sum = |opcode, a, b| {
-        let b = d.float_negation(b)?;
-        d.is_native(opcode, d.ty).then(|| d.op(opcode, &[a, b]))
+pub(super) fn negated_inputs(b: &Builder) -> Option<VReg> {
+    b.format(b.result)?;
+    let sum = |opcode, x, y| {
+        let y = b.float_negation(y)?;
+        b.is_native(opcode, b.ty).then(|| b.op(opcode, &[x, y]))
     };
-    let result = match d.opcode {
-        G_FADD => {
-            let [a, b] = d.inputs()?;
-            sum(G_FSUB, a, b).or_else(|| sum(G_FSUB, b, a))?
-        }
-        G_FSUB => d.inputs().and_then(|[a, b]| sum(G_FADD, a, b))?,
+    let result = match b.opcode {
+        G_FADD => b.either_way(|x, y| sum(G_FSUB, x, y))?,
+        G_FSUB => b.inputs().and_then(|[x, y]| sum(G_FADD, x, y))?,
         G_FMUL | G_FDIV => {
-            let [a, b] = d.inputs()?;
-            d.op(d.opcode, &[d.float_negation(a)?, d.float_negation(b)?])
+            let [x, y] = b.inputs()?;
+            b.op(b.opcode, &[b.float_negation(x)?, b.float_negation(y)?])
         }
         _ => {
-            let [a, b, addend] = d.inputs()?;
-            d.op(d.opcode, &[d.float_negation(a)?, d.float_negation(b)?, addend])
+            let [x, y, addend] = b.inputs()?;
+            b.op(b.opcode, &[b.float_negation(x)?, b.float_negation(y)?, addend])
         }
     };
-    Some(d.marked(result, d.marks()))
-}
-
-/// The subtraction also makes its input canonical, which a negation does not.
-pub(super) fn subtracted_from_zero(d: &Draft) -> Option<VReg> {
-    let ([zero, input], format) = (d.inputs()?, d.format(d.result)?);
-    d.constant(zero).filter(|&bits| bits == format.sign() || bits == 0 && d.marks().has(Marks::NSZ))?;
-    if d.is_canonical(input) {
-        return Some(d.float_negated(input));
-    }
-    d.is_native(G_FCANONICALIZE, d.ty).then(|| d.op(G_FNEG, &[d.op(G_FCANONICALIZE, &[input])]))
-}
-
-pub(super) fn already_canonical(d: &Draft) -> Option<VReg> {
-    let [input] = d.inputs()?;
-    d.is_canonical(input).then_some(input)
+    Some(b.with_flags(result, b.flags()))
 }

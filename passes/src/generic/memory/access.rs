@@ -1,6 +1,6 @@
 //! Reads and writes loads, stores and their addresses.
 
-use crate::generic::Draft;
+use crate::rewrite::Builder;
 use bittracker::mir::{Access, Inst, InstFlags, Operand, Use, VReg};
 use bittracker::target::generic::*;
 use bittracker::target::{Opcode, Role, Type};
@@ -12,7 +12,7 @@ const DISTANCE: usize = 96;
 
 /// A load or store of whole bytes that does nothing else.
 #[derive(Clone, Copy)]
-pub(crate) struct Transfer {
+pub(crate) struct MemoryOp {
     pub inst: Inst,
     pub opcode: Opcode,
     /// The register that is loaded or stored.
@@ -25,8 +25,8 @@ pub(crate) struct Transfer {
     pub is_plain: bool,
 }
 
-impl Draft<'_, '_> {
-    pub fn transfer(&self, inst: Inst) -> Option<Transfer> {
+impl Builder<'_, '_> {
+    pub fn memory_op(&self, inst: Inst) -> Option<MemoryOp> {
         let (opcode, flags) = (self.function.opcode(inst), self.function.flags(inst));
         let [value, pointer] = match opcode {
             _ if flags.has(InstFlags::FROZEN) => return None,
@@ -39,7 +39,7 @@ impl Draft<'_, '_> {
         let &[access] = self.function.accesses(inst) else { return None };
         let bits = access.ty?.bits();
         let is_plain = !flags.has(InstFlags::ORDERED);
-        (bits.is_multiple_of(8) && bits <= self.type_of(value).bits()).then_some(Transfer {
+        (bits.is_multiple_of(8) && bits <= self.type_of(value).bits()).then_some(MemoryOp {
             inst,
             opcode,
             value,
@@ -51,24 +51,24 @@ impl Draft<'_, '_> {
     }
 
     /// The load that writes `reg`.
-    pub fn load_of(&self, reg: VReg) -> Option<Transfer> {
-        self.transfer(self.def(reg)?.0)
+    pub fn load_of(&self, reg: VReg) -> Option<MemoryOp> {
+        self.memory_op(self.def(reg)?.0)
     }
 
     /// The load or store whose address is read at `at`.
-    pub fn addressed(&self, at: Use) -> Option<Transfer> {
-        self.transfer(at.inst).filter(|_| at.operand == 1)
+    pub fn addressed(&self, at: Use) -> Option<MemoryOp> {
+        if at.operand == 1 { self.memory_op(at.inst) } else { None }
     }
 
     /// Whether the access whose address is read at `at` could add `offset` to it at no cost.
     pub fn folds(&self, at: Use, offset: i64) -> Option<bool> {
-        let Transfer { pointer, access, .. } = self.addressed(at)?;
-        Some(self.selector.folds_offset(self.function, self.type_of(pointer), access, offset))
+        let MemoryOp { pointer, access, .. } = self.addressed(at)?;
+        Some(self.target().folds_offset(self.function, self.type_of(pointer), access, offset))
     }
 
     /// Whether all of `loads` stand shortly before the root, with nothing after them that writes or orders
     /// memory.
-    pub fn are_fresh(&self, loads: &[Transfer]) -> bool {
+    pub fn are_fresh(&self, loads: &[MemoryOp]) -> bool {
         let earlier = std::iter::successors(self.function.previous_inst(self.inst), |&inst| {
             self.function.previous_inst(inst)
         });

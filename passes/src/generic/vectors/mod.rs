@@ -4,54 +4,41 @@ mod build;
 mod lanes;
 mod pieces;
 
-use super::Pattern;
-use crate::Rule;
+use crate::rewrite::Rule;
 use bittracker::target::generic::*;
 
-pub(super) const PATTERNS: &[Pattern] = &[
-    Pattern::new(
-        Rule::new("rejoin-pieces", "these are the pieces of one register, in order").enabling(),
-        &[G_MERGE_VALUES, G_CONCAT_VECTORS, G_BUILD_VECTOR, G_BUILD_VECTOR_TRUNC],
-        pieces::rejoin,
-    ),
-    Pattern::new(
-        Rule::new("joined-piece", "this piece was a register before it was joined to others"),
-        &[G_TRUNC, G_EXTRACT_VECTOR_ELT],
-        pieces::joined,
-    ),
-    Pattern::whole(
-        Rule::new("unmerge-known", "each piece is a register, a constant or undefined").enabling(),
-        &[G_UNMERGE_VALUES],
-        pieces::unmerge_known,
-    ),
-    Pattern::new(
-        Rule::new("unmerge-lowest", "only the lowest piece is read").enabling(),
-        &[G_UNMERGE_VALUES],
-        pieces::unmerge_lowest,
-    ),
-    Pattern::new(
-        Rule::new("concat-builds", "each part is built from its lanes"),
-        &[G_CONCAT_VECTORS],
-        build::concat,
-    ),
-    Pattern::new(
-        Rule::new("cast-lanes", "the lanes can be cast before the vector is built").enabling(),
-        &[G_ANYEXT, G_ZEXT, G_SEXT, G_TRUNC],
-        lanes::cast_build,
-    ),
-    Pattern::new(
-        Rule::new("extend-in-place", "these are the first lanes of one vector, extended").enabling(),
-        &[G_BUILD_VECTOR],
-        lanes::extend_in_place,
-    ),
-    Pattern::new(
-        Rule::new("shuffle-whole", "the shuffle moves only whole inputs, or gives one lane").enabling(),
-        &[G_SHUFFLE_VECTOR],
-        build::shuffle,
-    ),
-    Pattern::new(
-        Rule::new("insert-chain", "every lane is inserted, built or undefined"),
-        &[G_INSERT_VECTOR_ELT],
-        build::inserts,
-    ),
+pub(super) const RULES: &[Rule] = &[
+    Rule::new("rejoin-pieces", "these are the pieces of one register, in order")
+        .canonicalising("the number of joins")
+        .on(&[G_MERGE_VALUES, G_CONCAT_VECTORS, G_BUILD_VECTOR, G_BUILD_VECTOR_TRUNC])
+        .builds(pieces::rejoin),
+    Rule::new("joined-piece", "this piece was a register before it was joined to others")
+        .on(&[G_TRUNC, G_EXTRACT_VECTOR_ELT])
+        .builds(pieces::joined),
+    Rule::new("unmerge-known", "each piece is a register, a constant or undefined")
+        .canonicalising("the number of unmerges")
+        .on(&[G_UNMERGE_VALUES])
+        .builds_all(pieces::unmerge_known),
+    Rule::new("unmerge-lowest", "only the lowest piece is read")
+        .canonicalising("the number of unmerges")
+        .on(&[G_UNMERGE_VALUES])
+        .builds(pieces::unmerge_lowest),
+    Rule::new("concat-builds", "each part is built from its lanes")
+        .on(&[G_CONCAT_VECTORS])
+        .builds(build::concat),
+    Rule::new("cast-lanes", "the lanes can be cast before the vector is built")
+        .canonicalising("the number of casts of vectors")
+        .on(&[G_ANYEXT, G_ZEXT, G_SEXT, G_TRUNC])
+        .builds(lanes::cast_build),
+    Rule::new("extend-in-place", "these are the first lanes of one vector, extended")
+        .canonicalising("the number of builds")
+        .on(&[G_BUILD_VECTOR])
+        .builds(lanes::extend_in_place),
+    Rule::new("shuffle-whole", "the shuffle moves only whole inputs, or gives one lane")
+        .canonicalising("the number of shuffles")
+        .on(&[G_SHUFFLE_VECTOR])
+        .builds(build::shuffle),
+    Rule::new("insert-chain", "every lane is inserted, built or undefined")
+        .on(&[G_INSERT_VECTOR_ELT])
+        .builds(build::inserts),
 ];

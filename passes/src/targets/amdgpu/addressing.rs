@@ -1,7 +1,7 @@
 //! What AMDGPU can do with memory.
 
 use super::{Amdgpu, version};
-use crate::generic::memory::Addressing;
+use crate::generic::Addressing;
 use bittracker::mir::{Access, Function};
 use bittracker::target::Type;
 

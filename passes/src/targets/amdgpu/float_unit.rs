@@ -1,7 +1,8 @@
 //! AMDGPU's floating-point instructions.
 
 use super::{Amdgpu, HALVES, PAIRS, has_short, version};
-use crate::generic::floats::{FloatUnit, Format};
+use crate::generic::FloatUnit;
+use crate::generic::floats::Format;
 use bittracker::mir::{Denormals, Function};
 use bittracker::target::amdgpu::{FMA_MIX, MAD, MAD_MIX};
 use bittracker::target::generic::*;

@@ -72,7 +72,8 @@ fn is_selected(function: &Function, opcode: Opcode, types: &[Type], access: Opti
 }
 
 fn is_one_access(opcode: Opcode, ty: Type, pointer: Type, access: Access) -> bool {
-    let widest = match pointer.address_space().filter(|_| !pointer.is_vector()) {
+    let widest = match pointer.address_space() {
+        _ if pointer.is_vector() => return false,
         Some(GLOBAL | CONSTANT) => 128,
         Some(LOCAL) => 64,
         Some(FLAT | PRIVATE) => 32,

@@ -9,43 +9,34 @@ mod negate;
 pub(crate) mod placement;
 mod scale;
 
-use crate::Rule;
-use crate::generic::floats::FloatUnit;
-use crate::generic::price::INSTRUCTION;
-use crate::generic::selector::Selector;
-use crate::generic::{Draft, Pattern};
-use crate::rewrite::Cost;
+use crate::generic::cost::INSTRUCTION;
+use crate::generic::opcodes::is_float;
+use crate::generic::{Code, FloatUnit, Generic, GenericTarget};
+use crate::rewrite::{Builder, Cost, Group, Rule};
 use bittracker::mir::{Access, Function, Inst, Operand};
 use bittracker::target::amdgpu::AMDGPU;
 use bittracker::target::generic::*;
 use bittracker::target::{Opcode, Target, Type};
 
-pub(crate) const PATTERNS: &[Pattern] = &[
-    Pattern::whole(
-        Rule::new("amdgpu-negate-source", "the operation can negate its inputs at no cost").enabling(),
-        &[G_FNEG, G_XOR],
-        negate::into_source,
-    ),
-    Pattern::new(
-        Rule::new("amdgpu-half-median", "the median of halves is one of them").enabling(),
-        &[G_FPTRUNC],
-        median::of_halves,
-    ),
-    Pattern::new(
-        Rule::new("amdgpu-scale-by-select", "either factor is a power of two").enabling(),
-        &[G_FMUL],
-        scale::by_select,
-    ),
-    Pattern::new(
-        Rule::new("amdgpu-scale-by-field", "the factor is an exponent with no fraction"),
-        &[G_FMUL],
-        scale::by_field,
-    ),
-    Pattern::new(
-        Rule::new("amdgpu-scaled-index", "one multiply-add widens, scales and adds the index").enabling(),
-        &[G_PTR_ADD],
-        index::scaled,
-    ),
+const RULES: &[Rule] = &[
+    Rule::new("amdgpu-negate-source", "the operation can negate its inputs at no cost")
+        .enabling()
+        .on(&[G_FNEG, G_XOR])
+        .builds_all(negate::into_source),
+    Rule::new("amdgpu-half-median", "the median of halves is one of them")
+        .enabling()
+        .on(&[G_FPTRUNC])
+        .builds(median::of_halves),
+    Rule::new("amdgpu-scale-by-select", "either factor is a power of two")
+        .canonicalising("the number of products")
+        .on(&[G_FMUL])
+        .builds(scale::by_select),
+    Rule::new("amdgpu-scale-by-field", "the factor is an exponent with no fraction")
+        .on(&[G_FMUL])
+        .builds(scale::by_field),
+    Rule::new("amdgpu-scaled-index", "one multiply-add widens, scales and adds the index")
+        .on(&[G_PTR_ADD])
+        .builds(index::scaled),
 ];
 
 const fn own(name: &str) -> Opcode {
@@ -74,21 +65,27 @@ fn has_short(function: &Function, ty: Type) -> bool {
 }
 
 /// The name of the intrinsic that `inst` calls, after `llvm.amdgcn.`, if it is one with no effects.
-fn intrinsic<'a>(d: &Draft<'a, '_>, inst: Inst) -> Option<&'a str> {
-    let &Operand::Other(text) = d.function.operands(inst).get(1)? else { return None };
-    let name = d.function.text(text).strip_prefix("intrinsic(@llvm.amdgcn.")?.strip_suffix(')');
-    name.filter(|_| d.function.opcode(inst) == G_INTRINSIC)
+fn intrinsic<'a>(b: &Builder<'a, '_>, inst: Inst) -> Option<&'a str> {
+    let &Operand::Other(text) = b.function.operands(inst).get(1)? else { return None };
+    let name = b.function.text(text).strip_prefix("intrinsic(@llvm.amdgcn.")?.strip_suffix(')');
+    if b.function.opcode(inst) == G_INTRINSIC { name } else { None }
 }
 
-pub(crate) struct Amdgpu;
+pub(crate) const BACKEND: Generic = Generic(&Amdgpu);
 
-impl Selector for Amdgpu {
+struct Amdgpu;
+
+impl GenericTarget for Amdgpu {
     fn target(&self) -> &'static Target {
         &AMDGPU
     }
 
-    fn patterns(&self) -> &'static [Pattern] {
-        PATTERNS
+    fn rules(&self) -> &'static [Rule] {
+        RULES
+    }
+
+    fn groups(&self) -> &'static [Group] {
+        &crate::targets::COMBINERS
     }
 
     fn is_legal(&self, function: &Function, opcode: Opcode, types: &[Type], access: Option<Access>) -> bool {
@@ -116,10 +113,22 @@ impl Selector for Amdgpu {
         true
     }
 
-    /// The vector unit has no instruction for a field of a double word: it shifts, and then extracts from a
-    /// word.
-    fn cost(&self, function: &Function, opcode: Opcode, operands: &[Operand]) -> Option<Cost> {
-        let source = operands.get(1)?.used().filter(|_| matches!(opcode, G_UBFX | G_SBFX))?.reg;
-        (source.index() < function.regs().len() && function.width(source) == 64).then_some(2 * INSTRUCTION)
+    fn cost(&self, code: Code, opcode: Opcode, operands: &[Operand]) -> Option<Cost> {
+        match opcode {
+            // The vector unit has no instruction for a field of a double word: it shifts, and then extracts from a word.
+            G_UBFX | G_SBFX if code.ty(&operands[0]).bits() == 64 => Some(4 * INSTRUCTION),
+            // Most instructions can negate an input, and some multiply-adds can widen one.
+            G_FNEG if is_float(code.sole_user(operands)?.0) => Some(0),
+            G_FPEXT => {
+                let fused = match code.sole_user(operands)? {
+                    (G_FNEG, negation) => code.sole_user(negation)?.0,
+                    (user, _) => user,
+                };
+                let (wide, narrow) = (code.ty(&operands[0]), code.ty(&operands[1]));
+                (matches!(fused, G_FMA | G_FMAD) && self.widens_freely(code.function, fused, wide, narrow))
+                    .then_some(0)
+            }
+            _ => None,
+        }
     }
 }

@@ -3,16 +3,17 @@
 
 use super::float_unit::is_inline;
 use super::{MAX_LEGACY, MEDIAN, MIN_LEGACY, RECIPROCAL, intrinsic, median};
-use crate::generic::Draft;
-use crate::generic::floats::{EXTREMES, Format, is_float};
+use crate::generic::floats::Format;
+use crate::generic::opcodes::{EXTREMES, is_float};
+use crate::rewrite::Builder;
 use bittracker::mir::{Inst, Marks, Operand, VReg};
 use bittracker::target::Opcode;
 use bittracker::target::generic::*;
 use smallvec::SmallVec;
 
-/// How many readers may grow by a modifier.
+/// How many users may grow by a modifier.
 const GROWTH: usize = 4;
-/// A value with more readers is not looked at.
+/// A value with more users is not looked at.
 const READERS: u32 = 32;
 
 /// How an operation passes a negation to its inputs.
@@ -28,63 +29,74 @@ enum Symmetry {
     Mirror(Opcode),
 }
 
-pub(super) fn into_source(d: &Draft) -> Option<()> {
-    let (source, format) = (d.float_negation(d.result)?, d.format(d.result)?);
-    let (def, _) = d.def(source)?;
-    let inputs: SmallVec<[VReg; 3]> = d.reads(def).collect();
-    let is_shared = !d.has_one_use(source);
-    let marks = d.function.marks(def);
-    let ignores_zeros = marks.has(Marks::NSZ) || !is_shared && d.marks().has(Marks::NSZ);
-    let is_whole = d
+pub(super) fn into_source(b: &Builder) -> Option<()> {
+    let (source, format) = (b.float_negation(b.result)?, b.format(b.result)?);
+    let (def, _) = b.def(source)?;
+    let inputs: SmallVec<[VReg; 3]> = b.reads(def).collect();
+    let is_shared = !b.has_one_use(source);
+    let flags = b.function.marks(def);
+    let ignores_zeros = flags.has(Marks::NSZ) || !is_shared && b.flags().has(Marks::NSZ);
+    let is_whole = b
         .function
         .operands(def)
         .iter()
         .all(|it| it.used() == it.input() && it.used().is_none_or(|it| it.sub.is_none()));
-    let symmetry =
-        symmetry(d, def, &inputs, format, ignores_zeros).filter(|_| is_whole && pays(d, source))?;
-    let mut opcode = d.function.opcode(def);
-    let negated = |&reg: &VReg| d.float_negated(reg);
+    let symmetry = symmetry(b, def, &inputs, format, ignores_zeros)?;
+    if !is_whole || !pays(b, source) {
+        return None;
+    }
+
+    let mut opcode = b.function.opcode(def);
+    let negated = |&reg: &VReg| b.float_negated(reg);
     let inputs: SmallVec<[VReg; 3]> = match (symmetry, &inputs[..]) {
         (Symmetry::Odd, all) => all.iter().map(negated).collect(),
         (Symmetry::Mirror(opposite), all) => {
             opcode = opposite;
             all.iter().map(negated).collect()
         }
-        (Symmetry::Difference, &[a, b]) => [b, a].into_iter().collect(),
-        (Symmetry::Product, [a, b, addend @ ..]) => {
-            let factors = d.float_negation(*a).map_or_else(|| [*a, negated(b)], |a| [a, *b]);
+        (Symmetry::Difference, &[x, y]) => [y, x].into_iter().collect(),
+        (Symmetry::Product, [x, y, addend @ ..]) => {
+            let factors = b.float_negation(*x).map_or_else(|| [*x, negated(y)], |x| [x, *y]);
             factors.into_iter().chain(addend.iter().map(negated)).collect()
         }
         _ => return None,
     };
-    let name = d.function.operands(def).get(1).copied().filter(|_| opcode == G_INTRINSIC);
-    let result =
-        d.marked(d.make(opcode, d.ty, name.into_iter().chain(inputs.into_iter().map(Operand::read))), marks);
-    d.give(d.result, result);
+    let name = (opcode == G_INTRINSIC).then(|| b.function.operands(def)[1]);
+    let result = b.with_flags(
+        b.make(opcode, b.ty, name.into_iter().chain(inputs.into_iter().map(Operand::read))),
+        flags,
+    );
+    b.replace(b.result, result);
     if is_shared {
-        d.absorb(def);
-        d.give(source, d.op(G_FNEG, &[result]));
+        b.absorb(def);
+        b.replace(source, b.op(G_FNEG, &[result]));
     }
     Some(())
 }
 
-fn symmetry(d: &Draft, def: Inst, inputs: &[VReg], format: Format, ignores_zeros: bool) -> Option<Symmetry> {
-    let opcode = d.function.opcode(def);
+fn symmetry(
+    b: &Builder,
+    def: Inst,
+    inputs: &[VReg],
+    format: Format,
+    ignores_zeros: bool,
+) -> Option<Symmetry> {
+    let opcode = b.function.opcode(def);
     let mut pairs = EXTREMES.iter().chain(&[[MIN_LEGACY, MAX_LEGACY]]);
     if let Some(&[min, max]) = pairs.find(|pair| pair.contains(&opcode)) {
-        let inline = |bits| is_inline(d.function, format, bits);
+        let inline = |bits| is_inline(b.function, format, bits);
         let grows = |&input: &VReg| {
-            d.constant(input).is_some_and(|bits| inline(bits) && !inline(bits ^ format.sign()))
+            b.constant(input).is_some_and(|bits| inline(bits) && !inline(bits ^ format.sign()))
         };
         // The legacy pair breaks a tie between zeros in opposite ways.
-        let holds = min != MIN_LEGACY || ignores_zeros || inputs.iter().any(|&input| d.is_never_zero(input));
+        let holds = min != MIN_LEGACY || ignores_zeros || inputs.iter().any(|&input| b.is_never_zero(input));
         return (holds && !inputs.iter().any(grows)).then_some(Symmetry::Mirror(if opcode == min {
             max
         } else {
             min
         }));
     }
-    let (symmetry, holds) = match (opcode, intrinsic(d, def)) {
+    let (symmetry, holds) = match (opcode, intrinsic(b, def)) {
         // Opposite terms add up to +0, and a legacy product with a zero is +0, whatever the signs.
         (G_FADD, _) | (_, Some("rcp.legacy")) => (Symmetry::Odd, ignores_zeros),
         (G_FSUB, _) => (Symmetry::Difference, ignores_zeros),
@@ -94,41 +106,41 @@ fn symmetry(d: &Draft, def: Inst, inputs: &[VReg], format: Format, ignores_zeros
         | (G_INTRINSIC_TRUNC | G_INTRINSIC_ROUND | G_INTRINSIC_ROUNDEVEN | G_FRINT | G_FNEARBYINT, _)
         | (_, Some("rcp" | "sin")) => (Symmetry::Odd, true),
         (MEDIAN, _) | (_, Some("fmed3")) => {
-            let are_numbers = inputs.iter().all(|&input| median::reads_number(d, def, input));
-            (Symmetry::Odd, are_numbers && (ignores_zeros || median::has_no_tie_of_zeros(d, inputs)))
+            let are_numbers = inputs.iter().all(|&input| median::reads_number(b, def, input));
+            (Symmetry::Odd, are_numbers && (ignores_zeros || median::has_no_tie_of_zeros(b, inputs)))
         }
         _ => return None,
     };
     holds.then_some(symmetry)
 }
 
-/// If `source` has other readers, they will read a negation of the new result.
-fn pays(d: &Draft, source: VReg) -> bool {
-    if d.has_one_use(source) {
-        !readers_negate(d, d.result, 0)
+/// If `source` has other users, they will read a negation of the new result.
+fn pays(b: &Builder, source: VReg) -> bool {
+    if b.has_one_use(source) {
+        !users_negate(b, b.result, 0)
     } else {
-        !readers_negate(d, d.result, GROWTH) && readers_negate(d, source, GROWTH) && is_beside(d, source)
+        !users_negate(b, b.result, GROWTH) && users_negate(b, source, GROWTH) && is_beside(b, source)
     }
 }
 
 /// The root's result will be made where `source` is. That must not be in a loop that the root comes after.
-fn is_beside(d: &Draft, source: VReg) -> bool {
-    d.function.def(source).is_some_and(|def| d.function.block_of(def) == d.function.block_of(d.inst))
+fn is_beside(b: &Builder, source: VReg) -> bool {
+    b.function.def(source).is_some_and(|def| b.function.block_of(def) == b.function.block_of(b.inst))
 }
 
-/// Whether each reader of `reg` but the root takes a modifier, and at most `growth` get longer by it.
-fn readers_negate(d: &Draft, reg: VReg, growth: usize) -> bool {
-    let readers = || d.function.real_uses(reg).map(|at| at.inst).filter(|&inst| inst != d.inst);
-    let is_long = |inst| d.reads(inst).count() > 2 || d.width() == 64;
-    d.function.use_count(reg) <= READERS
-        && readers().all(|inst| takes_modifier(d, inst))
-        && readers().filter(|&inst| !is_long(inst)).count() <= growth
+/// Whether each user of `reg` but the root takes a modifier, and at most `growth` get longer by it.
+fn users_negate(b: &Builder, reg: VReg, growth: usize) -> bool {
+    let users = || b.function.real_uses(reg).map(|at| at.inst).filter(|&inst| inst != b.inst);
+    let is_long = |inst| b.reads(inst).count() > 2 || b.width() == 64;
+    b.function.use_count(reg) <= READERS
+        && users().all(|inst| takes_modifier(b, inst))
+        && users().filter(|&inst| !is_long(inst)).count() <= growth
 }
 
-fn takes_modifier(d: &Draft, inst: Inst) -> bool {
-    match d.function.opcode(inst) {
+fn takes_modifier(b: &Builder, inst: Inst) -> bool {
+    match b.function.opcode(inst) {
         G_INTRINSIC => {
-            intrinsic(d, inst).is_some_and(|name| !name.starts_with("interp.") && name != "div.scale")
+            intrinsic(b, inst).is_some_and(|name| !name.starts_with("interp.") && name != "div.scale")
         }
         G_FDIV | G_FREM | G_FCOPYSIGN => false,
         G_FSIN | G_FCOS | G_FEXP2 | G_FLOG2 | G_FFLOOR | G_FCEIL | G_FFREXP | G_IS_FPCLASS => true,

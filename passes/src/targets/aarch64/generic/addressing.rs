@@ -1,7 +1,7 @@
 //! AArch64's addressing modes.
 
 use super::AArch64;
-use crate::generic::memory::{Addressing, Bulk};
+use crate::generic::{Addressing, Bulk};
 use bittracker::mir::{Access, Function};
 use bittracker::target::aarch64::{NO_NEON, STRICT_ALIGN};
 use bittracker::target::generic::*;

@@ -1,7 +1,7 @@
 //! AArch64's floating-point unit.
 
 use super::AArch64;
-use crate::generic::floats::FloatUnit;
+use crate::generic::FloatUnit;
 use bittracker::mir::Function;
 use bittracker::target::aarch64::{FULL_FP16, NO_NEON};
 use bittracker::target::generic::*;

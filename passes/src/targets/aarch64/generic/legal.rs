@@ -2,13 +2,16 @@
 //! Each list is a part of what LLVM takes, never more.
 
 use super::AArch64;
-use super::multiply::{G_SMULL, G_UMULL};
-use super::simd::G_BSP;
-use crate::generic::floats::FloatUnit;
+use crate::generic::FloatUnit;
 use bittracker::mir::{Access, Function};
-use bittracker::target::aarch64::{CSSC, NO_NEON};
+use bittracker::target::aarch64::{AARCH64, CSSC, NO_NEON};
 use bittracker::target::generic::*;
 use bittracker::target::{Opcode, Type};
+
+pub(super) const G_UMULL: Opcode = AARCH64.opcode("G_UMULL").expect("AArch64 has it");
+pub(super) const G_SMULL: Opcode = AARCH64.opcode("G_SMULL").expect("AArch64 has it");
+/// The bits of the second input where the first has ones, and elsewhere those of the third.
+pub(super) const G_BSP: Opcode = AARCH64.opcode("G_BSP").expect("AArch64 has it");
 
 const S32: Type = Type::scalar(32);
 const S64: Type = Type::scalar(64);
@@ -68,7 +71,7 @@ fn is_access(is_legalized: bool, opcode: Opcode, types: &[Type], access: Access)
         (G_INDEXED_STORE, &[pointer, ty, S64]) | (_, &[ty, pointer] | &[ty, pointer, S64]) => (ty, pointer),
         _ => return false,
     };
-    let Some(memory) = access.ty.filter(|_| is_pointer(pointer)) else { return false };
+    let (Some(memory), true) = (access.ty, is_pointer(pointer)) else { return false };
     let is_whole = memory == ty && is_storable(ty);
     let is_part = is_word(ty) && is_integer(memory) && memory.bits() < ty.bits();
     let is_widened = !is_legalized && ty == Type::scalar(16) && memory == Type::scalar(8);

@@ -8,47 +8,44 @@ mod simd;
 #[cfg(test)]
 mod tests;
 
-use crate::Rule;
-use crate::generic::Pattern;
-use crate::generic::selector::Selector;
-use bittracker::mir::{Access, Function};
+use crate::generic::cost::INSTRUCTION;
+use crate::generic::{Code, Generic, GenericTarget};
+use crate::rewrite::{Cost, Group, Rule};
+use bittracker::mir::{Access, Function, Operand};
 use bittracker::target::aarch64::AARCH64;
 use bittracker::target::generic::*;
 use bittracker::target::{Opcode, Target, Type};
 
-pub(crate) const PATTERNS: &[Pattern] = &[
-    Pattern::new(
-        Rule::new("multiply-by-shifts", "the factor is next to a power of two").enabling(),
-        &[G_MUL],
-        multiply::by_constant,
-    )
-    .relaxed(),
-    Pattern::new(
-        Rule::new("widening-multiply", "the factors fit in half of each lane").enabling(),
-        &[G_MUL],
-        multiply::widening,
-    ),
-    Pattern::new(
-        Rule::new("select-bits", "each bit comes from one of two vectors"),
-        &[G_OR],
-        simd::select_bits,
-    ),
-    Pattern::whole(
-        Rule::new("store-zeros", "the zero register can be stored twice").enabling(),
-        &[G_STORE],
-        simd::store_zeros,
-    ),
+const RULES: &[Rule] = &[
+    Rule::new("multiply-by-shifts", "the factor is next to a power of two")
+        .on(&[G_MUL])
+        .builds(multiply::by_constant)
+        .relaxed(),
+    Rule::new("widening-multiply", "the factors fit in half of each lane")
+        .on(&[G_MUL])
+        .builds(multiply::widening),
+    Rule::new("select-bits", "each bit comes from one of two vectors").on(&[G_OR]).builds(simd::select_bits),
+    Rule::new("store-zeros", "the zero register can be stored twice")
+        .enabling()
+        .on(&[G_STORE])
+        .builds_all(simd::store_zeros),
 ];
 
-pub(crate) struct AArch64;
+pub(crate) const BACKEND: Generic = Generic(&AArch64);
 
-impl Selector for AArch64 {
+struct AArch64;
+
+impl GenericTarget for AArch64 {
     fn target(&self) -> &'static Target {
         &AARCH64
     }
 
-    fn patterns(&self) -> &'static [Pattern] {
-        PATTERNS
+    fn rules(&self) -> &'static [Rule] {
+        RULES
+    }
+
+    fn groups(&self) -> &'static [Group] {
+        &crate::targets::COMBINERS
     }
 
     fn is_legal(&self, function: &Function, opcode: Opcode, types: &[Type], access: Option<Access>) -> bool {
@@ -65,5 +62,17 @@ impl Selector for AArch64 {
 
     fn diverges(&self) -> bool {
         false
+    }
+
+    fn cost(&self, code: Code, opcode: Opcode, operands: &[Operand]) -> Option<Cost> {
+        if opcode != G_MUL || !code.function.attributes().legalized {
+            return None;
+        }
+        match code.ty(&operands[0]) {
+            // There is no such instruction: each lane is taken out, multiplied and put back.
+            ty if ty.is_vector() && ty.lane_bits() == 64 => Some(8 * INSTRUCTION),
+            // A constant must be put in a register, and the product takes three cycles.
+            _ => operands.iter().any(|it| code.is_constant(it)).then_some(7 * INSTRUCTION / 2),
+        }
     }
 }

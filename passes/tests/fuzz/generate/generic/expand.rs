@@ -1,6 +1,7 @@
 //! Turns a pattern into instructions. Some expansions miss it a little: the near misses are what find faults.
 
 use super::body::{Body, PAIR, Value, WORD, list};
+use super::patterns::Pattern;
 use super::syntax::{Node, evaluate};
 use crate::numbers::{mask, number, position};
 use bittracker::target::{OpcodeFlags, Type};
@@ -36,7 +37,10 @@ struct Expansion<'b> {
 impl Body {
     /// Adds one of the function's patterns, with `x` for that letter if it fits, and gives its last result.
     pub fn expand(&mut self, x: Option<Value>) -> Value {
-        let pattern = self.one_of(&self.patterns.clone());
+        let pattern = match self.one_of(&self.patterns.clone()) {
+            Pattern::Listed(pattern) => pattern,
+            Pattern::Algebraic(rewrite) => return self.expand_rule(rewrite, x),
+        };
         let wish = x.map_or(self.favourite, |x| x.ty);
         let keeps_type = pattern.types.contains(&wish) && (x.is_some() || self.percent(70));
         let ty = if keeps_type { wish } else { self.one_of(&pattern.types) };

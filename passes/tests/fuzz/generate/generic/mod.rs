@@ -1,8 +1,10 @@
 //! A seeded generator of valid generic MIR, as it is before legalization, for AArch64 and AMDGPU.
 //!
 //! It draws a control-flow graph, fills each block from a few of the patterns, gives the PHIs their inputs,
-//! and stores most of what nothing reads. To reach a new rule, add a line to `patterns.rs`.
+//! and stores most of what nothing reads. An algebraic rule brings its own pattern. To reach a new rule in
+//! Rust, add a line to `patterns.rs`.
 
+mod algebra;
 mod body;
 mod control;
 mod expand;

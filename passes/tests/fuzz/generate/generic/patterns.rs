@@ -1,8 +1,11 @@
-//! What the rules look for, in the notation of `syntax.rs`: one pattern on each line, grouped by its types.
+//! What the rules in Rust look for, and other code that is worth running, in the notation of `syntax.rs`: one pattern
+//! on each line, grouped by its types.
 
+use super::algebra;
 use super::syntax::{Node, parse};
 use crate::numbers::one_of;
 use crate::stage::Stage;
+use bitopt_rules::Rewrite;
 use bittracker::target::Type;
 use fastrand::Rng;
 
@@ -18,59 +21,34 @@ const LANEWISE: &str = "
     (shl|lshr|ashr x (and:T y w-1))
     (abs|ctpop|ctlz|cttz|bitreverse|freeze|copy x)
     (freeze (add|sub|shl|or x K))
-    (freeze (freeze x))
     (uaddsat|saddsat|usubsat|ssubsat x y)
     (zext|sext|anyext (trunc:N x))
     (zext|sext|anyext (trunc:N (lshr|ashr x J)))
-    (zext|sext|anyext:W (sext|zext|anyext x:N))
-    (trunc (zext|sext|anyext:W x))
-    (trunc (zext|sext|anyext:W x:N))
-    (trunc:N (zext|sext|anyext:W x))
     (trunc:N (trunc (add|mul|xor:W x y)))
-    (trunc:N (shl|lshr|ashr x K))
     (trunc:N (add|sub|mul|and|or|xor x C))
-    (shl|lshr|ashr (shl|lshr|ashr x K) J)
-    (shl|lshr (and|or|xor (shl|lshr x K) y) J)
-    (ashr (and|or|xor (ashr x K) y) K)
-    (shl (add|or x C) K)
-    (shl (zext|sext|anyext (lshr:N x J)) K)
     (ashr|lshr (shl x K) K)
     (shl (ashr|lshr x K) K)
-    (shl|lshr|ashr x w+K)
     (or|add|xor (shl x K) (lshr y w-K))
     (or|add|xor (shl x K) (lshr x w-K))
     (or (shl|lshr x (and:T=n y w-1)) (lshr|shl z (sub:T w n)))
-    (or (shl x (and:T=n y w-1)) (lshr x (sub:T w n)))
     (and|or (and|or x M) C)
-    (and (and|or x M) -M-1)
     (and (zext x:N) M)
     (or|add|xor (and x M) (and x -M-1))
     (or|add|xor (and x M) (and y -M-1))
-    (and|or|xor (zext|sext|anyext x:N) (zext|sext|anyext y:N))
-    (and|or|xor:N (trunc x) (trunc y))
-    (and|or|xor (and|shl|lshr|ashr x (and:T=n z w-1)) (and|shl|lshr|ashr y n))
     (and|or|xor (shl|lshr|ashr x K) (shl|lshr|ashr y K))
     (xor (and|or x y) y)
     (xor (xor x -1) -1)
     (xor:B (icmp x y) -1)
     (xor:B (and|or (icmp x y) (or|and (icmp x C) (icmp z y))) -1)
-    (icmp.eq|ne (add|sub|xor x y) x)
     (icmp.eq|ne (sub|xor x y) 0)
-    (icmp C x)
     (icmp (and|or|lshr x K) C)
     (icmp (zext|sext x:N) C)
     (icmp (zext|sext x:N) (zext|sext y:N))
     (add|sub (sub 0 x) y)
-    (add|sub y (sub 0 x))
-    (add x (sub y x))
-    (sub (add x y) y)
-    (sub x (add x y))
     (sub (add x C) C)
     (add|sub (sub|add x C) D)
     (add|sub C (sub|add D x))
-    (add|mul|and|or|xor (add|mul|and|or|xor x C) D)
     (add|mul|and|or|xor (add|mul|and|or|xor x C) y)
-    (mul x 2^K)
     (zext|sext|anyext C:N)
     (trunc:N C)
     (udiv|sdiv|urem|srem x C)
@@ -81,8 +59,6 @@ const LANEWISE: &str = "
     (urem|udiv x (shl 1 (and:T y w-1)))
     (umulh|smulh x 2^K)
     (select c x y)
-    (select (icmp x y) x y)
-    (select (icmp x y) y x)
     (select (icmp x C) x C)
     (select c x x)
 ";
@@ -103,12 +79,8 @@ const SCALAR: &str = "
     (or (shl (lshr x K) K) (and x 2^K-1))
     (and (lshr (or (and x 2^K-1) (shl y K)) K) 2^J-1)
     (icmp.eq|ne (and (or x (shl y K)) 2^K-1) (and x 2^K-1))
-    (sshlsat|ushlsat (sshlsat|ushlsat x K) J)
-    (fshl|fshr x x y)
     (fshl|fshr x y K)
-    (fshl|fshr x y w+K)
     (rotl|rotr x K)
-    (rotl|rotr x w+K)
     (rotl|rotr (rotl|rotr x K) y)
     (ctlz_zero_undef|cttz_zero_undef|ctlz|cttz|ctpop (or x C))
     (ctlz|cttz|ctpop|abs|bitreverse C)
@@ -129,17 +101,7 @@ const SCALAR: &str = "
     (umulh|smulh x y)
     (add|sub|mul|and|or|xor|shl|lshr|udiv (select c C D) K)
     (sub|shl|udiv|srem C (select c K J))
-    (and|or (select c 0 -1) x)
-    (select c 1 0)
-    (select c -1 0)
-    (select c 0 1)
-    (select c 0 -1)
-    (select c C+1 C)
-    (select c C-1 C)
-    (select c 2^K 0)
     (select c 0 2^K)
-    (select c -1 C)
-    (select c C -1)
     (select 1 x y)
     (select (xor c -1) x y)
     (select:B c c (icmp (add|shl x K) y))
@@ -242,9 +204,7 @@ const FLOAT: &str = "
     (fma (fneg x) (fneg y) z)
     (fneg|fabs (fabs|fneg x))
     (fabs (lshr x 1))
-    (fsub (fconstant.zero) x)
     (fadd|fsub|fmul|fdiv (fconstant) (fconstant))
-    (fadd|fmul (fconstant) x)
     (fneg|fabs (fconstant))
     (fminnum|fmaxnum|fminimum|fmaximum x (fconstant.nan))
     (select (fcmp x (fconstant=k)) x k)
@@ -371,7 +331,13 @@ const AARCH64: [Family; 1] = [(AARCH64_VECTOR, &[first(&WIDE, 2), first(&VECTORS
 const AMDGPU: [Family; 1] = [(AMDGPU_WORD, &[&[vector(1, 32)]])];
 
 #[derive(Clone)]
-pub struct Pattern {
+pub enum Pattern {
+    Listed(Listed),
+    Algebraic(&'static Rewrite),
+}
+
+#[derive(Clone)]
+pub struct Listed {
     pub nodes: Vec<Node>,
     /// Those that `T` may be.
     pub types: Vec<Type>,
@@ -386,6 +352,7 @@ pub fn draw(rng: &mut Rng, stage: &Stage) -> Pattern {
         0 if stage.target().name() == "aarch64" => AARCH64.to_vec(),
         0 => AMDGPU.to_vec(),
         5.. if !stage.is_generic => MACHINE.to_vec(),
+        1..=3 => return Pattern::Algebraic(algebra::draw(rng)),
         _ => [GENERAL, MACHINE].concat(),
     };
     let lines =
@@ -396,10 +363,10 @@ pub fn draw(rng: &mut Rng, stage: &Stage) -> Pattern {
         let has_half = if ty.is_vector() { ty.lanes() > 2 } else { ty.bits() > 8 };
         (ty.lane_bits() < 64 && ty.bits() <= 64 || !line.contains(":W")) && (has_half || !line.contains(":H"))
     };
-    Pattern {
+    Pattern::Listed(Listed {
         nodes: parse(&mut { line }),
         types: types.concat().into_iter().filter(is_apt).collect(),
         allows_bits,
         takes_x: !line.contains(':') && !line.contains("ptr"),
-    }
+    })
 }

@@ -1,60 +1,20 @@
-//! What the combiner asks of the instruction selector that will follow it.
+//! The back end for a target's generic code.
 
-use super::floats::FloatUnit;
-use super::memory::Addressing;
-use super::{Pattern, price};
-use crate::rewrite::{Backend, BuiltIn, Cost, Group, Sequence};
-use bittracker::mir::{Access, Function, Operand, VReg};
+use super::{Code, FAMILIES, GenericTarget, cost};
+use crate::rewrite::{Backend, Builder, BuiltIn, Cost, Group, Sequence};
+use bittracker::mir::{Function, Operand, VReg};
 use bittracker::semantics::sign_extend;
 use bittracker::target::generic::*;
 use bittracker::target::{Opcode, OperandInfo, RegClass, Role, Target, Type};
 use smallvec::SmallVec;
 
-/// A target's side of the combiner.
-pub(crate) trait Selector: Addressing + FloatUnit + Sync {
-    fn target(&self) -> &'static Target;
-
-    /// Its own patterns. No other target's code meets them.
-    fn patterns(&self) -> &'static [Pattern];
-
-    /// Whether `function` may gain this instruction: a legalized one only if it is legal, and another if the
-    /// legalizer can make it so. `types` are in the order in which the opcode's operands first have them, and for
-    /// an opcode of the target's own are those of its registers.
-    fn is_legal(&self, function: &Function, opcode: Opcode, types: &[Type], access: Option<Access>) -> bool;
-
-    /// The type in which a shift, rotation or field of `ty` takes a constant amount.
-    fn amount_type(&self, function: &Function, ty: Type) -> Type;
-
-    /// Whether it costs nothing to compute in `narrow` and to zero-extend the result to `wide`.
-    fn narrows_freely(&self, wide: Type, narrow: Type) -> bool;
-
-    /// The widest scalar that one instruction shifts at full speed.
-    fn word_bits(&self) -> u32 {
-        64
-    }
-
-    /// Whether one instruction chooses between two constants.
-    fn selects_constants(&self) -> bool {
-        false
-    }
-
-    /// Whether threads leave a loop at different times, so that a PHI of one value after it must stay.
-    fn diverges(&self) -> bool;
-
-    /// The price of an instruction, where it is not the [usual one](price::of).
-    fn cost(&self, _function: &Function, _opcode: Opcode, _operands: &[Operand]) -> Option<Cost> {
-        None
-    }
-}
-
 /// The [`Backend`] for a target's generic code.
-#[derive(Clone, Copy)]
-pub(crate) struct Generic(pub(super) &'static dyn Selector);
+pub(crate) struct Generic(pub &'static dyn GenericTarget);
 
-pub(crate) const ALL: [&dyn Selector; 2] = [super::AARCH64.0, super::AMDGPU.0];
-
-pub(crate) fn of(function: &Function) -> Option<&'static dyn Selector> {
-    ALL.into_iter().find(|selector| std::ptr::eq(selector.target(), function.target()))
+impl Builder<'_, '_> {
+    pub fn target(&self) -> &'static dyn GenericTarget {
+        self.editor.backend_as::<Generic>().expect("only this back end has the generic rules").0
+    }
 }
 
 impl Backend for Generic {
@@ -67,19 +27,26 @@ impl Backend for Generic {
     }
 
     fn passes(&self) -> Vec<BuiltIn> {
-        vec![super::pass()]
+        let summary = "generic code: every rule of the GlobalISel combiners";
+        vec![BuiltIn::new("generic-combine", summary, FAMILIES.iter().copied().chain([self.0.rules()]))]
     }
 
     fn groups(&self) -> &'static [Group] {
-        &super::GROUPS
+        self.0.groups()
     }
 
-    fn cost(&self, function: &Function, opcode: Opcode, operands: &[Operand], _: Option<&Sequence>) -> Cost {
-        self.0.cost(function, opcode, operands).unwrap_or_else(|| price::of(function, opcode, operands))
+    fn cost(
+        &self,
+        function: &Function,
+        opcode: Opcode,
+        operands: &[Operand],
+        pending: Option<&Sequence>,
+    ) -> Cost {
+        cost::of(self.0, Code { function, pending }, opcode, operands)
     }
 
     fn copy_cost(&self) -> Cost {
-        price::INSTRUCTION
+        cost::INSTRUCTION
     }
 
     fn accepts(&self, function: &Function, sequence: &Sequence) -> bool {
@@ -95,7 +62,9 @@ impl Backend for Generic {
                     Some(index @ OperandInfo::Typed(_)) => !info.operands[..position].contains(index),
                     _ => !opcode.is_generic() || operands.iter().any(|it| matches!(it, Operand::Other(_))),
                 };
-                types.extend(classes.last().and_then(|class| class.ty()).filter(|_| is_new));
+                if is_new {
+                    types.extend(sequence.class(function, value.reg).ty());
+                }
             }
             keeps_banks(opcode, &classes) && self.0.is_legal(function, opcode, &types, access)
         })
