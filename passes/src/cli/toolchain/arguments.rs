@@ -18,18 +18,9 @@ const OUTPUTS: [&str; 10] = [
     "info-output-file",
 ];
 
-/// Options whose value may spell the output's name, and is no input.
-const LABELS: [&str; 9] = [
-    "MT",
-    "MQ",
-    "install_name",
-    "main-file-name",
-    "Xlinker",
-    "Xclang",
-    "mllvm",
-    "dumpdir",
-    "split-dwarf-file",
-];
+/// Options whose value is no input, though it may spell the output's name, as in `-e main -o main`.
+const LABELS: &str = "D U e l u x z MQ MT Xassembler Xclang Xlinker Xpreprocessor arch dumpdir filetype framework \
+    install_name main-file-name march mcpu mllvm mtriple split-dwarf-file target";
 
 /// An option's name, and its value if that follows `=`.
 fn option(arg: &OsStr) -> Option<(&str, Option<&OsStr>)> {
@@ -70,7 +61,9 @@ pub fn inputs(args: &[OsString]) -> Vec<PathBuf> {
     let (mut inputs, mut args) = (Vec::new(), args.iter());
     while let Some(arg) = args.next() {
         match option(arg) {
-            Some((name, None)) if OUTPUTS.contains(&name) || LABELS.contains(&name) => _ = args.next(),
+            Some((name, None)) if OUTPUTS.contains(&name) || LABELS.split(' ').any(|it| it == name) => {
+                _ = args.next()
+            }
             Some(_) => {}
             None => inputs.push(response_file(arg).unwrap_or(arg.as_ref()).to_owned()),
         }
