@@ -85,20 +85,21 @@ pub fn main(mut args: Args) -> Result<ExitCode, Failure> {
     let module = input.module(&args.target)?;
     let (pipeline, reporter) = (args.report.pipeline(module.target()), Reporter::new(args.report.clone()));
     let filter = Filter { args: &args, input: &input, module: &module, pipeline, reporter };
-    let (mut parts, mut report) = (vec![module.preamble().as_bytes().into()], Report::default());
+    let (mut parts, mut report) = (vec![module.preamble().into()], Report::default());
     for (text, more) in filter.functions()? {
-        parts.push(text);
+        parts.extend(text);
         report.merge(more);
     }
     if args.verify_machineinstrs == Some(true) {
-        let text = String::from_utf8_lossy(&parts.concat()).into_owned();
+        let text = parts.concat();
         read_back(&Input { name: "<output>".into(), text }, &args.target)?;
     }
     filter.reporter.print_totals(&report);
     if let Some(path) = &args.report.pass_remarks_output {
         output::write(path, &[&report.remarks])?;
     }
-    output::write(&args.output, &parts).map(|()| ExitCode::SUCCESS)
+    output::write(&args.output, &Vec::from_iter(parts.iter().map(|part| part.as_bytes())))
+        .map(|()| ExitCode::SUCCESS)
 }
 
 fn list_passes() -> Result<ExitCode, Failure> {
@@ -113,8 +114,8 @@ fn read_back(output: &Input, target: &TargetArgs) -> Result<(), Failure> {
     (0..module.names().len()).try_for_each(|index| output.parse(&module, index).map(drop))
 }
 
-/// The new text of a function, and the report on it.
-type Filtered<'a> = (Cow<'a, [u8]>, Report);
+/// The new text of a function, in pieces, and the report on it.
+type Filtered<'a> = (Vec<Cow<'a, str>>, Report);
 
 struct Filter<'a> {
     args: &'a Args,
@@ -160,12 +161,12 @@ impl<'a> Filter<'a> {
             timed(&mut report, "(verifying)", || verify::check(&before, &function))?;
         }
         if !changed && !self.args.reprint {
-            return Ok((source.text().as_bytes().into(), report));
+            return Ok((vec![source.text().into()], report));
         }
         let mut style = Style::default();
         style.afresh = self.args.reprint;
-        let text = timed(&mut report, "(printing)", || source.print_with(&function, style));
-        Ok((text.into_bytes().into(), report))
+        let text = timed(&mut report, "(printing)", || source.print_in_pieces(&function, style));
+        Ok((text, report))
     }
 }
 

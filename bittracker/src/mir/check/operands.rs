@@ -12,6 +12,9 @@ struct Checker<'a> {
 
 pub(super) fn check(function: &Function, inst: Inst) -> Check {
     let checker = Checker { function, inst, operands: function.operands(inst) };
+    if checker.is_plainly_right() {
+        return Ok(());
+    }
     for (position, operand) in checker.operands.iter().enumerate() {
         checker.register(position, operand)?;
     }
@@ -38,6 +41,44 @@ pub(super) fn check(function: &Function, inst: Inst) -> Check {
 }
 
 impl Checker<'_> {
+    /// A quick test that most instructions pass. It accepts none that the full check would refuse.
+    #[inline]
+    fn is_plainly_right(&self) -> bool {
+        let info = self.function.info(self.inst);
+        // Whether a register with no subregister and no tie is a result, unless it is implicit.
+        let is_result = |operand: &Operand| match *operand {
+            Operand::Reg { value: Value { sub: None, .. }, flags, tied: None }
+            | Operand::Physical { flags, .. }
+                if !flags.has(RegFlags::IMPLICIT) =>
+            {
+                Some(flags.has(RegFlags::DEF))
+            }
+            _ => None,
+        };
+        match (info.role, self.operands) {
+            (Role::Copy, [to, from]) => is_result(to) == Some(true) && is_result(from) == Some(false),
+            (Role::Ordinary, operands) if operands.len() >= info.operands.len() => {
+                let (explicit, rest) = operands.split_at(info.operands.len());
+                let fits = |(position, (wanted, found)): (usize, (&OperandInfo, &Operand))| {
+                    let must_be_result = position < usize::from(info.results);
+                    match (wanted, found) {
+                        (&OperandInfo::Reg { class, .. }, Operand::Reg { value, .. }) => {
+                            is_result(found) == Some(must_be_result)
+                                && self.function.class(value.reg) == class
+                        }
+                        (OperandInfo::Imm(_) | OperandInfo::Other, Operand::Imm(_) | Operand::Block(_)) => {
+                            !must_be_result
+                        }
+                        _ => false,
+                    }
+                };
+                let is_implicit = |operand: &Operand| matches!(operand, Operand::Physical { flags, .. } if flags.has(RegFlags::IMPLICIT));
+                info.operands.iter().zip(explicit).enumerate().all(fits) && rest.iter().all(is_implicit)
+            }
+            _ => false,
+        }
+    }
+
     #[cold]
     fn wants(&self, position: usize, what: &str) -> Check {
         refuse(self.inst, position, format!("{} takes {what} here", self.function.opcode_name(self.inst)))

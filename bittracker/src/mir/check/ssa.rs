@@ -34,16 +34,17 @@ pub(super) fn check(function: &Function) -> Check {
 
 fn single_definitions(function: &Function) -> Check {
     let mut defined = FixedBitSet::with_capacity(function.regs().len());
-    for inst in (0..function.inst_count()).map(Inst::new) {
-        for (position, operand) in function.operands(inst).iter().enumerate() {
-            if let Some(reg) = operand.defined().filter(|reg| defined.put(reg.index())) {
-                let name = function.reg_name(reg);
-                return refuse(
-                    inst,
-                    position,
-                    format!("{name} is defined twice, so the code is not in SSA form"),
-                );
-            }
+    for (slot, operand) in function.operands.iter().enumerate() {
+        if let Some(reg) = operand.defined()
+            && defined.put(reg.index())
+        {
+            let (inst, name) = (function.links[slot].inst, function.reg_name(reg));
+            let position = slot - function.insts[inst.index()].operands.start as usize;
+            return refuse(
+                inst,
+                position,
+                format!("{name} is defined twice, so the code is not in SSA form"),
+            );
         }
     }
     Ok(())

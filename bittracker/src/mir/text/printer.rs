@@ -6,6 +6,7 @@ use super::memory;
 use super::yaml::line_start;
 use crate::mir::{Block, Function, Inst, InstFlags, VReg};
 use fixedbitset::FixedBitSet;
+use std::borrow::Cow;
 use std::fmt::{Display, Write};
 use std::ops::Range;
 
@@ -19,12 +20,15 @@ pub struct Style<'a> {
     pub comment: Option<&'a dyn Fn(Inst) -> Option<String>>,
 }
 
-pub(super) struct Printer<'a> {
+/// Unchanged text of this many bytes or more is borrowed, not copied.
+const LONG_STRETCH: usize = 256;
+
+pub(super) struct Printer<'a, 'file> {
     layout: &'a Layout,
     function: &'a Function,
     style: Style<'a>,
     /// The file, up to the end of the function.
-    text: &'a str,
+    text: &'file str,
     newline: &'static str,
     /// The instructions that spell a register's class wrongly, or must now spell it.
     reclassed: FixedBitSet,
@@ -32,11 +36,13 @@ pub(super) struct Printer<'a> {
     positions: Vec<usize>,
     /// How much of `text` has been copied or skipped.
     done: usize,
+    pieces: Vec<Cow<'file, str>>,
+    /// What follows `pieces`.
     out: String,
 }
 
-impl<'a> Printer<'a> {
-    pub fn new(file: &'a str, layout: &'a Layout, function: &'a Function, style: Style<'a>) -> Self {
+impl<'a, 'file> Printer<'a, 'file> {
+    pub fn new(file: &'file str, layout: &'a Layout, function: &'a Function, style: Style<'a>) -> Self {
         let mut reclassed = FixedBitSet::with_capacity(function.inst_count());
         for (reg, old) in function.regs().zip(&layout.regs) {
             if old.class != function.class(reg) || old.is_defined && function.def(reg).is_none() {
@@ -54,11 +60,12 @@ impl<'a> Printer<'a> {
             reclassed,
             positions: Vec::new(),
             done: layout.range.start,
-            out: String::with_capacity(layout.range.len() * 9 / 8),
+            pieces: Vec::new(),
+            out: String::new(),
         }
     }
 
-    pub fn print(mut self) -> String {
+    pub fn print(mut self) -> Vec<Cow<'file, str>> {
         let layout = self.layout;
         let body = layout.blocks.first().map_or(0, |block| block.end);
         let (above, below) =
@@ -67,7 +74,8 @@ impl<'a> Printer<'a> {
         self.function.blocks().for_each(|block| self.block(block));
         below.iter().for_each(|(range, field)| self.field(range, field));
         self.copy_to(self.text.len());
-        self.out
+        self.pieces.push(self.out.into());
+        self.pieces
     }
 
     fn put(&mut self, text: impl Display) {
@@ -76,9 +84,15 @@ impl<'a> Printer<'a> {
     }
 
     fn copy_to(&mut self, offset: usize) {
-        if offset > self.done {
-            self.out.push_str(&self.text[self.done..offset]);
-            self.done = offset;
+        if offset <= self.done {
+            return;
+        }
+        let stretch = &self.text[std::mem::replace(&mut self.done, offset)..offset];
+        if stretch.len() < LONG_STRETCH {
+            self.out.push_str(stretch);
+        } else {
+            self.pieces.extend([self.out.clone().into(), stretch.into()]);
+            self.out.clear();
         }
     }
 
@@ -91,7 +105,11 @@ impl<'a> Printer<'a> {
     /// Starts a new line at `offset`, which is the start of a line or the end of the file.
     fn open_line(&mut self, offset: usize, indent: usize) {
         self.copy_to(offset);
-        if !self.out.ends_with('\n') {
+        let last = match self.pieces.last() {
+            Some(piece) if self.out.is_empty() => piece,
+            _ => self.out.as_str(),
+        };
+        if !last.ends_with('\n') {
             self.out.push_str(self.newline);
         }
         self.out.extend(std::iter::repeat_n(' ', indent));

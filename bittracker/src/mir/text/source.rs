@@ -4,6 +4,7 @@ use super::ir::{Ir, Location};
 use super::layout::Layout;
 use super::printer::{Printer, Style};
 use crate::mir::{Function, Inst};
+use std::borrow::Cow;
 
 /// The text of one function. Its methods take the [`Function`] that was parsed with it, edited or not.
 pub struct Source<'a> {
@@ -25,6 +26,11 @@ impl<'a> Source<'a> {
 
     /// The same, in another style.
     pub fn print_with(&self, function: &Function, style: Style<'_>) -> String {
+        self.print_in_pieces(function, style).concat()
+    }
+
+    /// The same text in pieces, which spares a copy of the long stretches that have not changed.
+    pub fn print_in_pieces(&self, function: &Function, style: Style<'_>) -> Vec<Cow<'a, str>> {
         Printer::new(self.file, &self.layout, function, style).print()
     }
 
