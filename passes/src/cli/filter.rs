@@ -5,7 +5,7 @@
 
 use super::input::{Input, TargetArgs};
 use super::report::{self, Host, Place, Report, Reporter};
-use super::{Failure, output, overwrite, verify};
+use super::{Failure, output, overwrite, proof};
 use bitopt::Pipeline;
 use bittracker::mir::text::{Module, Source, Style};
 use bittracker::mir::{Function, Inst};
@@ -158,7 +158,7 @@ impl<'a> Filter<'a> {
         let before = self.args.verify.then(|| function.clone());
         let changed = self.reporter.run(&self.pipeline, &mut function, &mut source, &mut report);
         if changed && let Some(before) = before {
-            timed(&mut report, "(verifying)", || verify::check(&before, &function))?;
+            timed(&mut report, "(verifying)", || proof::check(&before, &function))?;
         }
         if !changed && !self.args.reprint {
             return Ok((vec![source.text().into()], report));

@@ -7,6 +7,7 @@ mod filter;
 mod input;
 mod output;
 mod overwrite;
+mod proof;
 mod report;
 mod run;
 mod spelling;

@@ -1,26 +1,22 @@
-//! `bitopt verify`, and the check behind `--verify`.
+//! `bitopt verify`.
 
 mod loops;
 mod tables;
 
 use super::input::{Input, TargetArgs};
+use super::proof::{DEFAULT_SECONDS, DIFFERS, difference, verify};
 use super::{Failure, output};
-use bitopt::verify::{Counterexample, Solver, Verdict, Verifier};
-use bittracker::mir::Function;
+use bitopt::verify::{Solver, Verdict};
 use bittracker::mir::text::Module;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::cell::RefCell;
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
 
-const DIFFERS: u8 = 3;
 const UNDECIDED: u8 = 4;
-const DEFAULT_SECONDS: u32 = 20;
 
 const HELP: &str = "\
 Exit status: 0 if every function is proved, 3 if one differs, or else 4 if one is undecided.
@@ -53,28 +49,6 @@ pub struct Args {
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     target: TargetArgs,
-}
-
-/// Checks one rewritten function. Only a difference is a failure.
-pub fn check(before: &Function, after: &Function) -> Result<(), Failure> {
-    let name = before.name();
-    match verify(Solver::default(), DEFAULT_SECONDS, before, after) {
-        Verdict::Proved => {}
-        Verdict::Undecided(reason) => output::note(format_args!("warning: {name}: undecided: {reason}")),
-        Verdict::Differs(found) => {
-            return Err(Failure { status: DIFFERS, message: difference(name, &found) });
-        }
-    }
-    Ok(())
-}
-
-/// Each thread keeps one solver, so every call in a process must name the same one.
-fn verify(solver: Solver, seconds: u32, before: &Function, after: &Function) -> Verdict {
-    thread_local!(static VERIFIER: RefCell<Option<Verifier>> = const { RefCell::new(None) });
-    VERIFIER.with_borrow_mut(|verifier| {
-        let start = || Verifier::new(solver, Duration::from_secs(seconds.into()));
-        verifier.get_or_insert_with(start).verify(before, after)
-    })
 }
 
 pub fn main(args: Args) -> Result<ExitCode, Failure> {
@@ -213,16 +187,4 @@ fn report(names: &[&str], verdicts: &[Answer]) -> Result<ExitCode, Failure> {
         (0, _) => UNDECIDED,
         _ => DIFFERS,
     }))
-}
-
-/// What each side did, and the arguments with which `bitopt run` shows it.
-fn difference(name: &str, found: &Counterexample) -> String {
-    let quoted = |word: &str| shlex::try_quote(word).map_or(word.into(), String::from);
-    let chosen = found.inputs.chosen().map(|(name, value)| format!(" {}={value:#x}", quoted(name)));
-    let (seed, chosen) = (found.inputs.seed(), chosen.collect::<String>());
-    let sides = found.to_string().replace('\n', "\n  ");
-    format!(
-        "{name}: differs\n  {sides}\n  replay: bitopt run FILE --function {} --trace --seed {seed}{chosen}",
-        quoted(name)
-    )
 }

@@ -7,10 +7,9 @@ use super::Flaw;
 use super::hexagon;
 use super::instruction::Effect;
 use super::reader::Reader;
-use super::surroundings::body;
 use super::terms::Term;
 use super::trace::{self, Dependence, Event, Original, Trace, Values};
-use super::versions::Side;
+use super::versions::{Side, body};
 use bittracker::mir::{Block, Inst};
 use bittracker::target::Role;
 

@@ -7,7 +7,7 @@ use super::hexagon::{self, Setup};
 use super::instruction::{self, Effect};
 use super::pipelined::Region;
 use super::reader::Reader;
-use super::versions::{Exits, Side, Versions, phi_input};
+use super::versions::{Exits, Side, Versions, body, phi_input};
 use bittracker::mir::{Block, Function, Inst, Operand, RegFlags, VReg};
 use bittracker::target::{OpcodeFlags, Role};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -61,12 +61,6 @@ pub fn compare(versions: &Versions, regions: &[Region]) -> Result<Differences, S
 
 fn is_pure(function: &Function, inst: Inst) -> bool {
     instruction::effect(function, inst) == Effect::None
-}
-
-/// The instructions of `block` before its terminators, without debug information.
-pub fn body(function: &Function, block: Block) -> impl Iterator<Item = Inst> {
-    let insts = function.insts(block).filter(|&inst| function.role(inst) != Role::Debug);
-    insts.take_while(|&inst| !function.info(inst).flags.has(OpcodeFlags::TERMINATOR))
 }
 
 impl Comparison<'_> {

@@ -2,9 +2,8 @@
 
 use super::instruction::{self, Effect, Extent, Instruction};
 use super::reader::Reader;
-use super::surroundings::body;
 use super::terms::{Term, Terms, Uninterpreted};
-use super::versions::{Side, phi_input};
+use super::versions::{Side, body, phi_input};
 use super::{Apart, Flaw};
 use bittracker::mir::{Block, Function, Inst, Operand, VReg};
 use bittracker::semantics::low_mask;

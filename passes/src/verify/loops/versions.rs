@@ -187,3 +187,9 @@ impl Exits {
 pub fn phi_input(function: &Function, phi: Inst, predecessor: Block) -> Option<&Operand> {
     function.phi_inputs(phi).find(|&(_, from)| from == predecessor).map(|(input, _)| input)
 }
+
+/// The instructions of `block` before its terminators, without debug information.
+pub fn body(function: &Function, block: Block) -> impl Iterator<Item = Inst> {
+    let insts = function.insts(block).filter(|&inst| function.role(inst) != Role::Debug);
+    insts.take_while(|&inst| !function.info(inst).flags.has(OpcodeFlags::TERMINATOR))
+}

@@ -7,7 +7,7 @@ use super::{loops, request, shuffles};
 use crate::cli::report::{Host, Journal, Report, Reporter};
 use crate::cli::toolchain::options::{self, Options, Stage};
 use crate::cli::toolchain::remarks_file;
-use crate::cli::{Failure, output, verify};
+use crate::cli::{Failure, output, proof};
 use bitopt::Remark;
 use bittracker::dump::{self, TextOptions};
 use bittracker::mir::Function;
@@ -72,8 +72,8 @@ impl Session {
         }
         let before = self.options.verify.then(|| function.clone());
         let changed = self.reporter.run(pipeline, &mut function, &mut compiler, &mut self.report);
-        if let Some(before) = before.filter(|_| changed) {
-            verify::check(&before, &function).map_err(|failure| failure.message)?;
+        if changed && let Some(before) = before {
+            proof::check(&before, &function).map_err(|failure| failure.message)?;
         }
         Answer::new(&function, &input, &self.names).write(answer, &compiler.remarks.take(&function))
     }
