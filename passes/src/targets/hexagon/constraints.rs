@@ -35,7 +35,7 @@ const NUMBERS: &[Opcode] = named!["A2_tfrsi" "A2_tfrpi" "CONST32" "CONST64"];
 const JOINS: &[Opcode] =
     named!["COPY" "REG_SEQUENCE" "A2_combinew" "A2_combineii" "A4_combineii" "A4_combineir" "A4_combineri"];
 
-/// With more readers than this, an index is taken to be shared.
+/// How many readers of a register are looked at. An index with more is taken to be shared.
 const READERS: usize = 256;
 
 pub(super) struct LaterPasses;
@@ -84,20 +84,37 @@ fn forbid_in_access(code: &Preview, form: Form, position: usize) -> bool {
             || position == 3 && is_extended(form, 3);
     }
     let (info, Some(value)) = (HEXAGON.info(form.opcode), form.input(position)) else { return false };
-    let is_base = position == usize::from(info.results);
-    // The passes that widen accesses take the two halves of a pair for one base.
-    is_base && value.sub.is_some() && WIDENED.contains(&form.opcode)
-        || is_base && info.name.ends_with("_ur") && is_index_shared(code, form, value)
-        || info.name.ends_with("_rr") && adds_symbol_to_itself(code, form, position, info.results.into())
+    let first = usize::from(info.results);
+    let forbids_base = || match info.name {
+        // `hexagon-cext-opt` looks for an indexed form of this load, and there is none.
+        _ if is_far_unpacking_load(form) => true,
+        // The passes that widen accesses take the two halves of a pair for one base.
+        _ if value.sub.is_some() && WIDENED.contains(&form.opcode) => true,
+        name if name.ends_with("_ur") => is_index_shared(code, form, value),
+        // `amode-opt` folds the base's symbol into the offset, which it takes for a number.
+        name => name.ends_with("_io") && form.imm(first + 1).is_none() && is_symbol(code, value),
+    };
+    position == first && forbids_base()
+        || info.name.ends_with("_rr") && adds_symbol_to_itself(code, form, position, first)
         || info.flags.has(OpcodeFlags::STORE) && forbid_stored(code, form)
 }
 
+/// Whether `form` is a `membh` or `memubh` with a constant extender.
+fn is_far_unpacking_load(form: Form) -> bool {
+    let name = HEXAGON.info(form.opcode).name;
+    name.starts_with("L4_loadb") && name.ends_with("_ur")
+        || name.starts_with("L2_loadb") && name.ends_with("_io") && is_extended(form, 2)
+}
+
+fn is_symbol(code: &Preview, value: Value) -> bool {
+    code.source(value.reg).is_some_and(|def| def.opcode == TFRSI && def.imm(1).is_none())
+}
+
 fn forbid_stored(code: &Preview, store: Form) -> bool {
-    let value = HEXAGON.info(store.opcode).operands.len().checked_sub(1).and_then(|last| store.input(last));
-    let Some(def) = value.and_then(|value| code.source(value.reg)) else { return false };
+    let Some(def) = stored_value(store).and_then(|value| code.source(value.reg)) else { return false };
     match def.opcode {
         ADDI => WORD_STORES.contains(&store.opcode) && stores_own_base(code, store, def),
-        _ => increments(def) && stores_pointer_through_pair(code, store, def),
+        _ => increments(def) && stores_pointer_beside_half(code, store, def),
     }
 }
 
@@ -107,19 +124,24 @@ fn increments(form: Form) -> bool {
 
 /// `amode-opt` folds a symbol into one of the two operands from `first` on, and erases it though the other reads it.
 fn adds_symbol_to_itself(code: &Preview, form: Form, position: usize, first: usize) -> bool {
-    let symbol = |position| {
-        code.source(form.input(position)?.reg).filter(|def| def.opcode == TFRSI && def.imm(1).is_none())
-    };
-    (first..first + 2).contains(&position) && symbol(first).zip(symbol(first + 1)).is_some()
+    let mut operands = first..first + 2;
+    operands.contains(&position) && operands.all(|at| form.input(at).is_some_and(|it| is_symbol(code, it)))
 }
 
-/// The schedulers crash on a store of the pointer that `load` has incremented, at half of the pair that it has loaded.
-fn stores_pointer_through_pair(code: &Preview, store: Form, load: Form) -> bool {
-    let copied = |value: Value| code.source(value.reg).filter(|def| def.opcode == COPY)?.input(1);
-    let is_half = |value: Value| value.sub.is_some() && load.results().next() == Some(value.reg);
-    let address =
-        (0..HEXAGON.info(store.opcode).operands.len() - 1).filter_map(|position| store.input(position));
-    address.map(|value| copied(value).unwrap_or(value)).any(is_half)
+/// The schedulers may crash where a store takes the pointer that `load` has just incremented, and half of the pair
+/// that it has loaded is read too.
+fn stores_pointer_beside_half(code: &Preview, store: Form, load: Form) -> bool {
+    let Some(pair) = load.results().next() else { return false };
+    let reads_half =
+        |(reader, position): (Form, usize)| reader.input(position).is_some_and(|it| it.sub.is_some());
+    store.block.is_none_or(|block| load.block == Some(block))
+        && !HEXAGON.info(store.opcode).name.contains("storerd")
+        && stored_value(store).is_some_and(|value| value.sub.is_none())
+        && code.readers(pair).take(READERS).any(reads_half)
+}
+
+fn stored_value(store: Form) -> Option<Value> {
+    store.input(HEXAGON.info(store.opcode).operands.len().checked_sub(1)?)
 }
 
 /// LLVM takes the index and the shift of `(index << shift) + number` for a base and an offset. So its schedulers
@@ -135,10 +157,19 @@ fn is_index_shared(code: &Preview, access: Form, index: Value) -> bool {
             && is_base
             && (increments(other) || offset.is_some() && differs && (stores(access) || stores(other)))
     };
+    // `amode-opt` makes the index the base of the accesses through a sum.
+    let clashes_once_folded = |(sum, _): (Form, usize)| {
+        let folded = |&(other, position): &(Form, usize)| {
+            let info = HEXAGON.info(other.opcode);
+            let is_base = position == usize::from(info.results) && info.name.ends_with("_io");
+            is_base && other.imm(position + 1).is_some() && (stores(access) || stores(other))
+        };
+        sum.opcode == ADDI && sum.results().flat_map(|reg| code.readers(reg).take(1)).any(|it| folded(&it))
+    };
     let mut readers = code.readers(index.reg);
     let is_incremented = |def: Form| increments(def) && def.results().last() == Some(index.reg);
     code.def(index.reg).is_some_and(is_incremented)
-        || readers.by_ref().take(READERS).any(clashes)
+        || readers.by_ref().take(READERS).any(|reader| clashes(reader) || clashes_once_folded(reader))
         || readers.next().is_some()
 }
 

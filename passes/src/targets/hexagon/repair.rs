@@ -27,8 +27,9 @@ fn repair(editor: &mut Editor, inst: Inst) -> bool {
             continue;
         };
         let (opcode, info) = (function.opcode(inst), function.info(inst));
-        if info.name.ends_with("_ur") && operand == usize::from(info.results) {
-            return unscale(editor, at) || changed;
+        let has_far_address = info.name.ends_with("_ur") || info.name.starts_with("L2_loadb");
+        if has_far_address && operand == usize::from(info.results) {
+            return compute_address(editor, at) || changed;
         } else if opcode == MUXII {
             return load_number(editor, inst);
         } else if value.sub.is_some() {
@@ -57,20 +58,24 @@ fn read_through(editor: &mut Editor, at: Use, opcode: Opcode, value: Value) -> b
     is_placed && editor.replace_read(&REPAIR, at, copy.into())
 }
 
-/// Turns an access at `(index << shift) + number` into one at `base + offset`.
-fn unscale(editor: &mut Editor, Use { inst, operand: index }: Use) -> bool {
+/// Computes the address of an access at `(index << shift) + number`, or at `index + number`, outside it.
+fn compute_address(editor: &mut Editor, Use { inst, operand: index }: Use) -> bool {
     let function = editor.function();
-    let name = function.info(inst).name.replacen('4', "2", 1).replace("_ur", "_io");
-    let Some(opcode) = HEXAGON.opcode(&name) else { return false };
+    let old = function.info(inst).name;
+    let Some(opcode) = HEXAGON.opcode(&format!("{}2{}io", &old[..1], &old[2..old.len() - 2])) else {
+        return false;
+    };
     let mut operands = SmallVec::<[Operand; 5]>::from_slice(function.operands(inst));
     let mut sequence = Sequence::new(function);
-    let shifted = sequence.compute(ASL, INT_REGS, &operands[index..index + 2]);
-    operands.remove(index + 1);
-    operands[index] = Operand::read(shifted);
+    if old.ends_with("_ur") {
+        operands[index] = Operand::read(sequence.compute(ASL, INT_REGS, &operands[index..index + 2]));
+        operands.remove(index + 1);
+    }
     // An offset must be aligned, where the number need not be.
-    if let Some(number) = operands[index + 1].imm() {
-        let inputs = [Operand::read(shifted), Operand::Imm((number as i32).into())];
-        operands[index] = Operand::read(sequence.compute(ADDI, INT_REGS, &inputs));
+    if operands[index + 1].imm().is_some() || old.contains("loadb") {
+        let number =
+            operands[index + 1].imm().map_or(operands[index + 1], |it| Operand::Imm((it as i32).into()));
+        operands[index] = Operand::read(sequence.compute(ADDI, INT_REGS, &[operands[index], number]));
         operands[index + 1] = Operand::Imm(0);
     }
     sequence.push_access(opcode, &operands, inst);
