@@ -1,6 +1,6 @@
 # Long runs of the random tests in passes/tests/fuzz, and the faults that they must catch. See docs/trust.md.
 
-FUZZERS := $(addprefix fuzz-,transfers mir generic selected native csmith csmith-aarch64 reader)
+FUZZERS := $(addprefix fuzz-,transfers mir objects loops generic selected native csmith csmith-aarch64 reader)
 
 .PHONY: fuzz $(FUZZERS) precision planted-faults lint-fuzz
 
@@ -15,10 +15,16 @@ campaign = FUZZ_COUNT=$(or $(COUNT),$(2)) FUZZ_SEED=$(SEED) FUZZ_JOBS=$(or $(JOB
 
 fuzz: $(FUZZERS) ## Run every fuzzer; COUNT, SEED and JOBS apply to each
 
-fuzz-mir: ## Check facts and rewrites on generated Hexagon functions; VERIFY=1 also proves each
+fuzz-mir: fuzz-objects ## Check facts, rewrites and objects of generated Hexagon functions; VERIFY=1 also proves each
 	$(call campaign,functions::,100000)
 
-fuzz-generic: ## The same on generic functions for AArch64 and AMDGPU, before and after legalization
+fuzz-objects: ## Only compile those functions to objects, and compare QEMU with the interpreter
+	$(call campaign,objects::,100000)
+
+fuzz-loops: ## Compare generated loops in C for Hexagon under QEMU with the host
+	$(call campaign,loops::,4000)
+
+fuzz-generic: ## Check facts and rewrites on generic functions for AArch64 and AMDGPU, before and after legalization
 	$(call campaign,combiners::generic,10000)
 
 fuzz-selected: ## The same on selected AArch64
@@ -47,7 +53,7 @@ planted-faults: ## Plant faults in a copy of the source, and see each caught; ON
 
 lint: lint-fuzz
 lint-fuzz:
-	clang-format-22 --style='{ColumnLimit: 110}' --dry-run -Werror passes/tests/fuzz/*.[ch]
+	clang-format-22 --style='{ColumnLimit: 110}' --dry-run -Werror passes/tests/fuzz/*.[ch] passes/tests/fuzz/*/*.[ch]
 	ruff check --no-cache $(PLANT_TOOL)
 	ruff format --no-cache --line-length 110 --check $(PLANT_TOOL)
 	mypy --strict --cache-dir target/mypy $(PLANT_TOOL)

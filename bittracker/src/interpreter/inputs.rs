@@ -85,7 +85,8 @@ impl Inputs {
         self.chosen.iter().map(|(name, &value)| (name.as_str(), value))
     }
 
-    pub(super) fn draw(&self, draw: Draw) -> u64 {
+    /// The value that a run takes for `draw`.
+    pub fn draw(&self, draw: Draw) -> u64 {
         if !self.chosen.is_empty()
             && let Some(&value) = self.chosen.get(&draw.to_string())
         {

@@ -24,6 +24,10 @@ const GAPS: [&[&str]; 6] = [
     &["gpr64(s64) = G_MERGE_VALUES", "gpr(s16)"],
 ];
 
+/// The lines of a crash report that say nothing of its cause.
+const CRASH_FORMULAS: [&str; 5] =
+    ["PLEASE submit", "Stack dump", "Program arguments", "Pass Manager", " 0x0000"];
+
 /// What llc writes for the functions that it takes, and why it refuses the others.
 #[derive(Default)]
 pub struct Outcome {
@@ -33,14 +37,18 @@ pub struct Outcome {
     pub refusals: BTreeMap<u64, String>,
 }
 
-fn invoke(cases: &[&Case], flags: &[&str]) -> Output {
+fn invoke(program: &[&str], cases: &[&Case], flags: &[&str]) -> Output {
     let mut input = tempfile::NamedTempFile::with_suffix(".mir").unwrap();
     input.write_all(file(cases).as_bytes()).unwrap();
     // llc loops for ever on a few functions. At this many seconds of CPU it names the one, and ends.
     let mut llc = Command::new("prlimit");
-    llc.args(["--core=0", &format!("--cpu={}:", 1 + cases.len() / 50), "llc-22"]);
+    llc.args(["--core=0", &format!("--cpu={}:", 1 + cases.len() / 50)]).args(program);
     llc.args(flags).args(["-o", "-"]).arg(input.path()).env("LLVM_DISABLE_SYMBOLIZATION", "1");
-    if !cases[0].stage.is_hexagon() {
+    if cases[0].stage.is_hexagon() {
+        // The assembler takes no notice of a function's attributes.
+        let values: Vec<_> = cases[0].processor.split('"').collect();
+        llc.args([format!("-mcpu={}", values[3]), format!("-mattr={}", values[7])]);
+    } else {
         llc.args(GLOBAL_ISEL);
     }
     let output = llc.output().expect("prlimit must be installed");
@@ -50,13 +58,14 @@ fn invoke(cases: &[&Case], flags: &[&str]) -> Output {
 
 impl Outcome {
     /// A run that fails is repeated in parts: around the function that llc names, or else in halves.
-    fn add(&mut self, cases: &[&Case], flags: &[&str]) {
+    fn add(&mut self, program: &[&str], cases: &[&Case], flags: &[&str]) {
         if cases.is_empty() {
             return;
         }
-        let output = invoke(cases, flags);
+        let output = invoke(program, cases, flags);
         let errors = String::from_utf8_lossy(&output.stderr);
-        if output.status.success() {
+        // The plugin warns when it falls back to the unchanged code.
+        if output.status.success() && !errors.contains("bitopt: warning") {
             for case in cases {
                 let ends =
                     [format!("(in function: f{})", case.seed), format!("fallback path for f{}", case.seed)];
@@ -66,23 +75,29 @@ impl Outcome {
             self.outputs.push(output.stdout);
         } else if let [case] = cases {
             let complaint = errors.find("*** Bad machine code").map_or(&*errors, |start| &errors[start..]);
-            self.refusals.insert(case.seed, complaint.lines().take(6).collect::<Vec<_>>().join("\n"));
+            let lines = complaint.lines().filter(|line| !CRASH_FORMULAS.iter().any(|it| line.contains(it)));
+            self.refusals.insert(case.seed, lines.take(6).collect::<Vec<_>>().join("\n"));
         } else {
             let named =
                 cases.iter().position(|case| errors.contains(&format!("on function '@f{}'", case.seed)));
             let (start, end) = named.map_or((cases.len() / 2, cases.len() / 2), |at| (at, at + 1));
             [&cases[..start], &cases[start..end], &cases[end..]]
                 .iter()
-                .for_each(|part| self.add(part, flags));
+                .for_each(|part| self.add(program, part, flags));
         }
     }
 }
 
 pub fn run(cases: &[Case], flags: &[&str]) -> Outcome {
+    run_with(&["llc-22"], cases, flags)
+}
+
+/// The same, with `program` for llc.
+pub fn run_with(program: &[&str], cases: &[Case], flags: &[&str]) -> Outcome {
     let (mut cases, mut outcome) = (cases.iter().collect::<Vec<_>>(), Outcome::default());
     // llc is several times slower on each function whose processor is not that of the file's first.
     cases.sort_by_key(|case| &case.processor);
-    cases.chunk_by(|a, b| a.processor == b.processor).for_each(|group| outcome.add(group, flags));
+    cases.chunk_by(|a, b| a.processor == b.processor).for_each(|group| outcome.add(program, group, flags));
     outcome
 }
 

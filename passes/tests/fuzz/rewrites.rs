@@ -55,11 +55,15 @@ fn unreadable(check: &'static str) -> impl Fn(ReadError) -> Fault {
 
 /// Runs the passes of `case`, up to `limit` rewrites.
 pub fn optimise(case: &Case, limit: usize) -> Result<Optimised, Fault> {
+    optimise_with(case, &passes(case), limit)
+}
+
+pub fn optimise_with(case: &Case, passes: &str, limit: usize) -> Result<Optimised, Fault> {
     let text = file(&[case]);
     let module = Module::read(&text, &Options::default()).map_err(unreadable("input"))?;
     let (before, source) = module.parse(0).map_err(unreadable("input"))?;
     let (mut after, mut rewrites) = (before.clone(), Rewrites { limit, rules: Vec::new() });
-    Pipeline::parse(&passes(case)).expect("the passes exist").run(&mut after, &mut rewrites);
+    Pipeline::parse(passes).expect("the passes exist").run(&mut after, &mut rewrites);
     let output = Case { document: source.print(&after), ..case.clone() };
     Ok(Optimised { before, after, output, rules: rewrites.rules })
 }

@@ -6,17 +6,13 @@ mod hexagon;
 pub use aarch64::{LINK as AARCH64_LINK, STAGES as AARCH64_STAGES, TextRoute};
 
 use crate::campaign::{Campaign, Fault, Tally, save, wants_reduction};
+use crate::folder::{BITOPT, Folder, PACKAGE, text};
 use crate::stage::Stage;
 use crate::{reduce, require};
 use bitopt::Pipeline;
 use fastrand::Rng;
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
-use tempfile::TempDir;
-
-const PACKAGE: &str = env!("CARGO_MANIFEST_DIR");
-const BITOPT: &str = env!("CARGO_BIN_EXE_bitopt");
+use std::path::Path;
+use std::process::Output;
 
 /// Small programs cost the least for each instruction that reaches the passes.
 const CSMITH: &str = "csmith --concise --no-argc --max-funcs 3 --max-block-depth 3 --max-expr-complexity 8 \
@@ -45,34 +41,12 @@ pub trait Toolchain {
     fn recipe(&self, source: &Path) -> String;
 }
 
-/// A scratch folder in which one program after another is built.
-pub struct Folder(TempDir);
-
 impl Folder {
-    fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    /// The one way to start a program here, since Csmith and QEMU leave files in their working directory.
-    fn run<'w>(&self, words: impl IntoIterator<Item = &'w str>) -> Output {
-        let words: Vec<_> = words.into_iter().collect();
-        let outcome = Command::new(words[0]).args(&words[1..]).current_dir(&self.0).output();
-        outcome.unwrap_or_else(|error| panic!("cannot run {}: {error}", words[0]))
-    }
-
     /// Leaves a file that is named after `source`.
     fn compile(&self, compiler: &[&str], flags: &str, source: &str) -> Output {
         let (flags, headers) = (format!("{CLANG} {flags}"), format!("-I{PACKAGE}/tests/fuzz"));
         self.run(compiler.iter().copied().chain(flags.split(' ')).chain([&headers, source]))
     }
-}
-
-fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).into_owned()
 }
 
 struct Workshop<T> {
@@ -88,7 +62,7 @@ impl<T: Toolchain> Workshop<T> {
 
     /// Makes `source` the present program, and gives what it must print, or why it is of no use.
     fn take(&self, source: &str) -> Result<String, &'static str> {
-        fs::write(self.folder.path("program.c"), source).unwrap();
+        self.folder.write("program.c", source);
         if !self.toolchain.compile_plain(&self.folder) {
             return Err(UNUSABLE[0]);
         }

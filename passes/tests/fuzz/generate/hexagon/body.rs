@@ -93,6 +93,8 @@ pub struct Features {
     pub kill_flags: bool,
     pub debug: bool,
     pub vectors: bool,
+    /// Leaves out the opcodes that only later passes make.
+    pub only_selected: bool,
 }
 
 pub struct Body {
@@ -147,7 +149,10 @@ impl Body {
     pub fn new_reg(&mut self, mut class: RegClass) -> Value {
         if self.features.restricted_classes && self.percent(20) {
             let name = self.one_of(&["generalsubregs", "intregslow8", "generaldoublelow8regs"]);
-            class = HEXAGON.class(name).filter(|&part| HEXAGON.is_subclass(part, class)).unwrap_or(class);
+            // Only the halves of duplexes take the other two.
+            let is_possible = !self.features.only_selected || name == "intregslow8";
+            let fits = |&part: &RegClass| is_possible && HEXAGON.is_subclass(part, class);
+            class = HEXAGON.class(name).filter(fits).unwrap_or(class);
         }
         self.regs.push(Reg { class, block: self.here, is_read: false });
         Value { reg: self.regs.len() - 1, sub: None }
@@ -198,6 +203,22 @@ impl Body {
         let wishes = args.into_iter().chain(std::iter::repeat(Arg::Any));
         let mut line = Line::new(opcode, []);
         line.args = inputs.iter().zip(wishes).map(|(&operand, wish)| self.fit(operand, wish)).collect();
+        // Frame lowering adds only a number to the address of a stack object.
+        if let [Arg::Text(base), offset @ Arg::Text(_), ..] = &mut line.args[..]
+            && base.starts_with("%stack")
+        {
+            *offset = Arg::Imm(0);
+        }
+        // Selection folds an offset into `PS_fi` only below the object's alignment, and `hexinsert` relies on that.
+        if let ("PS_fi", true, [Arg::Text(object), Arg::Imm(offset)]) =
+            (opcode, self.features.only_selected, &mut line.args[..])
+        {
+            *offset %= if object == "%stack.0" { 8 } else { 2 };
+        }
+        // It gives a memop only a short offset.
+        if self.features.only_selected && opcode.contains("memop") {
+            line.args[1] = Arg::Imm(4 * self.rng.i64(0..16));
+        }
         for result in results {
             if let OperandInfo::Reg { class, .. } = *result {
                 line.results.push(self.new_reg(class).reg);
@@ -245,8 +266,11 @@ impl Body {
         }
     }
 
-    /// A read of a register that nothing defines.
-    pub fn undef(&self, class: RegClass) -> Arg {
+    /// A read of a register that nothing defines. Instruction selection gives each a definition.
+    pub fn undef(&mut self, class: RegClass) -> Arg {
+        if self.features.only_selected {
+            return self.define(class, Line::new("IMPLICIT_DEF", [])).into();
+        }
         Arg::Text(format!("undef %no_{name}:{name}", name = HEXAGON.class_info(class).name))
     }
 

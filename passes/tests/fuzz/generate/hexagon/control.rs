@@ -125,7 +125,7 @@ impl Body {
         };
         Arg::Reg(match (&phi.inputs, self.rng.u8(..10)) {
             (Inputs::Countdown, _) if is_back => op!(self, "A2_addi", phi.value, -1),
-            (Inputs::Countdown, _) => op!(self, "A2_tfrsi", self.rng.i64(1..4)),
+            (Inputs::Countdown, _) => op!(self, "A2_tfrsi", self.one_of(&[1, 2, 2, 3, 3, 6])),
             (_, 0..2) if self.features.undefined => return self.undef(class),
             (Inputs::Alike(_), 0..3) if !is_back => self.constant(class, 0),
             (Inputs::Alike(steps), _) => {

@@ -160,6 +160,37 @@ impl Body {
         }
     }
 
+    /// Accesses at far offsets that lie close together, so that LLVM shares their constant extenders.
+    pub fn far_accesses(&mut self) {
+        let (start, base) = (self.one_of(&[4096, 1 << 20, -70_000, 0x7fff_ffe0]), self.base());
+        for _ in 0..self.rng.usize(3..6) {
+            let (family, access, size) = self.one_of(&ACCESSES);
+            let offset = start + size * self.rng.i64(0..4);
+            match self.rng.u8(..8) {
+                0 => op!(self, &format!("{family}4_{access}_ur"), self.word(), self.rng.i64(0..4), offset),
+                1 => op!(self, "A2_addi", self.word(), offset),
+                2 => op!(
+                    self,
+                    self.one_of(&["A2_andir", "A2_orir", "C2_cmpeqi", "M2_mpysmi"]),
+                    self.word(),
+                    start
+                ),
+                _ => op!(self, &format!("{family}2_{access}_io"), base.clone(), offset),
+            };
+        }
+    }
+
+    /// Two words that LLVM may load as a pair, unless their pointers are the two halves of one.
+    pub fn adjacent_words(&mut self) {
+        let aligned = op!(self, "A2_andp", self.pair(), self.constant(DOUBLE_REGS, -8));
+        let low = Value { sub: Some(ISUB_LO), ..aligned };
+        let other = Value { sub: Some(self.one_of(&[ISUB_LO, ISUB_HI])), ..aligned };
+        let bases = [low, other].map(|half| self.copy(INT_REGS, half));
+        let line = self.complete("L2_loadri_io", vec![bases[0].into(), Arg::Imm(0)]);
+        self.push(Line { memory: "(load (s32), align 8)".to_owned(), ..line });
+        op!(self, "L2_loadri_io", bases[1], 4);
+    }
+
     /// Stores numbers, or the parts of one register, side by side.
     pub fn adjacent_stores(&mut self) {
         let (letter, size) = self.one_of(&[('b', 1), ('h', 2), ('h', 2), ('i', 4), ('i', 4)]);
@@ -189,7 +220,8 @@ impl Body {
 
     /// The offsets of `count` neighbouring pieces of `size` bytes, least significant first.
     fn neighbours(&mut self, count: i64, size: i64) -> Vec<i64> {
-        let start = self.one_of(&[0, 0, 0, 8, 4, 2, 1]) / size;
+        let far = self.one_of(&[60, 252, 1020, 2000, 4092, -1028, 100_000]);
+        let start = self.one_of(&[0, 0, 0, 8, 4, 2, 1, far]) / size;
         let mut offsets: Vec<_> = (0..count).map(|piece| (start + piece) * size).collect();
         if self.percent(40) {
             offsets.reverse();

@@ -54,7 +54,10 @@ const IDIOMS: &[(usize, Idiom)] = &[
     (2, Body::predicate_logic),
     (4, Body::extended_load),
     (5, Body::any_store),
-    (2, Body::gather),
+    (3, Body::gather),
+    (1, Body::adjacent_words),
+    (2, Body::far_accesses),
+    (2, Body::shared_number),
     (1, Body::scatter),
     (12, Body::any_opcode),
     (5, Body::repetition),
@@ -66,6 +69,15 @@ const IDIOMS: &[(usize, Idiom)] = &[
 
 /// The function that `seed` gives.
 pub fn case(seed: u64) -> Case {
+    generate(seed, false)
+}
+
+/// One like it, but with only what can reach the passes inside a compiler. The rest of llc takes no other.
+pub fn selected_case(seed: u64) -> Case {
+    generate(seed, true)
+}
+
+fn generate(seed: u64, is_selected: bool) -> Case {
     let mut rng = Rng::with_seed(seed);
     let (cpu, has_vectors) =
         match one_of(&mut rng, &["v55", "v60", "v65", "v67t", "v68", "v68", "v68", "v79"]) {
@@ -94,6 +106,7 @@ pub fn case(seed: u64) -> Case {
          - {{ id: 1, size: 32, alignment: 2 }}\nbody: |\n"
     );
     let mut body = Body::new(rng, &format!("hexagon{cpu}"), &attributes);
+    body.features.only_selected = is_selected;
     body.fill();
     body.print(&mut document).expect("a string takes any text");
     Case {
@@ -120,6 +133,7 @@ impl Body {
                 kill_flags,
                 debug,
                 vectors,
+                only_selected: false,
             },
             blocks: vec![Default::default(); shape.exits.len()],
             shape,

@@ -10,14 +10,33 @@ use std::sync::LazyLock;
 type Opcodes = LazyLock<Vec<&'static OpcodeInfo>>;
 
 static COMPUTATIONS: Opcodes = LazyLock::new(|| defined(|_, definition| definition.branch().is_none()));
+static EXTENDABLE: Opcodes = LazyLock::new(|| {
+    defined(|info, definition| definition.branch().is_none() && info.operands.iter().any(is_extendable))
+});
 pub static BRANCHES: Opcodes = LazyLock::new(|| {
     defined(|info, definition| definition.branch().is_some() && !info.flags.has(OpcodeFlags::BARRIER))
 });
+
+fn is_extendable(operand: &OperandInfo) -> bool {
+    matches!(operand, OperandInfo::Imm(range) if range.extendable)
+}
 
 fn defined(keep: fn(&OpcodeInfo, &Definition) -> bool) -> Vec<&'static OpcodeInfo> {
     let all =
         HEXAGON.opcodes().filter_map(|opcode| Some((HEXAGON.info(opcode), HEXAGON.definition(opcode)?)));
     all.filter(|(info, definition)| keep(info, definition)).map(|(info, _)| info).collect()
+}
+
+/// Whether instruction selection can emit the opcode, for any program that the tests link.
+fn is_selected(info: &OpcodeInfo) -> bool {
+    let is_later_access = ["_ap", "_pr", "_pbr", "gp"].iter().any(|mode| info.name.ends_with(mode));
+    match info.name {
+        name if info.flags.has(OpcodeFlags::BRANCH) => matches!(name, "J2_jumpt" | "J2_jumpf"),
+        name if info.flags.has(OpcodeFlags::LOAD.with(OpcodeFlags::STORE)) => {
+            !is_later_access && !name.contains("loadalign")
+        }
+        _ => true,
+    }
 }
 
 impl Body {
@@ -26,7 +45,11 @@ impl Body {
         let is_vector = |operand: &OperandInfo| matches!(*operand, OperandInfo::Reg { class, .. } if matches!(general(class), HVX_VR | HVX_WR));
         loop {
             let info = self.one_of(opcodes);
-            if self.has(info) && (self.features.vectors || !info.operands.iter().any(is_vector)) {
+            let is_too_late = self.features.only_selected && !is_selected(info);
+            if self.has(info)
+                && !is_too_late
+                && (self.features.vectors || !info.operands.iter().any(is_vector))
+            {
                 return info;
             }
         }
@@ -40,6 +63,21 @@ impl Body {
             info if info.name == "PS_fi" => op!(self, "PS_fi", self.stack_object(), self.rng.i64(0..16)),
             info => op!(self, info.name),
         };
+    }
+
+    /// Several instructions with one large number, or nearly, for which LLVM then shares a register.
+    pub fn shared_number(&mut self) {
+        let number = self.one_of(&[200, 40_000, 65_528, 0x1234_5678, -70_000]);
+        for _ in 0..self.rng.usize(3..6) {
+            let (info, near) = (self.available(&EXTENDABLE), number + self.one_of(&[0, 0, 0, 8, -16]));
+            let inputs = info.operands[info.results.into()..].iter();
+            if info.name != "PS_fi" {
+                self.emit(
+                    info.name,
+                    inputs.map(|it| if is_extendable(it) { near.into() } else { Arg::Any }).collect(),
+                );
+            }
+        }
     }
 
     pub fn opaque(&mut self) {
