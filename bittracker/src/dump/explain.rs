@@ -6,6 +6,7 @@ use super::sheet::{Sheet, Tint, column_width};
 use super::text::write_source;
 use super::{Report, Rewrite};
 use crate::mir::{Inst, VReg};
+use crate::solver::Facts;
 use bitvec::vec::BitVec;
 use rustc_hash::FxHashSet;
 use std::ops::Range;
@@ -75,6 +76,14 @@ impl Report<'_> {
         }
         self.write_known(sheet.end_line().put("  known "), reg, self.all_bits(reg));
         self.write_demand(sheet.end_line().pad(2), reg);
+        if let Some(range) = self.notable_range(reg) {
+            sheet.end_line().pad(2).tinted(Tint::Constant, format_args!("range {range}"));
+        }
+        let sharper =
+            Report { facts: Facts::with_ranges(function, &self.cfg, &self.ranges), ..Report::new(function) };
+        if sharper.facts.cell(reg).valued() != 0 && sharper.facts.cell(reg) != self.facts.cell(reg) {
+            sharper.write_known(sheet.end_line().put("  given the ranges, known "), reg, self.all_bits(reg));
+        }
         sheet.end_line();
     }
 
@@ -174,7 +183,12 @@ impl Report<'_> {
         let code = column + column_width(&labels, WIDEST_FIELD) + 2;
         for ((&inst, mask), label) in readers.iter().zip(&masks).zip(&labels) {
             sheet.pad(2).tinted(Tint::Notable, mask).pad(column).tinted(Tint::Faint, label);
-            sheet.pad(code).put(function.display(inst)).end_line();
+            sheet.pad(code).put(function.display(inst));
+            let range = self.ranges.range_in(function, reg.into(), function.block_of(inst));
+            if self.has_range(reg) && range != self.ranges.range(reg) && range.unsigned().is_some() {
+                sheet.put("  ").tinted(Tint::Constant, format_args!("; range {range} here"));
+            }
+            sheet.end_line();
         }
         if readers.is_empty() {
             sheet.put("  nothing reads it").end_line();

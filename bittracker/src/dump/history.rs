@@ -3,7 +3,7 @@
 use super::json::Json;
 use super::records::rewrite_record;
 use super::{Report, Rewrite, SourceLine};
-use crate::lattice::Cell;
+use crate::lattice::{Cell, Range};
 use crate::mir::{Inst, InstFlags, Operand};
 use crate::target::RegClass;
 use bitvec::vec::BitVec;
@@ -21,6 +21,7 @@ struct Ingredients {
     operands: Vec<Operand>,
     regs: Vec<(RegClass, Vec<Cell>)>,
     demands: Vec<BitVec<u64>>,
+    ranges: Vec<Range>,
     live_edges: Vec<bool>,
 }
 
@@ -38,6 +39,7 @@ impl Ingredients {
                 .map(|reg| (function.class(reg), facts.words(function, reg.into()).collect()))
                 .collect(),
             demands: function.results(inst).map(|reg| demand.bits(function, reg)).collect(),
+            ranges: function.results(inst).map(|reg| report.ranges.range(reg)).collect(),
             live_edges: incoming.map(|from| facts.is_edge_live(from, block)).collect(),
         }
     }

@@ -38,8 +38,9 @@ pub use page::html;
 pub use rewrite::Rewrite;
 pub use text::TextOptions;
 
+use crate::lattice::Range;
 use crate::mir::{Block, Cfg, Function, Inst, Operand, VReg};
-use crate::solver::{Demand, Facts, Forward, View};
+use crate::solver::{Demand, Facts, Forward, Ranges, View};
 use crate::target::Role;
 use bitvec::vec::BitVec;
 
@@ -62,12 +63,13 @@ impl SourceLine {
     }
 }
 
-/// The known bits, demanded bits and executable edges of one function, ready to print.
+/// The known bits, demanded bits, ranges and executable edges of one function, ready to print.
 pub struct Report<'f> {
     function: &'f Function,
     cfg: Cfg,
     facts: Facts,
     demand: Demand,
+    ranges: Ranges,
     source: &'f dyn Fn(Inst) -> Option<SourceLine>,
     extra_columns: Vec<Column<'f>>,
 }
@@ -84,7 +86,8 @@ impl<'f> Report<'f> {
         let cfg = Cfg::new(function);
         let facts = Facts::new(function, &cfg);
         let demand = Demand::new(function, &cfg, &facts);
-        Self { function, cfg, facts, demand, source: &|_| None, extra_columns: Vec::new() }
+        let ranges = Ranges::new(function, &cfg, &facts);
+        Self { function, cfg, facts, demand, ranges, source: &|_| None, extra_columns: Vec::new() }
     }
 
     /// Shows instructions with the line that `source` gives for them.
@@ -106,6 +109,18 @@ impl<'f> Report<'f> {
     /// The instructions of `block` that are shown. Debug instructions would bury the code, and affect no fact.
     fn insts(&self, block: Block) -> impl Iterator<Item = Inst> {
         self.function.insts(block).filter(|&inst| self.function.role(inst) != Role::Debug)
+    }
+
+    /// Whether `reg` is a number, and not a vector.
+    fn has_range(&self, reg: VReg) -> bool {
+        self.function.width(reg) <= 64 && self.function.class(reg).ty().is_none_or(|ty| !ty.is_vector())
+    }
+
+    /// The range of `reg`, if that says more than its known bits do.
+    fn notable_range(&self, reg: VReg) -> Option<Range> {
+        let range = self.ranges.range(reg);
+        (self.has_range(reg) && range.unsigned().is_some() && range != Range::of_cell(self.facts.cell(reg)))
+            .then_some(range)
     }
 
     /// If `inst` is a PHI, the block from which its operand at `index` comes.

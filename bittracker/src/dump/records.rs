@@ -5,6 +5,7 @@ use super::json::Json;
 use super::notation::{Content, Segment, ranges};
 use super::sheet::Sheet;
 use super::{Report, Rewrite};
+use crate::lattice;
 use crate::mir::{Block, Inst, VReg};
 use crate::semantics::word_count;
 use bitvec::slice::BitSlice;
@@ -52,6 +53,7 @@ impl Report<'_> {
             .with("known", Sheet::plain(|sheet| self.write_known(sheet, reg, all)))
             .with("cell", Json::array(segments.iter().rev().map(|it| self.segment_record(it))))
             .with("demanded", mask_record(&self.demand.bits(self.function, reg)))
+            .with_some("range", self.notable_range(reg).and_then(bounds_record))
             .with("causes", Json::array(self.cause_records(reg)))
     }
 
@@ -110,6 +112,17 @@ impl Report<'_> {
 
 fn range_record(bits: &Range<u32>) -> Json {
     Json::array([bits.start, bits.end - 1])
+}
+
+/// The numbers are strings, because they may have more than 53 bits.
+fn bounds_record(range: lattice::Range) -> Option<Json> {
+    let (unsigned, signed) = (range.unsigned()?, range.signed()?);
+    let unsigned = Json::array([unsigned.start(), unsigned.end()].map(u64::to_string));
+    Some(
+        Json::object()
+            .with("unsigned", unsigned)
+            .with("signed", Json::array([signed.start(), signed.end()].map(i64::to_string))),
+    )
 }
 
 fn mask_record(mask: &BitSlice<u64>) -> Json {

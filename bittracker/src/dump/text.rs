@@ -109,6 +109,9 @@ impl Report<'_> {
     }
 
     fn write_extra_columns(&self, sheet: &mut Sheet, reg: VReg) {
+        if let Some(range) = self.notable_range(reg) {
+            sheet.put("  ").tinted(Tint::Constant, format_args!("range {range}"));
+        }
         for column in &self.extra_columns {
             if let Some(value) = (column.describe)(reg) {
                 sheet.put("  ").tinted(Tint::Notable, format_args!("{} {value}", column.name));

@@ -102,7 +102,7 @@ impl Cell {
     }
 
     /// The top bits that all numbers from `least` to `most` share.
-    fn between(least: u64, most: u64, width: u32) -> Self {
+    pub(super) fn between(least: u64, most: u64, width: u32) -> Self {
         let shared = !low_mask(bit_length(least ^ most));
         Self::known(!least & shared, least & shared, width)
     }

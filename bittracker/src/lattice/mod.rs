@@ -1,4 +1,4 @@
-//! What is known about each bit of a register.
+//! The domains, each with a transfer for every operation of the algebra: known bits, demanded bits and [ranges](Range).
 //!
 //! A bit is 0, 1, or *bit k of register R*, plain or inverted. A bit of which nothing is known names
 //! itself, and is the *origin* of every copy of it. A name never points to another name, and among equal
@@ -15,10 +15,12 @@ mod known;
 mod layer;
 mod logic;
 mod naming;
+mod range;
 mod transfer;
 
 pub use bit::Bit;
 pub use cell::{Cell, Run};
 pub use layer::Layer;
 pub(crate) use naming::{is_temporary, temporary};
+pub use range::Range;
 pub use transfer::Transfer;

@@ -56,6 +56,14 @@ impl Cell {
         }
     }
 
+    /// Takes the constants of `known` at the positions that have no value, or only a temporary name.
+    pub(crate) fn learn(&mut self, known: &Self) {
+        let temporaries = self.layers.iter().filter(|layer| is_temporary(layer.reg));
+        let learnt = temporaries.fold(!self.valued(), |open, layer| open | layer.mask) & known.constants();
+        *self = self.restricted(!learnt);
+        self.take(known, learnt, false);
+    }
+
     /// Forgets the names that `keep` refuses.
     pub(crate) fn retain_names(&mut self, mut keep: impl FnMut(VReg) -> bool) {
         self.layers.retain(|layer| keep(layer.reg));

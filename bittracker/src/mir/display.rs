@@ -22,7 +22,7 @@ pub(super) const REGISTER_WORDS: [(&str, RegFlags); 10] = [
 
 impl Operand {
     /// How a register is accessed. Other operands have no flags.
-    pub(super) fn reg_flags(&self) -> RegFlags {
+    pub(crate) fn reg_flags(&self) -> RegFlags {
         match *self {
             Self::Reg { flags, .. } | Self::Physical { flags, .. } => flags,
             _ => RegFlags::NONE,

@@ -8,6 +8,7 @@ mod algebra;
 mod concrete;
 mod once;
 mod reading;
+mod relation;
 pub mod smt;
 mod vector;
 mod writer;
@@ -16,6 +17,7 @@ pub use algebra::{Definition, Node, NodeId, Op, Operation, Store};
 pub use concrete::{low_mask, sign_extend};
 pub(crate) use once::written_once;
 pub use reading::Goal;
+pub use relation::{Order, Relation};
 pub(crate) use vector::Lanes;
 pub use vector::{
     Computation, Field, LaneInput, LaneMap, OperandWord, VectorDefinition, word_count, word_width,

@@ -1,7 +1,7 @@
 //! What a domain gives the solvers.
 
 use crate::mir::{Block, Cfg, Function, Inst, Operand, VReg, Value};
-use crate::semantics::{Computation, NodeId, Operation};
+use crate::semantics::{Computation, NodeId, Operation, Relation};
 use std::fmt::Debug;
 
 /// A domain: what an analysis can say of a value of 1 to 64 bits.
@@ -51,6 +51,10 @@ pub trait Forward: Analysis {
     /// `Poison` or `Promise`. These say nothing of the result's value, and leaving them out saves time.
     const READS_EVERY_ARGUMENT: bool = true;
 
+    /// Whether the solver finds the comparisons that hold at each read of a register, and calls [`refine`](Self::refine).
+    /// An update then solves the function anew.
+    const REFINES: bool = false;
+
     /// The result of `operation` on `args`. It is never an `Operand`, and a number is a `Const`.
     fn transfer(&self, operation: &Operation, args: &[&Self::Value]) -> Self::Value;
 
@@ -64,6 +68,9 @@ pub trait Forward: Analysis {
     fn decide(&self, _condition: &Self::Value) -> Option<bool> {
         None
     }
+
+    /// Narrows `value` where it has `relation` to `other`: below a branch, on an edge into a PHI, or in an arm of a select.
+    fn refine(&self, _value: &mut Self::Value, _relation: Relation, _other: &Self::Value) {}
 
     /// Adjusts an operand's value as it becomes `node` of a definition.
     fn read(&self, _node: NodeId, _value: &mut Self::Value) {}
@@ -106,6 +113,9 @@ pub struct Phi<'a, V> {
     pub descents: u32,
     /// The values so far, by register, as [`ForwardSolution::value`](super::ForwardSolution::value) gives them.
     pub values: &'a [V],
+    /// If the analysis [refines](Forward::REFINES): a few values with which the PHI, or an input on a back edge, is
+    /// compared. A widening does well to stop at them.
+    pub thresholds: &'a [V],
 }
 
 impl<V> Phi<'_, V> {

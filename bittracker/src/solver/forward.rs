@@ -4,6 +4,7 @@
 //! passes a PHI that only descends. If the work passes a bound that is linear in the function's size, the solver starts
 //! again with those PHIs unknown and every edge live.
 
+use super::conditions::Conditions;
 use super::phi::Round;
 use super::row::Row;
 use super::solution::Scratch;
@@ -22,6 +23,9 @@ impl<V: Clone + PartialEq> ForwardSolution<V> {
     /// Solves `function`.
     pub fn new<A: Forward<Value = V>>(analysis: &A, function: &Function, cfg: &Cfg) -> Self {
         let mut solution = Self::default();
+        if A::REFINES {
+            solution.conditions = Conditions::new(function, cfg);
+        }
         let mut solver = Solver::new(analysis, function, cfg, &mut solution, false);
         solver.restart();
         solver.finish(SPARE_WORK);
@@ -37,6 +41,11 @@ impl<V: Clone + PartialEq> ForwardSolution<V> {
         cfg: &Cfg,
         edited: impl IntoIterator<Item = Inst>,
     ) {
+        if A::REFINES {
+            *self = Self::new(analysis, function, cfg);
+            self.scratch.changed.extend(function.regs());
+            return self.scratch.revisited.extend((0..function.inst_count()).map(Inst::new));
+        }
         let new_regs = (self.values.len()..function.regs().len()).map(VReg::new);
         self.values.extend(new_regs.map(|reg| analysis.unknown(function.width(reg).min(64))));
         let mut solver = Solver::new(analysis, function, cfg, self, true);
@@ -232,7 +241,19 @@ impl<'a, A: Forward> Solver<'a, A> {
         };
         let descents =
             if round == Round::Later { self.scratch.descents.get(&reg).copied().unwrap_or(0) } else { 0 };
-        let phi = Phi { function, cfg, inst, reg, low: 0, descents, values: &self.solution.values };
+        let phi = Phi {
+            function,
+            cfg,
+            inst,
+            reg,
+            low: 0,
+            descents,
+            values: &self.solution.values,
+            thresholds: &[],
+        };
+        let thresholds =
+            if A::REFINES && round == Round::Later { self.view().thresholds(&phi) } else { Vec::new() };
+        let phi = Phi { thresholds: &thresholds, ..phi };
         let has_changed = if function.width(reg) <= 64 {
             let old = (round == Round::Later).then(|| self.solution.value(reg));
             self.store(reg, self.view().phi_word(&phi, round, old), inst, is_first)
@@ -289,6 +310,11 @@ impl<'a, A: Forward> Solver<'a, A> {
         }
         if !is_first {
             self.mark_uses(reg, def);
+        }
+        if A::REFINES && !is_first {
+            for dependent in self.solution.conditions.dependents(reg).to_vec() {
+                self.mark_uses(dependent, def);
+            }
         }
     }
 

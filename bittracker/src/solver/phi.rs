@@ -1,8 +1,9 @@
 //! The value of a PHI: the meet of its inputs on live edges.
 
+use super::comparisons::{Comparison, Side};
 use super::row::Row;
 use super::{Forward, Phi, View};
-use crate::mir::Operand;
+use crate::mir::{Block, Operand};
 use crate::semantics::{word_count, word_width};
 
 /// Where a PHI stands.
@@ -22,8 +23,12 @@ impl<A: Forward> View<'_, A> {
         let (analysis, index) = (self.analysis, phi.low / 64);
         let width = word_width(self.function.width(phi.reg), index);
         let mut shared: Option<A::Value> = None;
-        for input in self.live_inputs(phi) {
-            let value = self.operand(phi.inst, input, index, width);
+        for (input, from) in self.live_inputs(phi) {
+            let mut value = self.operand(phi.inst, input, index, width);
+            if let Some(read) = self.refinable(input, width) {
+                self.refine(read, &mut value, self.solution.conditions.in_block(from, read));
+                self.refine(read, &mut value, self.solution.conditions.on_edge(from, phi.block()));
+            }
             shared = Some(match shared.as_ref().or(old) {
                 Some(shared) => analysis.meet(shared, &value),
                 None => value,
@@ -42,7 +47,7 @@ impl<A: Forward> View<'_, A> {
             let repeats = index > 0
                 && word_width(width, index) == 64
                 && (round != Round::Later || self.continues(&own, index))
-                && self.live_inputs(&phi).all(|input| self.continues(input, index));
+                && self.live_inputs(&phi).all(|(input, _)| self.continues(input, index));
             if !repeats {
                 phi.low = 64 * index;
                 let old = (round == Round::Later).then(|| self.word(phi.reg, index));
@@ -52,9 +57,25 @@ impl<A: Forward> View<'_, A> {
         row
     }
 
-    fn live_inputs(&self, phi: &Phi<A::Value>) -> impl Iterator<Item = &Operand> + use<'_, A> {
+    /// What [`Phi::thresholds`] is to be. A register that has not been reached has no value to give.
+    pub(super) fn thresholds(&self, phi: &Phi<A::Value>) -> Vec<A::Value> {
+        let regs = phi.looping_inputs().take(4).map(|input| input.reg).chain([phi.reg]);
+        let comparisons = regs.flat_map(|reg| self.solution.conditions.partners(reg));
+        let width = self.function.width(phi.reg);
+        let has_value = |comparison: &&Comparison| match comparison.other {
+            Side::Value(other) => self
+                .function
+                .def(other.reg)
+                .is_some_and(|def| self.solution.is_reached(self.function.block_of(def))),
+            Side::Number(_) => true,
+        };
+        let alike = comparisons.filter(|comparison| self.function.width(comparison.value) == width);
+        alike.filter(has_value).map(|comparison| self.other_side(comparison)).collect()
+    }
+
+    fn live_inputs(&self, phi: &Phi<A::Value>) -> impl Iterator<Item = (&Operand, Block)> + use<'_, A> {
         let block = phi.block();
         let inputs = self.function.phi_inputs(phi.inst);
-        inputs.filter(move |input| self.solution.is_edge_live(input.1, block)).map(|input| input.0)
+        inputs.filter(move |input| self.solution.is_edge_live(input.1, block))
     }
 }

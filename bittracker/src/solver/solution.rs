@@ -1,5 +1,6 @@
 //! The result of a forward analysis.
 
+use super::conditions::Conditions;
 use super::row::Row;
 use super::work_list::WorkList;
 use crate::mir::{Block, Inst, VReg};
@@ -18,6 +19,8 @@ pub struct ForwardSolution<V> {
     pub(super) reached: FixedBitSet,
     /// By block.
     pub(super) dead_exits: Vec<DeadExits>,
+    /// Empty unless the analysis refines.
+    pub(super) conditions: Conditions,
     /// It is kept, so that an update need not set up anything in proportion to the function.
     pub(super) scratch: Scratch<V>,
 }
@@ -35,8 +38,8 @@ pub(super) struct Scratch<V> {
 
 impl<V> Default for ForwardSolution<V> {
     fn default() -> Self {
-        let (values, rows, reached, dead_exits, scratch) = Default::default();
-        Self { values, rows, reached, dead_exits, scratch }
+        let (values, rows, reached, dead_exits, conditions, scratch) = Default::default();
+        Self { values, rows, reached, dead_exits, conditions, scratch }
     }
 }
 

@@ -1,8 +1,9 @@
 //! Reads operands and instructions in a forward solution.
 
+use super::comparisons::{Comparison, Side};
 use super::row::Row;
 use super::{Forward, ForwardSolution};
-use crate::mir::{Function, Inst, Operand, VReg, Value};
+use crate::mir::{Block, Function, Inst, Operand, VReg, Value};
 use crate::semantics::{Computation, Goal, Op, Operation, low_mask, word_count, word_width};
 
 /// A [`ForwardSolution`] with its analysis and its function.
@@ -27,6 +28,14 @@ impl<A: Forward> View<'_, A> {
     pub fn word(&self, value: impl Into<Value>, index: u32) -> A::Value {
         let value = value.into();
         self.part(value, index, word_width(self.function.width(value), index))
+    }
+
+    /// The value of a register or subregister of at most 64 bits in `block`, where the branches that lead there may have
+    /// [refined](Forward::refine) it.
+    pub fn value_in(&self, value: Value, block: Block) -> A::Value {
+        let mut known = self.word(value, 0);
+        self.refine(value, &mut known, self.solution.conditions.in_block(block, value));
+        known
     }
 
     /// The arguments of each `op` that `inst` performs, such as the addresses of its loads. One that never runs performs
@@ -100,12 +109,59 @@ impl<A: Forward> View<'_, A> {
             return self.part(value, index, width);
         }
         match self.function.number(operand) {
-            Some(number) => {
-                let number = number as u64 & low_mask(width);
-                self.analysis.transfer(&Operation::new(Op::Const(number), width, width), &[])
-            }
+            Some(number) => self.constant(number as u64, width),
             None => self.analysis.external(inst, operand, width),
         }
+    }
+
+    #[inline]
+    fn constant(&self, number: u64, width: u32) -> A::Value {
+        self.analysis.transfer(&Operation::new(Op::Const(number & low_mask(width)), width, width), &[])
+    }
+
+    /// The value of the other side of `comparison`.
+    pub(super) fn other_side(&self, comparison: &Comparison) -> A::Value {
+        match comparison.other {
+            Side::Value(other) => self.word(other, 0),
+            Side::Number(number) => self.constant(number, self.function.width(comparison.value)),
+        }
+    }
+
+    /// Narrows what is `known` of all of `value` by those `comparisons` that are about it.
+    pub(super) fn refine(&self, value: Value, known: &mut A::Value, comparisons: &[Comparison]) {
+        for comparison in comparisons.iter().filter(|comparison| comparison.value == value) {
+            self.analysis.refine(known, comparison.relation, &self.other_side(comparison));
+        }
+    }
+
+    /// The value that `operand` reads, if the analysis refines and `width` bits are all of that.
+    #[inline]
+    pub(super) fn refinable(&self, operand: &Operand, width: u32) -> Option<Value> {
+        if A::REFINES { operand.input().filter(|&value| self.function.width(value) == width) } else { None }
+    }
+
+    /// The transfer of a select, each of whose arms is refined by the condition that chooses it.
+    fn select(
+        &self,
+        inst: Inst,
+        computation: Computation,
+        select: &Operation,
+        args: &[&A::Value],
+    ) -> A::Value {
+        let Some(comparisons) = self.solution.conditions.in_arms(inst, select.node) else {
+            return self.analysis.transfer(select, args);
+        };
+        let [then, otherwise] = [0, 1].map(|arm| {
+            let mut known = args[1 + arm].clone();
+            if let Op::Operand(position) = computation.definition.node(select.args()[1 + arm]).op
+                && let Some(value) =
+                    self.refinable(&self.function.operands(inst)[usize::from(position)], select.width)
+            {
+                self.refine(value, &mut known, &comparisons[arm]);
+            }
+            known
+        });
+        self.analysis.transfer(select, &[args[0], &then, &otherwise])
     }
 
     /// Whether what is known of the word at `index` of `operand` is what is known of the word below it,
@@ -151,9 +207,19 @@ impl<A: Forward> View<'_, A> {
             nodes,
             || analysis.unvisited(1),
             |operation, args| {
-                let Op::Operand(index) = operation.op else { return analysis.transfer(operation, args) };
-                let input = computation.input(index.into());
+                let input = match operation.op {
+                    Op::Operand(index) => computation.input(index.into()),
+                    Op::Select if A::REFINES => return self.select(inst, computation, operation, args),
+                    _ => return analysis.transfer(operation, args),
+                };
                 let mut value = self.operand(inst, &operands[input.operand], input.word, operation.width);
+                if let Some(read) = self.refinable(&operands[input.operand], operation.width) {
+                    self.refine(
+                        read,
+                        &mut value,
+                        self.solution.conditions.in_block(self.function.block_of(inst), read),
+                    );
+                }
                 analysis.read(operation.node, &mut value);
                 value
             },

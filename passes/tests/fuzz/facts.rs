@@ -1,12 +1,12 @@
-//! Checks what the two solvers say of a function: against its runs, and against the rules of the lattice.
+//! Checks what the analyses say of a function: against its runs, and against the rules of the lattice.
 
 use crate::campaign::Fault;
 use crate::require;
-use bittracker::interpreter::{Bits, Inputs, Observed, Program};
+use bittracker::interpreter::{Bits, Inputs, Observed, Program, Trace};
 use bittracker::lattice::{Bit, Cell, Transfer};
 use bittracker::mir::{Block, Cfg, Function, Inst, Operand, VReg, Value};
 use bittracker::semantics::{Computation, OperandWord, low_mask, word_count, word_width};
-use bittracker::solver::{Demand, Facts};
+use bittracker::solver::{Demand, Facts, Ranges};
 use bittracker::target::generic::{G_BITCAST, G_CONSTANT, G_MERGE_VALUES, G_XOR};
 use bittracker::target::hexagon::HVX_VR;
 use bittracker::target::{RegClass, Role, Type};
@@ -38,8 +38,12 @@ pub fn check(program: &Program, rng: &mut Rng) -> Result<(), Fault> {
             check_induction(function, &facts, &mut transfer, inst)?;
         }
     }
-    for _ in 0..3 {
-        check_run(program, &facts, &Inputs::new(rng.u64(..)))?;
+    let ranges = Ranges::new(function, &cfg, &facts);
+    let sharper = Facts::with_ranges(function, &cfg, &ranges);
+    for facts in [&facts, &facts, &facts, &sharper] {
+        let inputs = Inputs::new(rng.u64(..));
+        check_run(program, facts, &inputs)?;
+        check_ranges(program, &ranges, &inputs)?;
     }
     let scrambled = scramble(function, &Demand::new(function, &cfg, &facts), rng);
     let scrambled = Program::new(&scrambled);
@@ -148,11 +152,44 @@ fn check_run(program: &Program, facts: &Facts, inputs: &Inputs) -> Result<(), Fa
         }
     });
     require!(contradiction.is_none(), "known bits", "{}", contradiction.unwrap_or_default());
-    for jump in trace.events.iter().filter(|event| event.observed == Observed::Jump) {
-        let (from, to) = (jump.block, Block::new(jump.bits.value as usize));
+    for (from, to) in jumps(&trace) {
         require!(facts.is_edge_live(from, to), "dead edges", "the edge from {from:?} to {to:?} is taken");
     }
     Ok(())
+}
+
+/// Each result lies in its range, each input in the range that it has in that block, and no dead edge is taken. Nothing
+/// is claimed of a value that is undefined or poison.
+fn check_ranges(program: &Program, ranges: &Ranges, inputs: &Inputs) -> Result<(), Fault> {
+    let (function, mut contradiction) = (program.function(), None);
+    let trace = program.watch(inputs, RUN_LIMIT, |reg, values: &[Bits]| {
+        let Some(inst) = function.def(reg) else { return };
+        let read = function
+            .operands(inst)
+            .iter()
+            .filter_map(Operand::input)
+            .filter(|_| function.role(inst) != Role::Phi);
+        for value in
+            read.chain([reg.into()]).filter(|&it| function.width(it.reg) <= 64 && function.is_tracked(it))
+        {
+            let (bits, (low, width)) = (values[value.reg.index()], function.span(value));
+            let range = ranges.range_in(function, value, function.block_of(inst));
+            if bits.undefined | bits.poison == 0 && !range.contains(bits.value >> low & low_mask(width)) {
+                let (name, place) = (function.display_value(value), function.display(inst));
+                contradiction.get_or_insert_with(|| format!("{name} of {bits} is not in {range} at {place}"));
+            }
+        }
+    });
+    require!(contradiction.is_none(), "ranges", "{}", contradiction.unwrap_or_default());
+    for (from, to) in jumps(&trace) {
+        require!(ranges.is_edge_live(from, to), "ranges", "the edge from {from:?} to {to:?} is taken");
+    }
+    Ok(())
+}
+
+fn jumps(trace: &Trace) -> impl Iterator<Item = (Block, Block)> {
+    let jumps = trace.events.iter().filter(|event| event.observed == Observed::Jump);
+    jumps.map(|jump| (jump.block, Block::new(jump.bits.value as usize)))
 }
 
 /// A copy of `function` in which undemanded bits are flipped as soon as they are written. It is only for the

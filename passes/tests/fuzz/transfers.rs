@@ -1,12 +1,12 @@
-//! The two abstract readings of every defined opcode, against its concrete one.
+//! The abstract readings of every defined opcode, against its concrete one.
 
 use crate::campaign::{Campaign, Fault, guarded};
 use crate::facts::claimed;
 use crate::numbers::{immediate, mask, number, percent, position};
 use crate::require;
-use bittracker::lattice::{Bit, Cell, Transfer};
+use bittracker::lattice::{Bit, Cell, Range, Transfer};
 use bittracker::mir::VReg;
-use bittracker::semantics::{Definition, Op};
+use bittracker::semantics::{Definition, Goal, Op};
 use bittracker::target::{OpcodeInfo, OperandInfo, Target};
 use fastrand::Rng;
 
@@ -115,6 +115,7 @@ fn check(opcode: Defined, rng: &mut Rng, transfer: &mut Transfer) -> Result<(), 
             let wrong = claimed(cell, |reg, _| origins[reg.index()]) ^ values[id.index()];
             require!(wrong == 0, "known bits", "bits {wrong:#x} of {cell:x?} are wrong for {}", context());
         }
+        check_ranges(definition, &operands, &values, rng)?;
         let branch = definition.branch().map(|id| values[id.index()] != 0);
         require!(taken.is_none() || taken == branch, "known bits", "the branch is wrong for {}", context());
 
@@ -130,6 +131,36 @@ fn check(opcode: Defined, rng: &mut Rng, transfer: &mut Transfer) -> Result<(), 
             "demanded bits",
             "{flipped:x?} differs from {}, with demands {demanded:x?}",
             context()
+        );
+    }
+    Ok(())
+}
+
+/// Each node's value lies in the range that follows from random ranges round the `operands`.
+fn check_ranges(
+    definition: &Definition,
+    operands: &[u64],
+    values: &[u64],
+    rng: &mut Rng,
+) -> Result<(), Fault> {
+    let mut ranges = Vec::new();
+    definition.read_forward(
+        Goal::Everything,
+        &mut ranges,
+        || Range::empty(1),
+        |operation, args| {
+            let Op::Operand(position) = operation.op else { return Range::transfer(operation, args) };
+            let value = i128::from(operands[usize::from(position)]);
+            let [below, above] =
+                [(); 2].map(|()| i128::from(rng.u64(..).unbounded_shr(rng.u32(64 - operation.width..72))));
+            Range::between(value - below, value + above, operation.width)
+        },
+    );
+    for ((node, range), &value) in definition.nodes().iter().zip(&ranges).zip(values) {
+        require!(
+            range.contains(value),
+            "ranges",
+            "{value:#x} is not in {range} for {node:?} on {operands:x?}"
         );
     }
     Ok(())

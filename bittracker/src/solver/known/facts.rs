@@ -1,6 +1,6 @@
 //! The known bits of one function.
 
-use super::{KnownBits, arguments, external};
+use super::{Assumed, KnownBits, arguments, external};
 use crate::lattice::Cell;
 use crate::mir::{Block, Cfg, Function, Inst, Operand, VReg, Value};
 use crate::semantics::{OperandWord, word_count, word_width};
@@ -22,15 +22,19 @@ pub struct Facts {
 impl Facts {
     /// Solves `function`.
     pub fn new(function: &Function, cfg: &Cfg) -> Self {
+        Self::assuming(function, cfg, None)
+    }
+
+    pub(in crate::solver) fn assuming(function: &Function, cfg: &Cfg, assumed: Option<Assumed>) -> Self {
         let arguments = arguments::extended_arguments(function);
-        let solution = ForwardSolution::new(&KnownBits { arguments: &arguments }, function, cfg);
+        let solution = ForwardSolution::new(&KnownBits { arguments: &arguments, assumed }, function, cfg);
         Self { solution, arguments }
     }
 
     /// Brings the facts up to date after edits. `edited` lists each instruction that is new or has a new
     /// operand. The work is in proportion to what changes, but what a loop has lost it does not regain.
     pub fn update(&mut self, function: &Function, cfg: &Cfg, edited: impl IntoIterator<Item = Inst>) {
-        self.solution.update(&KnownBits { arguments: &self.arguments }, function, cfg, edited);
+        self.solution.update(&KnownBits { arguments: &self.arguments, assumed: None }, function, cfg, edited);
     }
 
     /// The registers whose cells the last update changed. One may be listed more than once.
@@ -63,7 +67,7 @@ impl Facts {
     pub fn word(&self, function: &Function, value: Value, index: u32) -> Cell {
         let (low, width) = function.span(value);
         if function.width(value.reg) > 64 || !function.is_tracked(value) {
-            self.solution.view(&KnownBits { arguments: &[] }, function).word(value, index)
+            self.solution.view(&KnownBits { arguments: &[], assumed: None }, function).word(value, index)
         } else {
             self.cell(value.reg).slice(low, word_width(width, index))
         }

@@ -15,6 +15,20 @@ use crate::semantics::{NodeId, Operation, low_mask};
 struct KnownBits<'f> {
     /// The cell of each copy that reads an extended argument, sorted.
     arguments: &'f [(Inst, Cell)],
+    assumed: Option<Assumed<'f>>,
+}
+
+/// Gives the constant bits of a register of at most 64 bits that another analysis has found.
+pub(super) type Assumed<'f> = &'f dyn Fn(VReg) -> Cell;
+
+impl KnownBits<'_> {
+    /// Puts the assumed constants in the places of `cell` where `reg` would be its own origin.
+    #[inline]
+    fn add_assumed(&self, reg: VReg, cell: &mut Cell) {
+        if let Some(assumed) = self.assumed {
+            cell.learn(&assumed(reg));
+        }
+    }
 }
 
 impl Analysis for KnownBits<'_> {
@@ -67,6 +81,7 @@ impl Forward for KnownBits<'_> {
 
     #[inline]
     fn assign(&self, reg: VReg, low: u32, cell: &mut Cell) {
+        self.add_assumed(reg, cell);
         cell.adopt(reg);
         cell.name_rest(reg, 0);
         if low != 0 {
@@ -75,11 +90,11 @@ impl Forward for KnownBits<'_> {
     }
 
     fn assign_phi(&self, phi: &Phi<Cell>, cell: &mut Cell) {
-        phi::keep_dominating_names(phi, cell);
+        self.keep_dominating_names(phi, cell);
     }
 
     fn widen(&self, phi: &Phi<Cell>, old: Option<&Cell>, new: Cell) -> Cell {
-        phi::widen(phi, old, new)
+        self.widened(phi, old, new)
     }
 
     fn advance(&self, function: &Function, cell: &mut Cell, words: u32) {

@@ -1,5 +1,6 @@
 //! The known bits of a PHI.
 
+use super::KnownBits;
 use crate::lattice::{Cell, is_temporary};
 use crate::mir::{Function, VReg, Value};
 use crate::semantics::{Op, low_mask};
@@ -8,41 +9,44 @@ use crate::solver::Phi;
 /// After this many descents, a PHI loses whole bytes at a time.
 const PATIENCE: u32 = 3;
 
-/// A name whose definition does not strictly dominate the PHI's block may mean an earlier iteration, so it says which
-/// bits are equal, and no more.
-pub(super) fn keep_dominating_names(phi: &Phi<Cell>, cell: &mut Cell) {
-    let (function, block) = (phi.function, phi.block());
-    let repeats = cell.repeats();
-    cell.retain_names(|name| {
-        !is_temporary(name)
-            && function.def(name).is_some_and(|def| phi.cfg.inst_dominates_block(function, def, block))
-    });
-    name_rest(phi, cell, repeats);
-}
-
-/// `cell` must not yet name the PHI.
-fn name_rest(phi: &Phi<Cell>, cell: &mut Cell, repeats: u64) {
-    cell.name_rest(phi.reg, repeats);
-    if phi.low != 0 {
-        cell.move_names(phi.low, |name| name == phi.reg);
+impl KnownBits<'_> {
+    /// A name whose definition does not strictly dominate the PHI's block may mean an earlier iteration, so it says which
+    /// bits are equal, and no more.
+    pub(super) fn keep_dominating_names(&self, phi: &Phi<Cell>, cell: &mut Cell) {
+        let (function, block) = (phi.function, phi.block());
+        let repeats = cell.repeats();
+        cell.retain_names(|name| {
+            !is_temporary(name)
+                && function.def(name).is_some_and(|def| phi.cfg.inst_dominates_block(function, def, block))
+        });
+        self.name_rest(phi, cell, repeats);
     }
-}
 
-pub(super) fn widen(phi: &Phi<Cell>, old: Option<&Cell>, mut new: Cell) -> Cell {
-    let doomed = match old {
-        // A counter would lose one bit in each round, so it starts without the bits that its step reaches.
-        None => {
-            let steps = phi.looping_inputs().filter_map(|input| step(phi.function, phi.reg, input));
-            !low_mask(steps.map(i64::trailing_zeros).min().unwrap_or(64))
+    /// `cell` must not yet name the PHI.
+    fn name_rest(&self, phi: &Phi<Cell>, cell: &mut Cell, repeats: u64) {
+        self.add_assumed(phi.reg, cell);
+        cell.name_rest(phi.reg, repeats);
+        if phi.low != 0 {
+            cell.move_names(phi.low, |name| name == phi.reg);
         }
-        Some(old) => next_to_go(phi, new.naming(phi.reg), old.naming(phi.reg)),
-    };
-    if doomed != 0 {
-        let repeats = new.repeats() & !doomed;
-        new = new.restricted(!doomed & !new.naming(phi.reg));
-        name_rest(phi, &mut new, repeats);
     }
-    new
+
+    pub(super) fn widened(&self, phi: &Phi<Cell>, old: Option<&Cell>, mut new: Cell) -> Cell {
+        let doomed = match old {
+            // A counter would lose one bit in each round, so it starts without the bits that its step reaches.
+            None => {
+                let steps = phi.looping_inputs().filter_map(|input| step(phi.function, phi.reg, input));
+                !low_mask(steps.map(i64::trailing_zeros).min().unwrap_or(64))
+            }
+            Some(old) => next_to_go(phi, new.naming(phi.reg), old.naming(phi.reg)),
+        };
+        if doomed != 0 {
+            let repeats = new.repeats() & !doomed;
+            new = new.restricted(!doomed & !new.naming(phi.reg));
+            self.name_rest(phi, &mut new, repeats);
+        }
+        new
+    }
 }
 
 /// The bits that later rounds would probably lose, given those that are unknown now and were before.

@@ -45,10 +45,13 @@ fn second_operand<'w>(form: Form<'w>, suffix: &str, is_sum: bool) -> Option<Term
     }
 }
 
-/// `a + b` or `a - b`, and its flags.
+/// `a + b` or `a - b`, and its flags. Those of a difference are written as the compares that a branch will read them for.
 pub(super) fn sum<'w>(a: Term<'w>, b: Term<'w>, subtracts: bool) -> (Term<'w>, Term<'w>) {
-    let (value, carry, added) = if subtracts { (a - b, !a.ult(b), !b) } else { (a + b, (a + b).ult(a), b) };
-    (value, flags_of(value, carry, overflow(a, added, value)))
+    if subtracts {
+        let negative = (a - b).sign();
+        return (a - b, Term::join([a.slt(b) ^ negative, !a.ult(b), a.eq(b), negative]));
+    }
+    (a + b, flags_of(a + b, (a + b).ult(a), overflow(a, b, a + b)))
 }
 
 fn sum_with_carry<'w>(a: Term<'w>, b: Term<'w>, carry: Term<'w>) -> (Term<'w>, Term<'w>) {
