@@ -77,6 +77,18 @@ impl Cell {
         match (temporaries.next(), temporaries.next()) {
             (None, _) => {}
             (Some(only), None) if !only.splat => *only = Layer::own(reg, only.mask),
+            // A predicate is one new bit, repeated.
+            (Some(only), None) if !only.mask.is_power_of_two() => {
+                let (low, copies) = (only.mask.trailing_zeros(), only.mask & (only.mask - 1));
+                *only = Layer::own(reg, 1 << low);
+                self.layers.push(Layer {
+                    mask: copies,
+                    reg,
+                    offset: low as i16,
+                    splat: true,
+                    inverted: false,
+                });
+            }
             _ => self.adopt_copies(reg),
         }
     }

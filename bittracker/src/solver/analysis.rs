@@ -72,8 +72,10 @@ pub trait Forward: Analysis {
     /// Narrows `value` where it has `relation` to `other`: below a branch, on an edge into a PHI, or in an arm of a select.
     fn refine(&self, _value: &mut Self::Value, _relation: Relation, _other: &Self::Value) {}
 
-    /// Adjusts an operand's value as it becomes `node` of a definition.
-    fn read(&self, _node: NodeId, _value: &mut Self::Value) {}
+    /// What takes the place of an operand's value as it becomes `node` of a definition, if anything does.
+    fn read(&self, _node: NodeId, _value: &Self::Value) -> Option<Self::Value> {
+        None
+    }
 
     /// Adjusts a value as it is written to the bits of `reg` from `low` up. An undefined register gets `unknown` without this, because each read
     /// of it may see another value.

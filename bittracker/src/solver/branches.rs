@@ -20,8 +20,8 @@ pub(super) fn dead_exits<A: Forward>(view: &View<A>, block: Block, nodes: &mut V
         let Some(definition) = function.definition(inst) else { return dead };
         let target = function.operands(inst).iter().find_map(Operand::block);
         let (Some(condition), Some(target)) = (definition.branch(), target) else { return dead };
-        view.evaluate(inst, definition.into(), Goal::Outputs, nodes);
-        let taken = view.analysis.decide(&nodes[condition.index()]);
+        let taken =
+            view.analysis.decide(&view.evaluate(inst, definition.into(), (Goal::Outputs, condition), nodes));
         exits.push((target, arrives && taken != Some(false)));
         arrives &= taken != Some(true);
     }

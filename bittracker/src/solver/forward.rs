@@ -182,18 +182,13 @@ impl<'a, A: Forward> Solver<'a, A> {
     #[inline]
     fn evaluate_scalar(&mut self, inst: Inst, definition: &Definition, is_first: bool) {
         let Self { analysis, function, .. } = *self;
-        let results = function.operands(inst).iter().zip(definition.results());
-        let Some(last) = results.clone().rposition(|result| result.0.defined().is_some()) else { return };
-        let goal = if last == 0 { Goal::FirstResult } else { Goal::Outputs };
-        self.solution.view(analysis, function).evaluate(
-            inst,
-            definition.into(),
-            goal,
-            &mut self.scratch.nodes,
-        );
-        for (result, node) in results {
+        for (position, (result, &node)) in
+            function.operands(inst).iter().zip(definition.results()).enumerate()
+        {
             if let Some(reg) = result.defined() {
-                let mut value = self.scratch.nodes[node.index()].clone();
+                let goal = if position == 0 { Goal::FirstResult } else { Goal::Outputs };
+                let view = self.solution.view(analysis, function);
+                let mut value = view.evaluate(inst, definition.into(), (goal, node), &mut self.scratch.nodes);
                 analysis.assign(reg, 0, &mut value);
                 self.store(reg, value, inst, is_first);
             }
@@ -213,8 +208,8 @@ impl<'a, A: Forward> Solver<'a, A> {
             if !(computation.repeats()
                 && inputs.all(|input| view.continues(&operands[input.operand], input.word)))
             {
-                view.evaluate(inst, computation, Goal::FirstResult, &mut self.scratch.nodes);
-                let mut value = self.scratch.nodes[node.index()].clone();
+                let mut value =
+                    view.evaluate(inst, computation, (Goal::FirstResult, node), &mut self.scratch.nodes);
                 analysis.assign(reg, 64 * place.word, &mut value);
                 if function.width(reg) <= 64 {
                     self.store(reg, value, inst, is_first);

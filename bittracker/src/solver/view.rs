@@ -4,7 +4,7 @@ use super::comparisons::{Comparison, Side};
 use super::row::Row;
 use super::{Forward, ForwardSolution};
 use crate::mir::{Block, Function, Inst, Operand, VReg, Value};
-use crate::semantics::{Computation, Goal, Op, Operation, low_mask, word_count, word_width};
+use crate::semantics::{Computation, Goal, NodeId, Op, Operation, low_mask, word_count, word_width};
 
 /// A [`ForwardSolution`] with its analysis and its function.
 pub struct View<'a, A: Forward> {
@@ -44,10 +44,10 @@ impl<A: Forward> View<'_, A> {
         let (mut arguments, mut nodes) = (Vec::new(), Vec::new());
         if self.solution.is_reached(self.function.block_of(inst)) {
             for computation in self.function.computations(inst) {
-                self.evaluate(inst, computation, Goal::Everything, &mut nodes);
                 let performed = computation.definition.nodes().iter().filter(|node| node.op == op);
-                arguments
-                    .extend(performed.flat_map(|node| node.args()).map(|arg| nodes[arg.index()].clone()));
+                for &arg in performed.flat_map(|node| node.args()) {
+                    arguments.push(self.evaluate(inst, computation, (Goal::Everything, arg), &mut nodes));
+                }
             }
         }
         arguments
@@ -191,38 +191,72 @@ impl<A: Forward> View<'_, A> {
         row
     }
 
-    /// Puts the values that `goal` needs in `nodes`.
+    /// The value of the node `wanted`, which `goal` must need. `nodes` is scratch space.
     #[inline]
     pub(super) fn evaluate(
         &self,
         inst: Inst,
         computation: Computation,
-        goal: Goal,
+        (goal, wanted): (Goal, NodeId),
         nodes: &mut Vec<A::Value>,
-    ) {
+    ) -> A::Value {
         let (analysis, operands) = (self.analysis, self.function.operands(inst));
-        let goal = if A::READS_EVERY_ARGUMENT { Goal::Everything } else { goal };
-        computation.definition.read_forward(
-            goal,
-            nodes,
-            || analysis.unvisited(1),
-            |operation, args| {
-                let input = match operation.op {
-                    Op::Operand(index) => computation.input(index.into()),
-                    Op::Select if A::REFINES => return self.select(inst, computation, operation, args),
-                    _ => return analysis.transfer(operation, args),
-                };
-                let mut value = self.operand(inst, &operands[input.operand], input.word, operation.width);
-                if let Some(read) = self.refinable(&operands[input.operand], operation.width) {
-                    self.refine(
-                        read,
-                        &mut value,
-                        self.solution.conditions.in_block(self.function.block_of(inst), read),
-                    );
+        if nodes.len() < wanted.index() {
+            nodes.resize_with(wanted.index(), || analysis.unvisited(1));
+        }
+        // Most operands are whole registers, whose values are read where they are.
+        let mut lent: [Option<&A::Value>; 8] = [None; 8];
+        for operation in
+            computation.definition.operations(if A::READS_EVERY_ARGUMENT { Goal::Everything } else { goal })
+        {
+            let index = operation.node.index();
+            let value = if let Op::Operand(position) = operation.op {
+                let input = computation.input(position.into());
+                let operand = &operands[input.operand];
+                if let Some(Value { reg, sub: None }) = operand.input()
+                    && !A::REFINES
+                    && index < lent.len().min(wanted.index())
+                    && self.function.width(reg) == operation.width
+                    && analysis.read(operation.node, self.solution.value(reg)).is_none()
+                {
+                    lent[index] = Some(self.solution.value(reg));
+                    continue;
                 }
-                analysis.read(operation.node, &mut value);
-                value
-            },
-        );
+                self.read(inst, operand, input.word, operation)
+            } else {
+                let arg = |id: &NodeId| {
+                    lent.get(id.index()).copied().flatten().unwrap_or_else(|| &nodes[id.index()])
+                };
+                let args: &[&A::Value] = match operation.args() {
+                    [] => &[],
+                    [a] => &[arg(a)],
+                    [a, b] => &[arg(a), arg(b)],
+                    [a, b, c, ..] => &[arg(a), arg(b), arg(c)],
+                };
+                match operation.op {
+                    Op::Select if A::REFINES => self.select(inst, computation, operation, args),
+                    _ => analysis.transfer(operation, args),
+                }
+            };
+            if operation.node == wanted {
+                return value;
+            }
+            nodes[index] = value;
+        }
+        unreachable!("the goal needs the node")
+    }
+
+    /// The value of the node `operation`, which reads the word at `index` of `operand`.
+    #[inline]
+    fn read(&self, inst: Inst, operand: &Operand, index: u32, operation: &Operation) -> A::Value {
+        let mut value = self.operand(inst, operand, index, operation.width);
+        if let Some(read) = self.refinable(operand, operation.width) {
+            self.refine(
+                read,
+                &mut value,
+                self.solution.conditions.in_block(self.function.block_of(inst), read),
+            );
+        }
+        self.analysis.read(operation.node, &value).unwrap_or(value)
     }
 }

@@ -75,8 +75,13 @@ impl Forward for KnownBits<'_> {
     }
 
     #[inline]
-    fn read(&self, node: NodeId, cell: &mut Cell) {
-        cell.name_rest(temporary(node), 0);
+    fn read(&self, node: NodeId, cell: &Cell) -> Option<Cell> {
+        if cell.valued() == cell.mask() {
+            return None;
+        }
+        let mut named = cell.clone();
+        named.name_rest(temporary(node), 0);
+        Some(named)
     }
 
     #[inline]

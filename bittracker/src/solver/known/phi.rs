@@ -2,9 +2,10 @@
 
 use super::KnownBits;
 use crate::lattice::{Cell, is_temporary};
-use crate::mir::{Function, VReg, Value};
+use crate::mir::{Function, Operand, Value};
 use crate::semantics::{Op, low_mask};
 use crate::solver::Phi;
+use crate::target::Role;
 
 /// After this many descents, a PHI loses whole bytes at a time.
 const PATIENCE: u32 = 3;
@@ -35,8 +36,8 @@ impl KnownBits<'_> {
         let doomed = match old {
             // A counter would lose one bit in each round, so it starts without the bits that its step reaches.
             None => {
-                let steps = phi.looping_inputs().filter_map(|input| step(phi.function, phi.reg, input));
-                !low_mask(steps.map(i64::trailing_zeros).min().unwrap_or(64))
+                let steps = phi.looping_inputs().filter_map(|input| zeros_of_step(phi, input));
+                !low_mask(steps.min().unwrap_or(64))
             }
             Some(old) => next_to_go(phi, new.naming(phi.reg), old.naming(phi.reg)),
         };
@@ -67,15 +68,38 @@ fn next_to_go(phi: &Phi<Cell>, unknown: u64, unknown_before: u64) -> u64 {
     }
 }
 
-/// The number that `input` adds to `counter`, if that is how it is made.
-fn step(function: &Function, counter: VReg, input: Value) -> Option<i64> {
-    let def = function.def(input.reg)?;
+/// If `input` is the PHI plus or minus a step whose bits are known by now: how many of the low ones are zero.
+fn zeros_of_step(phi: &Phi<Cell>, input: Value) -> Option<u32> {
+    let (function, reg) = (phi.function, original(phi.function, input).reg);
+    let def = function.def(reg)?;
     let (definition, operands) = (function.definition(def)?, function.operands(def));
-    let result = operands.iter().position(|operand| operand.defined() == Some(input.reg))?;
-    let sum = definition.node(*definition.results().get(result)?);
+    let result = operands.iter().position(|operand| operand.defined() == Some(reg))?;
+    let mut sum = definition.node(*definition.results().get(result)?);
+    while sum.op == Op::Promise {
+        sum = definition.node(sum.args()[0]);
+    }
     let operand = |arg: usize| match definition.node(sum.args()[arg]).op {
         Op::Operand(position) => Some(operands[usize::from(position)]),
         _ => None,
     };
-    if sum.op == Op::Add && operand(0)?.input()? == counter.into() { operand(1)?.imm() } else { None }
+    if !matches!(sum.op, Op::Add | Op::Sub) || original(function, operand(0)?.input()?) != phi.reg.into() {
+        return None;
+    }
+    match operand(1)? {
+        Operand::Imm(step) => Some(step.trailing_zeros()),
+        other => {
+            let step = &phi.values[other.input().filter(|step| step.sub.is_none())?.reg.index()];
+            (step.valued() != 0).then(|| step.zeros().trailing_ones())
+        }
+    }
+}
+
+/// What `value` is a copy of, or else itself.
+fn original(function: &Function, value: Value) -> Value {
+    match function.def(value.reg) {
+        Some(def) if function.role(def) == Role::Copy && value.sub.is_none() => {
+            function.operands(def)[1].input().unwrap_or(value)
+        }
+        _ => value,
+    }
 }
