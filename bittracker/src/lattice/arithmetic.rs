@@ -46,8 +46,22 @@ impl Cell {
         if doubled != 0 {
             carries.place(&self.restricted(doubled), 1);
         }
-        let mut sum = self.xor(other).xor(&carries);
+        let are_unrelated = (equal | opposite) & !self.constants() == 0;
+        let mut sum =
+            if are_unrelated { self.unrelated_sum(other, &carries) } else { self.xor(other).xor(&carries) };
         sum.assert_sign_bits(self.sign_bits().min(other.sign_bits()) - 1, name);
+        sum
+    }
+
+    /// The exclusive or of three cells, where `carries` names no bit and the others share none. It is the common case.
+    fn unrelated_sum(&self, other: &Self, carries: &Self) -> Self {
+        let mut sum = Self::unvisited(self.width);
+        let second = self.constants() & !other.constants();
+        for (passed, by, positions) in [(self, other, other.constants()), (other, self, second)] {
+            let (known, flipped) = (positions & carries.constants(), by.ones ^ carries.ones);
+            sum.take(passed, known & !flipped, false);
+            sum.take(passed, known & flipped, true);
+        }
         sum
     }
 

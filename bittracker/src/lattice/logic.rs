@@ -81,12 +81,15 @@ impl Cell {
 
     /// The positions that certainly equal the one below them.
     pub(crate) fn repeats(&self) -> u64 {
-        match self.layers[..] {
-            [] | [super::Layer { splat: false, .. }] => {
-                self.zeros & self.zeros << 1 | self.ones & self.ones << 1
+        let mut repeats = self.zeros & self.zeros << 1 | self.ones & self.ones << 1;
+        for upper in &self.layers {
+            for lower in self.layers.iter().filter(|lower| upper.mask & lower.mask << 1 != 0) {
+                if upper.inverted == lower.inverted {
+                    repeats |= upper.overlap(&lower.moved(1, u64::MAX));
+                }
             }
-            _ => self.agreement(&self.moved(1, self.width)),
         }
+        repeats
     }
 
     pub(super) fn top(&self) -> Bit {

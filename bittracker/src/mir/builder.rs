@@ -1,28 +1,8 @@
 //! Builds a function piece by piece, for the MIR reader and for hosts that hold code in another form.
 
 use super::function::{BlockData, RegName};
-use super::{Access, Attributes, Block, Function, Inst, InstFlags, Marks, Operand, Text, VReg};
+use super::{Access, Attributes, Block, BuildError, Function, Inst, InstFlags, Marks, Operand, Text, VReg};
 use crate::target::{Opcode, RegClass, Role, Target};
-
-/// Why the pieces do not make a function.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct BuildError {
-    /// The instruction at fault.
-    pub inst: Inst,
-    /// Its operand at fault, if it is one operand.
-    pub operand: Option<usize>,
-    /// What is wrong.
-    pub message: String,
-}
-
-impl std::fmt::Display for BuildError {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for BuildError {}
 
 /// A function under construction. Registers and blocks must be added before an instruction names them.
 pub struct FunctionBuilder {

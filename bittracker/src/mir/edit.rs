@@ -2,20 +2,11 @@
 //! reach them through an editor that does.
 
 use super::function::{InstData, NO_LINK, RegData, RegName, UseLink};
-use super::{Access, Block, Function, Inst, InstFlags, Marks, Operand, Text, Use, VReg};
+use super::{Access, Block, Function, Inst, InstFlags, Marks, Operand, Provenance, Text, Use, VReg};
 use crate::target::{Opcode, RegClass, Role};
 
 /// The distance between the order keys of neighbouring instructions of the input.
 const ORDER_GAP: u64 = 1 << 32;
-
-/// Which instructions of the input lend a new instruction what a [`Function`] does not hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Provenance {
-    /// Lends its debug location.
-    pub location: Inst,
-    /// Lends its memory operands, and its `pcsections` and `mmra`.
-    pub memory: Option<Inst>,
-}
 
 impl Function {
     /// Where `inst` comes from. An instruction of the input comes from itself.
@@ -157,6 +148,7 @@ impl Function {
         let operands = slots.clone();
         self.insts.push(InstData {
             opcode,
+            role: self.target.info(opcode).role,
             flags,
             marks: Marks::NONE,
             block,

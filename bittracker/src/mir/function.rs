@@ -3,7 +3,7 @@
 //! A function holds what analysis needs and no more. Debug locations, memory operands and the like stay
 //! with whoever built it, who finds them again through [`Provenance`].
 
-use super::{Access, Attributes, Block, Inst, Marks, Operand, Provenance, RegFlags, Text, VReg, Value};
+use super::{Access, Attributes, Block, Inst, Marks, Operand, RegFlags, Text, VReg, Value};
 use crate::semantics::{Definition, VectorDefinition};
 use crate::target::generic::Shape;
 use crate::target::{Opcode, OpcodeFlags, OpcodeInfo, PhysicalReg, RegClass, Role, Target};
@@ -39,6 +39,15 @@ pub struct Use {
     pub operand: usize,
 }
 
+/// Which instructions of the input lend a new instruction what a [`Function`] does not hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Provenance {
+    /// Lends its debug location.
+    pub location: Inst,
+    /// Lends its memory operands, and its `pcsections` and `mmra`.
+    pub memory: Option<Inst>,
+}
+
 /// The end of a list of [`UseLink`]s.
 pub(super) const NO_LINK: u32 = u32::MAX;
 
@@ -53,6 +62,8 @@ pub(super) struct UseLink {
 #[derive(Clone)]
 pub(super) struct InstData {
     pub opcode: Opcode,
+    /// That of the opcode, which is asked for often.
+    pub role: Role,
     pub flags: InstFlags,
     pub marks: Marks,
     pub block: Block,
@@ -292,7 +303,7 @@ impl Function {
 
     /// Which target-independent instruction `inst` is, if any.
     pub fn role(&self, inst: Inst) -> Role {
-        self.info(inst).role
+        self.insts[inst.index()].role
     }
 
     /// What is known of `inst` beyond its opcode.

@@ -53,6 +53,9 @@ fn other_users(editor: &Editor, branch: Inst) -> Option<(Bit, SmallVec<[Inst; 8]
     let bit @ Bit::Of { reg: origin, .. } = editor.facts().value(function, predicate).bit(0) else {
         return None;
     };
+    if function.use_count(predicate.reg) < 2 && function.use_count(origin) < 2 {
+        return None;
+    }
     let mut users = SmallVec::<[Inst; 8]>::new();
     for reg in [predicate.reg, origin].into_iter().filter(|&reg| (2..=FEW).contains(&function.use_count(reg)))
     {
@@ -83,6 +86,14 @@ fn exits(function: &Function, branch: Inst) -> Option<[Block; 2]> {
 
 /// `cell` where `holds` is 1.
 fn assuming(cell: &Cell, holds: Bit) -> Cell {
+    let ones = cell.ones() | cell.positions_of(holds);
+    let decided = cell.positions_of(holds) | cell.positions_of(!holds);
+    if decided == 0 {
+        return cell.clone();
+    }
+    if decided | cell.constants() == cell.mask() {
+        return Cell::constant(ones, cell.width());
+    }
     Cell::from_bits((0..cell.width()).map(|position| match cell.bit(position) {
         bit if bit == holds => Bit::One,
         bit if bit == !holds => Bit::Zero,

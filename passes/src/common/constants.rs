@@ -8,7 +8,8 @@ pub(super) fn pass() -> BuiltIn {
     BuiltIn::new("constants", "replace instructions whose result is constant", [RULES])
 }
 
-const RULES: &[Rule] = &[Rule::new("constant", "every bit of the result is known").edits(load_constant)];
+const RULES: &[Rule] =
+    &[Rule::new("constant", "every bit of the result is known").on_moves().edits(load_constant)];
 
 fn load_constant(editor: &mut Editor, rule: &Rule, inst: Inst) -> bool {
     let function = editor.function();

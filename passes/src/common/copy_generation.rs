@@ -5,7 +5,7 @@
 
 use crate::rewrite::{BuiltIn, Editor, Rule, Sequence};
 use bittracker::mir::{Inst, Operand, VReg, Value};
-use bittracker::target::Role;
+use bittracker::target::{OpcodeFlags, Role};
 use smallvec::SmallVec;
 
 pub(super) fn pass() -> BuiltIn {
@@ -15,10 +15,11 @@ pub(super) fn pass() -> BuiltIn {
 const RULES: &[Rule] = &[
     Rule::new("same-bits", "this register already holds the same bits")
         .when(|_, info| info.role != Role::Copy && info.results > 0)
+        .on_moves()
         .edits(number_bits),
     SAME_PARTS,
     Rule::new("same-computation", "the same operation on the same bits dominates it")
-        .when(|_, info| info.role == Role::Ordinary && info.results > 0)
+        .when(|_, info| info.role == Role::Ordinary && info.results > 0 && !info.flags.has(OpcodeFlags::LOAD))
         .edits(number_computation),
 ];
 

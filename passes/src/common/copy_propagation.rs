@@ -3,14 +3,17 @@
 use crate::rewrite::{BuiltIn, Editor, Rule};
 use bittracker::mir::{Inst, Operand, VReg, Value};
 use bittracker::semantics::Op;
-use bittracker::target::Role;
+use bittracker::target::{OpcodeFlags, Role};
 
 pub(super) fn pass() -> BuiltIn {
     BuiltIn::new("copy-propagation", "read the sources of copies, pairs and combines directly", [RULES])
 }
 
-const RULES: &[Rule] =
-    &[COPY.when(|_, info| info.results > 0).edits(|editor, _, inst| propagate(editor, inst)), PART];
+const RULES: &[Rule] = &[
+    COPY.when(|_, info| info.results > 0 && info.role != Role::Phi && !info.flags.has(OpcodeFlags::LOAD))
+        .edits(|editor, _, inst| propagate(editor, inst)),
+    PART,
+];
 
 const COPY: Rule = Rule::new("copy", "the result is a copy of this register");
 const PART: Rule = Rule::new("part-of-pair", "this part of the pair was made from this register");

@@ -5,9 +5,10 @@
 use super::Editor;
 use super::worklist::Sweep;
 use bittracker::lattice::Cell;
-use bittracker::mir::{Cfg, Inst, VReg, Value};
+use bittracker::mir::{Cfg, Function, Inst, VReg, Value};
 use bittracker::semantics::{low_mask, word_count, word_width};
 use bittracker::solver::{Demand, Facts};
+use bittracker::target::Role;
 use fixedbitset::FixedBitSet;
 
 #[derive(Default)]
@@ -22,6 +23,18 @@ pub(super) struct Analyses {
     pub relaxed: Option<Relaxed>,
     /// Registers that have lost a use since the demand was renewed.
     released: Vec<VReg>,
+    /// By instruction, where it has been asked for since the cell of its result last changed.
+    movements: Vec<std::cell::Cell<Option<Movement>>>,
+}
+
+/// How much of an instruction's result is constant or copied from other registers.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Movement {
+    /// Too little for any sweep to take the instruction for a move.
+    None,
+    /// Some bits, which may be all that are demanded.
+    Partial,
+    Whole,
 }
 
 struct IdleDemand {
@@ -40,6 +53,11 @@ impl Analyses {
     /// Notes that `inst` is new, erased or has a new operand.
     pub fn note_edit(&mut self, inst: Inst) {
         self.edited.push(inst);
+    }
+
+    /// Makes room for new instructions.
+    pub fn grow(&mut self, function: &Function) {
+        self.movements.resize_with(function.inst_count(), Default::default);
     }
 
     /// Notes that an instruction no longer reads `reg`.
@@ -62,10 +80,15 @@ impl Editor<'_> {
             (analyses.facts, analyses.has_facts, analyses.idle_demand) =
                 (Facts::new(function, cfg), true, None);
             analyses.edited.clear();
+            analyses.movements.clear();
+            analyses.grow(function);
             self.worklist.add_all(function);
         } else if !analyses.edited.is_empty() {
             analyses.facts.update(function, cfg, analyses.edited.drain(..));
             for &reg in analyses.facts.changed() {
+                if let Some(def) = function.def(reg) {
+                    analyses.movements[def.index()].set(None);
+                }
                 self.worklist.reg_changed(function, reg, Sweep::ALL);
             }
             if let Some(idle) = &mut analyses.idle_demand {
@@ -96,6 +119,31 @@ impl Editor<'_> {
         self.follow_altered_bits();
         let demand = self.analyses.relaxed.take().map(|relaxed| relaxed.demand);
         self.analyses.idle_demand = demand.map(|demand| IdleDemand { demand, stale: Vec::new() });
+    }
+
+    #[inline(always)]
+    pub(super) fn movement(&self, inst: Inst) -> Movement {
+        self.analyses.movements[inst.index()].get().unwrap_or_else(|| self.find_movement(inst))
+    }
+
+    #[inline(never)]
+    fn find_movement(&self, inst: Inst) -> Movement {
+        let movement = self.sole_result(inst).map_or(Movement::None, |reg| {
+            if self.function.width(reg) > 64 {
+                let is_opaque = !self.function.is_defined(inst) && self.function.role(inst) != Role::Phi;
+                return if is_opaque { Movement::None } else { Movement::Whole };
+            }
+            let cell = self.facts().cell(reg);
+            match borrowed_bits(cell, reg) {
+                0 => Movement::None,
+                _ if !self.is_removable(inst) => Movement::None,
+                bits if bits == cell.mask() => Movement::Whole,
+                _ if self.is_anchored(reg) => Movement::None,
+                _ => Movement::Partial,
+            }
+        });
+        self.analyses.movements[inst.index()].set(Some(movement));
+        movement
     }
 
     /// The bits of `value` that a rewrite of its definition must keep. They include all that [`Editor::trusted`] may
@@ -169,4 +217,11 @@ impl Editor<'_> {
         self.input_demands(inst, |at, mask| demanded |= if at == position { mask } else { 0 });
         demanded
     }
+}
+
+/// The positions in a `cell` of `reg` that are constant or copied from another register.
+#[inline]
+pub(super) fn borrowed_bits(cell: &Cell, reg: VReg) -> u64 {
+    let borrowed = cell.layers().iter().filter(|layer| layer.reg != reg);
+    borrowed.fold(cell.constants(), |mask, layer| mask | layer.mask)
 }

@@ -1,7 +1,7 @@
 //! Where the bits of a register come from, and which other registers hold them.
 
 use super::Editor;
-use bittracker::lattice::Cell;
+use super::analyses::{Movement, borrowed_bits};
 use bittracker::mir::{Inst, Operand, VReg, Value};
 use bittracker::semantics::Op;
 use bittracker::target::Role;
@@ -116,11 +116,4 @@ impl Editor<'_> {
             false => self.part(value.reg, low + index * width, width),
         })
     }
-}
-
-/// The positions in a `cell` of `reg` that are constant or copied from another register.
-#[inline]
-fn borrowed_bits(cell: &Cell, reg: VReg) -> u64 {
-    let borrowed = cell.layers().iter().filter(|layer| layer.reg != reg);
-    borrowed.fold(cell.constants(), |mask, layer| mask | layer.mask)
 }

@@ -70,7 +70,9 @@ impl Editor<'_> {
         let function = &*self.function;
         let mut pending: SmallVec<[VReg; 16]> = dropped.take(REACH).collect();
         let mut saved = 0;
-        while let Some(reg) = pending.pop().filter(|_| tally.0.len() < REACH) {
+        while tally.0.len() < REACH
+            && let Some(reg) = pending.pop()
+        {
             tally.add(reg, -1);
             let is_unread = |reg| function.use_count(reg) as i32 + tally.change(reg) == 0;
             if is_unread(reg)

@@ -1,5 +1,6 @@
 //! Sweeps over the [work list](super::worklist), and offers each instruction to the rules for its opcode.
 
+use super::analyses::Movement;
 use super::worklist::Sweep;
 use super::{Editor, Rule};
 use bittracker::mir::{Inst, InstFlags};
@@ -9,9 +10,17 @@ use std::sync::OnceLock;
 /// How many new instructions are looked at for each old one. The next round sees the rest.
 const FOLLOW_UPS: usize = 16;
 /// How many opcodes share an allocation.
-const PAGE: usize = 64;
+const PAGE: usize = 32;
 
-type Page = [OnceLock<Box<[&'static Rule]>>; PAGE];
+type Page = [OnceLock<Candidates>; PAGE];
+
+/// The rules that start from one opcode.
+#[derive(Default)]
+struct Candidates {
+    rules: Box<[&'static Rule]>,
+    /// Whether one of them also starts from instructions that compute new bits.
+    takes_any: bool,
+}
 
 /// The rules of one sweep, by opcode. A compilation meets few of a target's thousands of opcodes, so each list is made
 /// when it is first needed.
@@ -32,46 +41,85 @@ impl Dispatch {
             return;
         }
         let target = editor.function.target();
-        let (own, mut generic) = (target.opcodes().len(), target.generic_opcodes());
-        let pages = self
-            .pages
-            .get_or_init(|| (0..(own + generic.len()).div_ceil(PAGE)).map(|_| OnceLock::new()).collect());
-        let first_generic = generic.next().map_or(0, Opcode::index);
-        let rules_for = |opcode: Opcode| {
-            let slot =
-                if opcode.is_generic() { own + opcode.index() - first_generic } else { opcode.index() };
-            let Some(page) = pages.get(slot / PAGE) else { return &[][..] };
-            let page = page.get_or_init(|| Box::new([const { OnceLock::new() }; PAGE]));
-            page[slot % PAGE].get_or_init(|| self.select(target, opcode))
-        };
-        let offer = |editor: &mut Editor, inst| {
-            rules_for(editor.function.opcode(inst)).iter().any(|rule| rule.apply(editor, inst))
+        let count = target.opcodes().len() + target.generic_opcodes().len();
+        let pages = self.pages.get_or_init(|| (0..count.div_ceil(PAGE)).map(|_| OnceLock::new()).collect());
+        let table = Table {
+            dispatch: self,
+            target,
+            pages,
+            first_generic: target.generic_opcodes().next().map_or(usize::MAX, Opcode::index),
+            own_count: target.opcodes().len(),
         };
         let sweep = editor.worklist.sweep(std::ptr::from_ref(self).addr(), self.is_relaxed);
         if self.is_relaxed {
-            return editor.sweep_backward(sweep, |editor, inst| _ = offer(editor, inst));
-        }
-        editor.sweep_forward(sweep, |editor, inst| {
-            let first_new = editor.function.inst_count();
-            if !offer(editor, inst) {
-                return;
-            }
-            for new in (first_new..first_new + FOLLOW_UPS).map(Inst::new) {
-                if new.index() < editor.function.inst_count() && editor.take(new, sweep) {
-                    offer(editor, new);
+            editor.sweep_backward(sweep, |editor, inst| _ = table.offer(editor, inst, Movement::Partial));
+        } else {
+            editor.sweep_forward(sweep, |editor, inst| {
+                let first_new = editor.function.inst_count();
+                if table.offer(editor, inst, Movement::Whole) {
+                    table.follow_up(editor, first_new, sweep);
                 }
-            }
-        });
+            });
+        }
+    }
+}
+
+/// A [`Dispatch`] for the time of one sweep.
+struct Table<'d> {
+    dispatch: &'d Dispatch,
+    target: &'static Target,
+    pages: &'d [OnceLock<Box<Page>>],
+    first_generic: usize,
+    own_count: usize,
+}
+
+impl Table<'_> {
+    /// Says whether a rule changed anything. An instruction counts as a move if it has this much `movement`.
+    #[inline(always)]
+    fn offer(&self, editor: &mut Editor, inst: Inst, movement: Movement) -> bool {
+        let Some(candidates) = self.candidates(editor.function.opcode(inst)) else { return false };
+        if candidates.rules.is_empty() {
+            return false;
+        }
+        let is_move = editor.movement(inst) >= movement;
+        (is_move || candidates.takes_any) && try_each(&candidates.rules, editor, inst, is_move)
     }
 
-    fn select(&self, target: &Target, opcode: Opcode) -> Box<[&'static Rule]> {
-        let info = target.info(opcode);
-        self.rules
-            .iter()
-            .filter(|rule| info.role != Role::Debug && rule.starts_from(opcode, info))
-            .copied()
-            .collect()
+    #[inline(never)]
+    fn follow_up(&self, editor: &mut Editor, first_new: usize, sweep: Sweep) {
+        for new in (first_new..first_new + FOLLOW_UPS).map(Inst::new) {
+            if new.index() < editor.function.inst_count() && editor.take(new, sweep) {
+                self.offer(editor, new, Movement::Whole);
+            }
+        }
     }
+
+    #[inline(always)]
+    fn candidates(&self, opcode: Opcode) -> Option<&Candidates> {
+        let slot =
+            opcode.index().checked_sub(self.first_generic).map_or(opcode.index(), |at| self.own_count + at);
+        let page = self.pages.get(slot / PAGE)?;
+        let known = page.get().and_then(|page| page[slot % PAGE].get());
+        Some(known.unwrap_or_else(|| self.select(page, slot % PAGE, opcode)))
+    }
+
+    #[cold]
+    fn select<'p>(&self, page: &'p OnceLock<Box<Page>>, slot: usize, opcode: Opcode) -> &'p Candidates {
+        page.get_or_init(|| Box::new([const { OnceLock::new() }; PAGE]))[slot].get_or_init(|| {
+            let info = self.target.info(opcode);
+            if info.role == Role::Debug {
+                return Candidates::default();
+            }
+            let all = self.dispatch.rules.iter().copied();
+            let rules: Box<[_]> = all.filter(|rule| rule.starts_from(opcode, info)).collect();
+            Candidates { takes_any: rules.iter().any(|rule| !rule.needs_move), rules }
+        })
+    }
+}
+
+#[inline]
+fn try_each(rules: &[&Rule], editor: &mut Editor, inst: Inst, is_move: bool) -> bool {
+    rules.iter().any(|rule| (is_move || !rule.needs_move) && rule.apply(editor, inst))
 }
 
 impl Editor<'_> {
@@ -135,7 +183,7 @@ impl Editor<'_> {
     }
 
     /// Takes `inst` off the list of `sweep`, and says whether to visit it.
-    #[inline]
+    #[inline(always)]
     fn take(&self, inst: Inst, sweep: Sweep) -> bool {
         self.worklist.take(inst, sweep)
             && !self.function.flags(inst).has(InstFlags::ERASED.with(InstFlags::FROZEN))

@@ -64,8 +64,7 @@ impl<'a> Editor<'a> {
     /// Runs each of `passes` once, or if the list `repeats`, until each has had a turn since the last change. Says
     /// whether they changed anything.
     pub(crate) fn run(&mut self, name: &'static str, passes: &[Box<dyn Pass>], repeats: bool) -> bool {
-        self.worklist = Worklist::default();
-        self.worklist.add_all(self.function);
+        self.worklist = Worklist::new(self.function, repeats);
         self.numbering.take();
         let rounds = if repeats { ROUND_CAP } else { 1 };
         let (mut changed, mut idle) = (false, 0);

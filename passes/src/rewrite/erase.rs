@@ -59,8 +59,8 @@ impl Editor<'_> {
 
     fn unread_def(&self, reg: VReg) -> Option<Inst> {
         let is_unread = |reg| self.function.use_count(reg) == 0;
-        let def = self.function.def(reg).filter(|_| is_unread(reg))?;
-        (self.is_removable(def) && self.function.results(def).all(is_unread)).then_some(def)
+        let def = self.function.def(reg)?;
+        (is_unread(reg) && self.is_removable(def) && self.function.results(def).all(is_unread)).then_some(def)
     }
 
     /// Tells the debugger that the value of `reg` is no longer to be had.

@@ -24,7 +24,9 @@ impl Editor<'_> {
         }
         let function = &*self.function;
         let (mut seen, mut next) = (SmallVec::<[Use; 16]>::from_iter(reads.into_iter().take(REACH)), 0);
-        while let Some(&Use { inst, .. }) = seen.get(next).filter(|_| seen.len() < REACH) {
+        while seen.len() < REACH
+            && let Some(&Use { inst, .. }) = seen.get(next)
+        {
             let is_new = !seen[..next].iter().any(|earlier| earlier.inst == inst);
             match function.role(inst) {
                 Role::SubregToReg => return true,

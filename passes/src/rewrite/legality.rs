@@ -182,9 +182,9 @@ impl Editor<'_> {
             && let Some(reg) = step.operands.first().and_then(Operand::defined)
             && sequence.position(reg).is_none()
         {
-            let source = step.operands.get(1).and_then(Operand::input).filter(|_| info.role == Role::Copy);
-            let clears =
-                source.is_some_and(|it| sequence.position(it.reg).is_none() && self.clears_above(it));
+            let source = step.operands.get(1).and_then(Operand::input);
+            let clears = info.role == Role::Copy
+                && source.is_some_and(|it| sequence.position(it.reg).is_none() && self.clears_above(it));
             require(clears || !self.is_extended_in_place(function.real_uses(reg)), Outcome::Class)?;
         }
         for (position, operand) in step.operands.iter().enumerate() {

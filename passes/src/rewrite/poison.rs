@@ -19,7 +19,9 @@ impl Editor<'_> {
         }
         let is_vector = |reg| function.class(reg).ty().is_some_and(|ty| ty.is_vector());
         let (mut seen, mut next): (SmallVec<[VReg; 16]>, _) = (smallvec![old], 0);
-        while let Some(&reg) = seen.get(next).filter(|_| seen.len() < REACH) {
+        while seen.len() < REACH
+            && let Some(&reg) = seen.get(next)
+        {
             next += 1;
             let Some(def) = function.def(reg) else { continue };
             let passed = match function.opcode(def) {

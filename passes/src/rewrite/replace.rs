@@ -215,6 +215,7 @@ impl Editor<'_> {
         let function = &*self.function;
         self.properties.grow(function);
         self.worklist.grow(function);
+        self.analyses.grow(function);
         self.analyses.note_edit(inst);
         self.worklist.add(function, inst, Sweep::ALL);
         for result in explicit_results(function.operands(inst)) {
@@ -232,14 +233,17 @@ impl Editor<'_> {
         if sequence.position(reg).is_none() {
             return;
         }
-        let mut transfer = self.transfer.borrow_mut();
-        let cell = self.function.definition(inst).filter(|_| self.analyses.has_facts).map(|definition| {
-            transfer.forward(definition, |position, width| match operands[position].input() {
-                Some(value) => self.trusted(value).slice(0, width),
-                None => self.facts().operand(self.function, &operands[position], width),
-            });
-            transfer.result(definition, 0, reg)
-        });
-        self.analyses.facts.set_cell(reg, cell.unwrap_or_else(|| Cell::unvisited(self.function.width(reg))));
+        let cell = match self.function.definition(inst) {
+            Some(definition) if self.analyses.has_facts => {
+                let mut transfer = self.transfer.borrow_mut();
+                transfer.forward(definition, |position, width| match operands[position].input() {
+                    Some(value) => self.trusted(value).slice(0, width),
+                    None => self.facts().operand(self.function, &operands[position], width),
+                });
+                transfer.result(definition, 0, reg)
+            }
+            _ => Cell::unvisited(self.function.width(reg)),
+        };
+        self.analyses.facts.set_cell(reg, cell);
     }
 }

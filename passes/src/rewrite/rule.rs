@@ -32,6 +32,7 @@ pub struct Rule {
     roots: &'static [Opcode],
     more_roots: Option<fn(Opcode, &OpcodeInfo) -> bool>,
     pub(super) is_relaxed: bool,
+    pub(super) needs_move: bool,
     /// The driver passes over a rule that has none. It names some of the rewrites that another rule's search finds.
     action: Option<Action>,
 }
@@ -46,6 +47,7 @@ impl Rule {
             roots: &[],
             more_roots: None,
             is_relaxed: false,
+            needs_move: false,
             action: None,
         }
     }
@@ -70,6 +72,11 @@ impl Rule {
     /// Starts from the opcodes that pass `test`, which is asked once for each.
     pub(crate) const fn when(self, test: fn(Opcode, &OpcodeInfo) -> bool) -> Self {
         Self { more_roots: Some(test), ..self }
+    }
+
+    /// Starts only from instructions that may have a [moved result](Editor::moved_result). Most have none.
+    pub(crate) const fn on_moves(self) -> Self {
+        Self { needs_move: true, ..self }
     }
 
     /// Moves it to the sweep in which only the [demanded](Editor::demanded) bits need be kept.

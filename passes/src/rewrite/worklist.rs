@@ -35,11 +35,19 @@ pub(super) struct Worklist {
     /// The owner of each bit.
     owners: Vec<usize>,
     relaxed: Sweep,
+    /// Whether there may be another round. If not, no sweep will see an instruction twice.
+    repeats: bool,
     /// The instructions that the present backward sweep leaves for its end.
     postponed: FixedBitSet,
 }
 
 impl Worklist {
+    pub fn new(function: &Function, repeats: bool) -> Self {
+        let mut list = Self { repeats, ..Self::default() };
+        list.add_all(function);
+        list
+    }
+
     /// The sweep that goes by the number `owner`.
     pub fn sweep(&mut self, owner: usize, is_relaxed: bool) -> Sweep {
         let bit = self.owners.iter().position(|&known| known == owner).unwrap_or_else(|| {
@@ -88,6 +96,9 @@ impl Worklist {
 
     /// `inst` is new, or has a new operand.
     pub fn inst_changed(&self, function: &Function, inst: Inst) {
+        if !self.repeats {
+            return;
+        }
         self.add(function, inst, Sweep::ALL);
         for reg in
             explicit_results(function.operands(inst)).filter(|&reg| function.use_count(reg) <= SIBLINGS)
@@ -98,7 +109,9 @@ impl Worklist {
 
     /// Something that `sweeps` know of `reg` has changed.
     pub fn reg_changed(&self, function: &Function, reg: VReg, sweeps: Sweep) {
-        if let Some(def) = function.def(reg) {
+        if self.repeats
+            && let Some(def) = function.def(reg)
+        {
             self.add(function, def, sweeps);
             self.add_users(function, reg, DEPTH, sweeps);
         }

@@ -75,8 +75,10 @@ pub(super) fn of(function: &Function, opcode: Opcode, operands: &[Operand]) -> C
 fn only_decides_jump(function: &Function, result: &Operand) -> bool {
     let sole_reader = |result: &Operand| {
         let reg = result.defined().filter(|reg| reg.index() < function.regs().len())?;
-        let mut uses = (function.class(reg) == PRED_REGS).then(|| function.real_uses(reg))?;
-        uses.next().filter(|_| uses.next().is_none()).map(|at| at.inst)
+        if function.class(reg) != PRED_REGS || function.use_count(reg) != 1 {
+            return None;
+        }
+        function.real_uses(reg).next().map(|at| at.inst)
     };
     let reader = sole_reader(result).and_then(|reader| match function.opcode(reader) {
         NOT_P => sole_reader(&function.operands(reader)[0]),

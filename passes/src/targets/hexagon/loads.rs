@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 pub(super) const UNALIGNED: Rule =
     Rule::new("unaligned-load", "the value is adjacent pieces of memory, which loads can shift into a pair")
         .when(|_, info| info.results > 0 && !roots::accesses_memory(info))
+        .on_moves()
         .edits(gather);
 
 /// How many instructions a load may move down.

@@ -10,11 +10,13 @@ use bittracker::target::hexagon::{INT_REGS, PRED_REGS};
 
 pub(super) const TEST_BIT: Rule = Rule::new("test-bit", "the predicate is one bit of this register")
     .when(|_, info| roots::may_compute(info, PRED_REGS))
+    .on_moves()
     .relaxed()
     .edits(test_bit);
 pub(super) const SELECT: Rule =
     Rule::new("select-constants", "the word is one of two numbers, chosen by this predicate")
         .when(|_, info| roots::may_compute(info, INT_REGS))
+        .on_moves()
         .relaxed()
         .edits(select);
 

@@ -114,8 +114,10 @@ impl Shuffle {
         }
         let [input] = inputs[..] else { return None };
         let does_work = insts.iter().any(|&inst| function.role(inst) == Role::Ordinary);
-        let shuffle = Self { carried, insts, input, start: None };
-        does_work.then(|| shuffle.with_start(editor))?
+        if !does_work {
+            return None;
+        }
+        Self { carried, insts, input, start: None }.with_start(editor)
     }
 
     /// Finds a register of which the PHI's entry value is the same shuffle, and tries it on the copies.

@@ -12,6 +12,7 @@ use bittracker::target::hexagon::{DOUBLE_REGS, INT_REGS, ISUB_HI, ISUB_LO};
 pub(super) const SPLIT: Rule =
     Rule::new("bit-split", "two results are the low and the high field of one word")
         .when(|_, info| roots::may_compute(info, INT_REGS))
+        .on_moves()
         .relaxed()
         .edits(split);
 

@@ -80,7 +80,10 @@ impl Backend for AArch64 {
         value: u64,
     ) -> Option<()> {
         let own = sequence.class(function, reg);
-        let class = [GPR32, GPR64].into_iter().find(|&it| AARCH64.common_subclass(own, it).is_some())?;
+        let class = if function.class_width(own) <= 32 { GPR32 } else { GPR64 };
+        if !AARCH64.is_subclass(class, own) {
+            AARCH64.common_subclass(own, class)?;
+        }
         let width = function.class_width(class);
         let (opcode, number) = (opcodes::MOV_IMM.at(width), [Operand::Imm(sign_extend(value, width))]);
         if AARCH64.is_subclass(own, class) {

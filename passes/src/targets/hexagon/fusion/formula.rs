@@ -50,7 +50,10 @@ impl Leaf {
 
 impl Formula {
     pub fn of(editor: &Editor, inst: Inst) -> Option<Self> {
-        let form = catalogue::form(editor.function().opcode(inst)).filter(|_| editor.is_pure(inst))?;
+        if !editor.is_pure(inst) {
+            return None;
+        }
+        let form = catalogue::form(editor.function().opcode(inst))?;
         let terms = form.terms.iter().map(|term| term.try_map(|it| Leaf::new(editor, inst, it, form.width)));
         Some(Self { join: form.join, width: form.width, terms: terms.collect::<Option<_>>()? })
     }
@@ -95,9 +98,9 @@ impl Formula {
     }
 
     fn merge_numbers(&mut self) {
-        let number = |term: &Term<Leaf>| term.first.number().filter(|_| term.second.is_none());
+        let is_number = |term: &Term<Leaf>| term.second.is_none() && term.first.number().is_some();
         let at: SmallVec<[usize; 4]> =
-            (0..self.terms.len()).filter(|&at| number(&self.terms[at]).is_some()).collect();
+            (0..self.terms.len()).filter(|&at| is_number(&self.terms[at])).collect();
         let &[first, second] = &at[..] else { return };
         let (other, kept) = (self.terms.remove(second), &mut self.terms[first]);
         let op = if other.negated == kept.negated { self.join } else { Op::Sub };

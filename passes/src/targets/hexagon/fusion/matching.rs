@@ -109,7 +109,10 @@ impl Attempt<'_, '_> {
             }),
             OperandInfo::Reg { class, tied } if !flips => wish.sources.iter().find_map(|(value, cell)| {
                 let fits = cell.width() == u32::from(factor.width) && (tied.is_none() || value.sub.is_none());
-                let amount = fits.then(|| self.amount(factor.view, cell, bits))??;
+                if !fits {
+                    return None;
+                }
+                let amount = self.amount(factor.view, cell, bits)?;
                 let same = match factor.view {
                     View::Whole => cell.agreement(bits),
                     view => view.of(cell, amount, self.form.width).agreement(bits),

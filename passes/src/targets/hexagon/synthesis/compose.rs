@@ -86,7 +86,10 @@ impl Search<'_> {
         if !starts_in_place {
             source = source.and_then(|source| self.shift(source, alignment.distance - low as i32));
         }
-        let Some(source) = source.filter(|_| goal.within(!field).wanted() != 0) else { return };
+        let Some(source) = source else { return };
+        if goal.within(!field).wanted() == 0 {
+            return;
+        }
         let Some(rest) = self.solve(goal.within(!field), best.bound - source.cost - WORD) else { return };
         best.offer(self.apply(INSERT, &[rest, source, number(field.count_ones()), number(low)]));
     }

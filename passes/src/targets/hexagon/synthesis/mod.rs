@@ -11,11 +11,12 @@ pub(super) mod sources;
 
 pub(super) use pair::PAIR;
 
-use super::opcodes::COPY;
+use super::opcodes::{COPY, TFRSI};
 use super::roots;
 use crate::rewrite::{Editor, Rule, Sequence};
 use bittracker::lattice::Cell;
 use bittracker::mir::{Inst, Operand, Value};
+use bittracker::semantics::low_mask;
 use bittracker::target::hexagon::INT_REGS;
 use search::Search;
 use sources::Sources;
@@ -23,6 +24,7 @@ use sources::Sources;
 pub(super) const WORD: Rule =
     Rule::new("move-bits", "cheaper instructions put the same demanded bits in the word")
         .when(|_, info| roots::may_compute(info, INT_REGS))
+        .on_moves()
         .relaxed()
         .edits(word);
 
@@ -47,6 +49,9 @@ pub(super) fn instead_of(
 
 fn word(editor: &mut Editor, rule: &Rule, inst: Inst) -> bool {
     let Some(reg) = roots::moved_into(editor, inst, INT_REGS) else { return false };
+    if editor.function().opcode(inst) == TFRSI && editor.demanded(reg) == low_mask(32) {
+        return false;
+    }
     let sources = Sources::gather(editor, inst, reg);
     let mut search = Search::new(editor.function(), &sources.words);
     let Some(found) = search.run(editor.facts().cell(reg), editor.demanded(reg), sources.budget) else {

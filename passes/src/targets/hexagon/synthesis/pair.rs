@@ -15,6 +15,7 @@ use bittracker::target::hexagon::{DOUBLE_REGS, ISUB_HI, ISUB_LO};
 pub(in crate::targets::hexagon) const PAIR: Rule =
     Rule::new("move-pair-bits", "cheaper instructions put the same demanded bits in the pair")
         .when(|_, info| roots::may_compute(info, DOUBLE_REGS))
+        .on_moves()
         .relaxed()
         .edits(pair);
 
@@ -71,7 +72,7 @@ fn whole(editor: &Editor, sources: &Sources, target: &Cell, reg: VReg) -> Vec<Se
     let named = target.valued() & !target.constants();
     let (lowest, top) = (named.trailing_zeros(), 64 - named.leading_zeros());
     let imm = |number: u32| Operand::Imm(number.into());
-    for source in sources.pairs.iter().filter(|_| named != 0) {
+    for source in &sources.pairs {
         let (pair, found) = (Operand::read(source.value), source.cell.positions_of(target.bit(lowest)));
         let from = found.trailing_zeros();
         if found == 0 {

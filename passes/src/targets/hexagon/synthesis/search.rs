@@ -190,8 +190,9 @@ impl<'s> Search<'s> {
             return None;
         }
         if goal.bits == 0 {
-            for value in [goal.ones, !goal.zeros].into_iter().filter(|_| bound > cost::LEAST) {
-                best.offer(self.apply(TFRSI, &[number(value)]));
+            if bound > cost::LEAST {
+                best.offer(self.apply(TFRSI, &[number(goal.ones)]));
+                best.offer(self.apply(TFRSI, &[number(!goal.zeros)]));
             }
             return best.found;
         }

@@ -117,9 +117,8 @@ impl Search<'_> {
                 goal.wanted() & !(search.target.agreement(&Cell::from_bits((0..32).map(map))) as u32) == 0
             };
             // Each opcode takes a bit from the position that has these of its own bits kept and flipped.
-            let orders = [(SWIZ, 31, 24), (BREV, 31, 31), (SPLATB, 7, 0)];
-            for (opcode, keep, flip) in orders.into_iter().filter(|_| is_scattered) {
-                if makes(self, &|at| source.cell.bit(at & keep ^ flip)) {
+            for (opcode, keep, flip) in [(SWIZ, 31, 24), (BREV, 31, 31), (SPLATB, 7, 0)] {
+                if is_scattered && makes(self, &|at| source.cell.bit(at & keep ^ flip)) {
                     best.offer(self.apply(opcode, &[self.source(index)]));
                 }
             }
