@@ -1,6 +1,6 @@
 //! The only list of targets, and the passes by name.
 
-use crate::rewrite::{Backend, BuiltIn, Editor, Group, Observer, Pass, Placement};
+use crate::rewrite::{Backend, BuiltIn, Driver, Editor, Group, Observer, Pass, Placement};
 use crate::{common, targets};
 use bittracker::mir::Function;
 use bittracker::target::Target;
@@ -32,56 +32,56 @@ fn passes_of(backend: &dyn Backend) -> Vec<BuiltIn> {
     common::passes().into_iter().chain(backend.passes()).collect()
 }
 
-/// The code that a stage understands. It passes over other functions.
-#[derive(Clone, Copy)]
-enum Scope {
-    Any,
-    /// All that the back end with this index is given.
-    Common(usize),
-    /// The kind of code that it is for.
-    Own(usize),
-}
-
-impl Scope {
-    fn covers(self, function: &Function) -> bool {
-        match self {
-            Self::Any => true,
-            Self::Common(at) => at == backend_of(function),
-            Self::Own(at) => at == backend_of(function) && BACKENDS[at].is_generic() == function.is_generic(),
-        }
-    }
-}
-
-struct Stage {
-    name: &'static str,
-    passes: Vec<Box<dyn Pass>>,
-    repeats: bool,
-    scope: Scope,
+enum Stage {
+    /// A pass of the user's, which runs on any code.
+    Custom(Box<dyn Pass>),
+    BuiltIn {
+        driver: Driver,
+        backend: usize,
+        /// Whether it takes all that its back end is given, and not only the kind of code that this is for.
+        is_common: bool,
+    },
 }
 
 impl Stage {
-    fn single(pass: impl Pass + 'static, scope: Scope) -> Self {
-        Self { name: pass.name(), passes: vec![Box::new(pass)], repeats: false, scope }
+    fn new(name: &'static str, passes: &[BuiltIn], repeats: bool, backend: usize, is_common: bool) -> Self {
+        Self::BuiltIn {
+            driver: Driver::new(name, BACKENDS[backend].target(), passes, repeats),
+            backend,
+            is_common,
+        }
     }
 
     fn group(group: &Group, backend: usize) -> Self {
-        let pass = |&name: &&str| -> Box<dyn Pass> {
-            let pass = passes_of(BACKENDS[backend]).into_iter().find(|pass| pass.name == name);
-            Box::new(pass.expect("a group names passes that its back end has"))
+        let mut known = passes_of(BACKENDS[backend]);
+        let take = |&name: &&str| {
+            let position = known.iter().position(|pass| pass.name == name);
+            known.swap_remove(position.expect("a group names passes that its back end has, each once"))
         };
-        let passes = group.passes.iter().map(pass).collect();
-        Self { name: group.name, passes, repeats: group.repeats, scope: Scope::Own(backend) }
+        let passes: Vec<_> = group.passes.iter().map(take).collect();
+        Self::new(group.name, &passes, group.repeats, backend, false)
     }
 
     /// The pass or the group called `name`, if that back end has one.
     fn named(name: &str, backend: usize) -> Option<Self> {
-        let find = |passes: Vec<BuiltIn>| passes.into_iter().find(|pass| pass.name == name);
         if let Some(group) = BACKENDS[backend].groups().iter().find(|group| group.name == name) {
             return Some(Self::group(group, backend));
         }
-        match find(common::passes()) {
-            Some(pass) => Some(Self::single(pass, Scope::Common(backend))),
-            None => Some(Self::single(find(BACKENDS[backend].passes())?, Scope::Own(backend))),
+        let pass = passes_of(BACKENDS[backend]).into_iter().find(|pass| pass.name == name)?;
+        let is_common = common::passes().iter().any(|pass| pass.name == name);
+        Some(Self::new(pass.name, &[pass], false, backend, is_common))
+    }
+
+    fn covers(&self, function: &Function) -> bool {
+        let &Self::BuiltIn { backend, is_common, .. } = self else { return true };
+        backend == backend_of(function)
+            && (is_common || BACKENDS[backend].is_generic() == function.is_generic())
+    }
+
+    fn run(&self, editor: &mut Editor) -> bool {
+        match self {
+            Self::Custom(pass) => editor.run(pass.as_ref()),
+            Self::BuiltIn { driver, .. } => driver.run(editor),
         }
     }
 }
@@ -126,7 +126,7 @@ impl Pipeline {
 
     /// Adds `pass` at the end. It runs once.
     pub fn push(&mut self, pass: impl Pass + 'static) {
-        self.stages.push(Stage::single(pass, Scope::Any));
+        self.stages.push(Stage::Custom(Box::new(pass)));
     }
 
     /// Every name that [`Pipeline::parse`] accepts, with a summary.
@@ -144,15 +144,13 @@ impl Pipeline {
 
     /// Runs the passes on `function`, and says whether it changed. An `optnone` function never does.
     pub fn run(&self, function: &mut Function, observer: &mut dyn Observer) -> bool {
-        let stages: Vec<_> = self.stages.iter().filter(|stage| stage.scope.covers(function)).collect();
+        let stages: Vec<_> = self.stages.iter().filter(|stage| stage.covers(function)).collect();
         if function.attributes().optimize_none || stages.is_empty() {
             return false;
         }
         let backend = BACKENDS[backend_of(function)];
         let mut editor = Editor::new(function, backend, observer);
-        stages
-            .into_iter()
-            .fold(false, |changed, stage| editor.run(stage.name, &stage.passes, stage.repeats) | changed)
+        stages.into_iter().fold(false, |changed, stage| stage.run(&mut editor) | changed)
     }
 }
 

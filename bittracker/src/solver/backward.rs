@@ -180,8 +180,16 @@ impl<V: Clone + PartialEq> BackwardSolution<V> {
         is_update: bool,
     ) {
         self.settled.insert(inst.index());
-        self.find_required(analysis, function, inst);
         let operands = function.operands(inst);
+        // Nothing can be added to an input of which everything is required already.
+        let is_saturated = |Value { reg, .. }| {
+            function.width(reg) <= 64
+                && self.values.narrow[reg.index()] == analysis.unknown(function.width(reg))
+        };
+        if operands.iter().filter_map(Operand::input).all(is_saturated) {
+            return;
+        }
+        self.find_required(analysis, function, inst);
         for (place, required) in &self.required {
             let Some(Value { reg, .. }) = operands[place.operand].input() else { continue };
             let old = &self.values.get(function, reg)[place.word as usize];
@@ -239,9 +247,6 @@ impl<V: Clone + PartialEq> BackwardSolution<V> {
         let Self { values, nodes, required, .. } = self;
         let operands = function.operands(inst);
         required.clear();
-        if operands.iter().all(|operand| operand.input().is_none()) {
-            return;
-        }
         let result = |reg: VReg, index: u32| values.get(function, reg)[index as usize].clone();
         requirements(analysis, function, inst, nodes, result, |analysis, place, width, value| {
             if let Some(input) = operands[place.operand].input() {

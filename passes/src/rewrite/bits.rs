@@ -22,9 +22,16 @@ impl Editor<'_> {
     /// are constant. Only then can another register, or a shorter sequence, hold the same. It has at most 64 bits.
     #[inline]
     pub(crate) fn moved_result(&self, inst: Inst) -> Option<VReg> {
-        let reg = self.sole_result(inst)?;
-        let explained = borrowed_bits(self.facts().cell(reg), reg);
-        (explained != 0 && self.demanded(reg) & !explained == 0 && self.is_removable(inst)).then_some(reg)
+        let movement = self.movement(inst);
+        if movement == Movement::None {
+            return None;
+        }
+        let reg = self.function().operands(inst)[0].defined()?;
+        let is_moved = match movement {
+            Movement::Whole => self.function().width(reg) <= 64,
+            _ => self.demanded(reg) & !borrowed_bits(self.facts().cell(reg), reg) == 0,
+        };
+        is_moved.then_some(reg)
     }
 
     /// The same for a result of any width.

@@ -1,199 +1,144 @@
-//! Sweeps over the [work list](super::worklist), and offers each instruction to the rules for its opcode.
+//! Runs a list of passes. Each of their sweeps takes instructions from the [work list](super::worklist), and offers them
+//! to the rules for their opcodes.
 
-use super::analyses::Movement;
-use super::worklist::Sweep;
-use super::{Editor, Rule};
+use super::dispatch::Dispatch;
+use super::worklist::{Sweep, Worklist};
+use super::{BuiltIn, Editor, Pass};
 use bittracker::mir::{Inst, InstFlags};
-use bittracker::target::{Opcode, Role, Target};
-use std::sync::OnceLock;
+use bittracker::target::Target;
 
+/// How often a list of passes is repeated at most.
+const ROUND_CAP: usize = 8;
 /// How many new instructions are looked at for each old one. The next round sees the rest.
 const FOLLOW_UPS: usize = 16;
-/// How many opcodes share an allocation.
-const PAGE: usize = 32;
 
-type Page = [OnceLock<Candidates>; PAGE];
-
-/// The rules that start from one opcode.
-#[derive(Default)]
-struct Candidates {
-    rules: Box<[&'static Rule]>,
-    /// Whether one of them also starts from instructions that compute new bits.
-    takes_any: bool,
+/// A list of built-in passes, ready to run on the functions of one target.
+pub(crate) struct Driver {
+    name: &'static str,
+    passes: Vec<Scheduled>,
+    repeats: bool,
+    dispatch: Dispatch,
+    /// The sweeps that look at demanded bits.
+    relaxed: Sweep,
 }
 
-/// The rules of one sweep, by opcode. A compilation meets few of a target's thousands of opcodes, so each list is made
-/// when it is first needed.
-pub(super) struct Dispatch {
-    rules: Vec<&'static Rule>,
-    is_relaxed: bool,
-    pages: OnceLock<Box<[OnceLock<Box<Page>>]>>,
+struct Scheduled {
+    name: &'static str,
+    whole: Option<fn(&mut Editor)>,
+    /// The numbers of its sweeps.
+    exact: Option<usize>,
+    relaxed: Option<usize>,
 }
 
-impl Dispatch {
-    pub fn new(rules: &[&'static Rule], is_relaxed: bool) -> Self {
-        let own = rules.iter().filter(|rule| rule.has_action() && rule.is_relaxed == is_relaxed);
-        Self { rules: own.copied().collect(), is_relaxed, pages: OnceLock::new() }
+impl Driver {
+    /// If the list `repeats`, it does so until each pass has had a turn since the last change.
+    pub fn new(name: &'static str, target: &'static Target, passes: &[BuiltIn], repeats: bool) -> Self {
+        let mut sweeps = Vec::new();
+        let mut schedule = |pass: &BuiltIn| {
+            let [exact, relaxed] = [false, true].map(|is_relaxed| {
+                let all = pass.rules.iter().copied();
+                let rules: Vec<_> =
+                    all.filter(|rule| rule.has_action() && rule.is_relaxed == is_relaxed).collect();
+                if rules.is_empty() {
+                    return None;
+                }
+                sweeps.push(rules);
+                Some(sweeps.len() - 1)
+            });
+            Scheduled { name: pass.name, whole: pass.whole, exact, relaxed }
+        };
+        let passes: Vec<_> = passes.iter().map(&mut schedule).collect();
+        let relaxed = passes
+            .iter()
+            .filter_map(|pass| pass.relaxed)
+            .map(Sweep::numbered)
+            .fold(Sweep::NONE, Sweep::union);
+        Self { name, passes, repeats, dispatch: Dispatch::new(target, sweeps), relaxed }
     }
 
-    pub fn run(&self, editor: &mut Editor) {
-        if self.rules.is_empty() {
-            return;
+    /// Says whether the passes changed anything.
+    pub fn run(&self, editor: &mut Editor) -> bool {
+        editor.worklist = Worklist::new(editor.function, self.relaxed, self.repeats);
+        editor.numbering.take();
+        let rounds = if self.repeats { ROUND_CAP } else { 1 };
+        let (mut changed, mut idle) = (false, 0);
+        for pass in self.passes.iter().cycle().take(rounds * self.passes.len()) {
+            idle = if editor.as_pass(pass.name, |editor| self.run_pass(editor, pass)) { 0 } else { idle + 1 };
+            changed |= idle == 0;
+            if idle == self.passes.len() {
+                return changed;
+            }
         }
-        let target = editor.function.target();
-        let count = target.opcodes().len() + target.generic_opcodes().len();
-        let pages = self.pages.get_or_init(|| (0..count.div_ceil(PAGE)).map(|_| OnceLock::new()).collect());
-        let table = Table {
-            dispatch: self,
-            target,
-            pages,
-            first_generic: target.generic_opcodes().next().map_or(usize::MAX, Opcode::index),
-            own_count: target.opcodes().len(),
-        };
-        let sweep = editor.worklist.sweep(std::ptr::from_ref(self).addr(), self.is_relaxed);
-        if self.is_relaxed {
-            editor.sweep_backward(sweep, |editor, inst| _ = table.offer(editor, inst, Movement::Partial));
-        } else {
-            editor.sweep_forward(sweep, |editor, inst| {
+        if self.repeats {
+            editor.recorder.reached_round_cap(self.name, editor.function);
+        }
+        changed
+    }
+
+    fn run_pass(&self, editor: &mut Editor, pass: &Scheduled) {
+        if let Some(run) = pass.whole {
+            return run(editor);
+        }
+        if let Some(sweep) = pass.exact {
+            self.prepare(editor);
+            editor.sweep_forward(Sweep::numbered(sweep), |editor, inst| {
                 let first_new = editor.function.inst_count();
-                if table.offer(editor, inst, Movement::Whole) {
-                    table.follow_up(editor, first_new, sweep);
+                if self.offer(editor, inst, sweep) {
+                    self.follow_up(editor, first_new, sweep);
                 }
             });
         }
-    }
-}
-
-/// A [`Dispatch`] for the time of one sweep.
-struct Table<'d> {
-    dispatch: &'d Dispatch,
-    target: &'static Target,
-    pages: &'d [OnceLock<Box<Page>>],
-    first_generic: usize,
-    own_count: usize,
-}
-
-impl Table<'_> {
-    /// Says whether a rule changed anything. An instruction counts as a move if it has this much `movement`.
-    #[inline(always)]
-    fn offer(&self, editor: &mut Editor, inst: Inst, movement: Movement) -> bool {
-        let Some(candidates) = self.candidates(editor.function.opcode(inst)) else { return false };
-        if candidates.rules.is_empty() {
-            return false;
+        if let Some(sweep) = pass.relaxed {
+            self.prepare(editor);
+            editor.sweep_backward(Sweep::numbered(sweep), |editor, inst| _ = self.offer(editor, inst, sweep));
         }
-        let is_move = editor.movement(inst) >= movement;
-        (is_move || candidates.takes_any) && try_each(&candidates.rules, editor, inst, is_move)
+    }
+
+    /// After the facts have been solved, puts each instruction on the lists of just those sweeps that have a rule for it.
+    fn prepare(&self, editor: &mut Editor) {
+        editor.renew_facts();
+        if !editor.worklist.take_unsorted() {
+            return;
+        }
+        let editor = &*editor;
+        for inst in (0..editor.function.inst_count()).map(Inst::new) {
+            let sweeps = match self.dispatch.get(editor.function.opcode(inst)) {
+                Some(candidates) if editor.may_visit(inst) => candidates.interested(|| editor.movement(inst)),
+                _ => Sweep::NONE,
+            };
+            editor.worklist.set(inst, sweeps);
+        }
+    }
+
+    /// Says whether a rule changed anything.
+    #[inline]
+    fn offer(&self, editor: &mut Editor, inst: Inst, sweep: usize) -> bool {
+        let Some(candidates) = self.dispatch.get(editor.function.opcode(inst)) else { return false };
+        let (rules, movement) = (candidates.rules(sweep), editor.movement(inst));
+        rules.iter().any(|rule| movement >= rule.least_movement() && rule.apply(editor, inst))
     }
 
     #[inline(never)]
-    fn follow_up(&self, editor: &mut Editor, first_new: usize, sweep: Sweep) {
+    fn follow_up(&self, editor: &mut Editor, first_new: usize, sweep: usize) {
         for new in (first_new..first_new + FOLLOW_UPS).map(Inst::new) {
-            if new.index() < editor.function.inst_count() && editor.take(new, sweep) {
-                self.offer(editor, new, Movement::Whole);
+            if new.index() < editor.function.inst_count()
+                && editor.worklist.take(new, Sweep::numbered(sweep))
+                && editor.may_visit(new)
+            {
+                self.offer(editor, new, sweep);
             }
         }
     }
-
-    #[inline(always)]
-    fn candidates(&self, opcode: Opcode) -> Option<&Candidates> {
-        let slot =
-            opcode.index().checked_sub(self.first_generic).map_or(opcode.index(), |at| self.own_count + at);
-        let page = self.pages.get(slot / PAGE)?;
-        let known = page.get().and_then(|page| page[slot % PAGE].get());
-        Some(known.unwrap_or_else(|| self.select(page, slot % PAGE, opcode)))
-    }
-
-    #[cold]
-    fn select<'p>(&self, page: &'p OnceLock<Box<Page>>, slot: usize, opcode: Opcode) -> &'p Candidates {
-        page.get_or_init(|| Box::new([const { OnceLock::new() }; PAGE]))[slot].get_or_init(|| {
-            let info = self.target.info(opcode);
-            if info.role == Role::Debug {
-                return Candidates::default();
-            }
-            let all = self.dispatch.rules.iter().copied();
-            let rules: Box<[_]> = all.filter(|rule| rule.starts_from(opcode, info)).collect();
-            Candidates { takes_any: rules.iter().any(|rule| !rule.needs_move), rules }
-        })
-    }
-}
-
-#[inline]
-fn try_each(rules: &[&Rule], editor: &mut Editor, inst: Inst, is_move: bool) -> bool {
-    rules.iter().any(|rule| (is_move || !rule.needs_move) && rule.apply(editor, inst))
 }
 
 impl Editor<'_> {
-    /// An exact sweep: calls `visit` on each instruction that can run, dominators first. Debug and bundled
-    /// instructions are passed over, and so are new ones before the one being visited.
-    pub fn walk(&mut self, visit: impl FnMut(&mut Self, Inst)) {
-        self.sweep_forward(Sweep::EVERYTHING, without_debug(visit));
+    /// Runs a pass of the user's, and says whether it changed anything.
+    pub(crate) fn run(&mut self, pass: &dyn Pass) -> bool {
+        self.worklist = Worklist::new(self.function, Sweep::NONE, false);
+        self.as_pass(pass.name(), |editor| pass.run(editor))
     }
 
-    /// A relaxed sweep: like [`Editor::walk`], but a rewrite need only keep the [demanded](Editor::demanded) bits.
-    /// The order is the reverse, so that a result is rewritten before the steps that lead to it.
-    pub fn walk_relaxed(&mut self, visit: impl FnMut(&mut Self, Inst)) {
-        self.sweep_backward(Sweep::EVERYTHING, without_debug(visit));
-    }
-
-    fn sweep_forward(&mut self, sweep: Sweep, mut visit: impl FnMut(&mut Self, Inst)) {
-        self.renew_facts();
-        self.numbering.get_mut().start_sweep(sweep);
-        for position in 0..self.cfg().dominator_order().len() {
-            let block = self.cfg().dominator_order()[position];
-            if !self.worklist.take_block(block, sweep) || !self.facts().is_reached(block) {
-                continue;
-            }
-            let mut cursor = self.function.first_inst(block);
-            while let Some(inst) = cursor {
-                if self.take(inst, sweep) {
-                    visit(self, inst);
-                }
-                cursor = self.function.next_inst(inst);
-            }
-        }
-    }
-
-    /// Going backward along a chain of needless instructions, each would hand all the uses so far to the next, which
-    /// takes quadratic time. So one that has gathered many waits, and those go forward, straight to the chain's start.
-    fn sweep_backward(&mut self, sweep: Sweep, mut visit: impl FnMut(&mut Self, Inst)) {
-        self.begin_relaxed_sweep();
-        let mut postponed = Vec::new();
-        for position in (0..self.cfg().dominator_order().len()).rev() {
-            let block = self.cfg().dominator_order()[position];
-            if !self.worklist.take_block(block, sweep) || !self.facts().is_reached(block) {
-                continue;
-            }
-            let mut cursor = self.function.last_inst(block);
-            while let Some(inst) = cursor {
-                cursor = self.function.previous_inst(inst);
-                if self.worklist.is_postponed(inst) {
-                    postponed.push(inst);
-                } else if self.take(inst, sweep) {
-                    visit(self, inst);
-                }
-            }
-        }
-        for inst in postponed.into_iter().rev() {
-            if self.take(inst, sweep) {
-                visit(self, inst);
-            }
-        }
-        self.worklist.forget_postponed();
-        self.end_relaxed_sweep();
-    }
-
-    /// Takes `inst` off the list of `sweep`, and says whether to visit it.
-    #[inline(always)]
-    fn take(&self, inst: Inst, sweep: Sweep) -> bool {
-        self.worklist.take(inst, sweep)
-            && !self.function.flags(inst).has(InstFlags::ERASED.with(InstFlags::FROZEN))
-    }
-}
-
-fn without_debug<'a>(mut visit: impl FnMut(&mut Editor<'a>, Inst)) -> impl FnMut(&mut Editor<'a>, Inst) {
-    move |editor, inst| {
-        if editor.function.role(inst) != Role::Debug {
-            visit(editor, inst);
-        }
+    pub(super) fn may_visit(&self, inst: Inst) -> bool {
+        !self.function.flags(inst).has(InstFlags::ERASED.with(InstFlags::FROZEN))
     }
 }

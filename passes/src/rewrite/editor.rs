@@ -6,16 +6,13 @@ use super::numbering::Numbering;
 use super::properties::PropertyCache;
 use super::recorder::Recorder;
 use super::worklist::Worklist;
-use super::{Backend, Observer, Pass};
+use super::{Backend, Observer};
 use bittracker::lattice::Transfer;
 use bittracker::mir::{Cfg, Function};
 use fixedbitset::FixedBitSet;
 use std::any::Any;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
-
-/// How often a list of passes is repeated at most.
-const ROUND_CAP: usize = 8;
 
 /// A function that is being optimised. Every change goes through here.
 pub struct Editor<'a> {
@@ -61,31 +58,12 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// Runs each of `passes` once, or if the list `repeats`, until each has had a turn since the last change. Says
-    /// whether they changed anything.
-    pub(crate) fn run(&mut self, name: &'static str, passes: &[Box<dyn Pass>], repeats: bool) -> bool {
-        self.worklist = Worklist::new(self.function, repeats);
-        self.numbering.take();
-        let rounds = if repeats { ROUND_CAP } else { 1 };
-        let (mut changed, mut idle) = (false, 0);
-        for pass in passes.iter().cycle().take(rounds * passes.len()) {
-            idle = if self.run_pass(pass.as_ref()) { 0 } else { idle + 1 };
-            changed |= idle == 0;
-            if idle == passes.len() {
-                return changed;
-            }
-        }
-        if repeats {
-            self.recorder.reached_round_cap(name, self.function);
-        }
-        changed
-    }
-
-    fn run_pass(&mut self, pass: &dyn Pass) -> bool {
-        if !self.recorder.begin_pass(pass.name(), self.function) {
+    /// Calls `run` under the observer's eyes as the pass called `name`, and says whether it changed anything.
+    pub(super) fn as_pass(&mut self, name: &'static str, run: impl FnOnce(&mut Self)) -> bool {
+        if !self.recorder.begin_pass(name, self.function) {
             return false;
         }
-        pass.run(self);
+        run(self);
         self.notes.get_mut().clear();
         self.recorder.end_pass(self.function)
     }

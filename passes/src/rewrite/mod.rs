@@ -14,7 +14,7 @@
 //! | Job | Files |
 //! |---|---|
 //! | What a target and a rule supply | `backend`, `placement`, `rule`, `pass`, `sequence`, `builder` |
-//! | Which rule sees which instruction | `driver`, `worklist` |
+//! | Which rule sees which instruction | `driver`, `dispatch`, `worklist`, `sweep` |
 //! | What a rule may ask | `analyses`, `properties`, `bits`, `fields`, `numbering` |
 //! | Whether an edit is valid and pays | `legality`, `extension`, `poison`, `preview`, `cost` |
 //! | Making it | `replace`, `redirect`, `erase`, `repair`, `recorder` |
@@ -25,6 +25,7 @@ mod bits;
 #[allow(dead_code, reason = "the generic rules are moving to it")]
 mod builder;
 mod cost;
+mod dispatch;
 mod driver;
 mod editor;
 mod erase;
@@ -45,10 +46,12 @@ mod replace;
 #[allow(dead_code, reason = "the generic rules are moving to it")]
 mod rule;
 mod sequence;
+mod sweep;
 mod worklist;
 
 pub(crate) use backend::{Backend, Cost};
 pub(crate) use builder::Builder;
+pub(crate) use driver::Driver;
 pub use editor::Editor;
 pub use observer::{Observer, Outcome, Quiet, Remark};
 pub use pass::Pass;

@@ -1,6 +1,5 @@
 //! Passes, and the lists of them that a back end names.
 
-use super::driver::Dispatch;
 use super::{Editor, Rule};
 
 /// A transformation.
@@ -12,30 +11,24 @@ pub trait Pass: Sync {
     fn run(&self, editor: &mut Editor);
 }
 
-/// A pass that can be named on the command line. One value serves one target.
+/// A pass that can be named on the command line.
 pub(crate) struct BuiltIn {
     pub name: &'static str,
     pub summary: &'static str,
     pub rules: Vec<&'static Rule>,
-    method: Method,
-}
-
-enum Method {
-    /// The driver's exact sweep, and then its relaxed one.
-    Driven([Dispatch; 2]),
-    Whole(fn(&mut Editor)),
+    /// What runs in the place of the driver.
+    pub(super) whole: Option<fn(&mut Editor)>,
 }
 
 impl BuiltIn {
-    /// The driver offers each instruction to these rules in their order, until one changes something.
+    /// The driver offers each instruction to these rules in their order, until one changes something: first in an exact
+    /// sweep, and then in a relaxed one.
     pub fn new(
         name: &'static str,
         summary: &'static str,
         families: impl IntoIterator<Item = &'static [Rule]>,
     ) -> Self {
-        let rules: Vec<_> = families.into_iter().flatten().collect();
-        let sweeps = [false, true].map(|is_relaxed| Dispatch::new(&rules, is_relaxed));
-        Self { name, summary, rules, method: Method::Driven(sweeps) }
+        Self { name, summary, rules: families.into_iter().flatten().collect(), whole: None }
     }
 
     /// `run` looks at the function as a whole, and makes its edits in the names of `rules`.
@@ -45,20 +38,7 @@ impl BuiltIn {
         rules: &'static [Rule],
         run: fn(&mut Editor),
     ) -> Self {
-        Self { name, summary, rules: rules.iter().collect(), method: Method::Whole(run) }
-    }
-}
-
-impl Pass for BuiltIn {
-    fn name(&self) -> &'static str {
-        self.name
-    }
-
-    fn run(&self, editor: &mut Editor) {
-        match &self.method {
-            Method::Driven(sweeps) => sweeps.iter().for_each(|sweep| sweep.run(editor)),
-            Method::Whole(run) => run(editor),
-        }
+        Self { name, summary, rules: rules.iter().collect(), whole: Some(run) }
     }
 }
 

@@ -4,6 +4,7 @@
 //! and an order that it states falls. Or it is one of a few *enablers*, which may raise the cost to prepare for others,
 //! and which no rule may undo. The editor holds each rule to the cost of its kind.
 
+use super::analyses::Movement;
 use super::{Builder, Cost, Editor, Outcome};
 use bittracker::mir::{Inst, VReg};
 use bittracker::target::{Opcode, OpcodeInfo};
@@ -32,7 +33,7 @@ pub struct Rule {
     roots: &'static [Opcode],
     more_roots: Option<fn(Opcode, &OpcodeInfo) -> bool>,
     pub(super) is_relaxed: bool,
-    pub(super) needs_move: bool,
+    needs_move: bool,
     /// The driver passes over a rule that has none. It names some of the rewrites that another rule's search finds.
     action: Option<Action>,
 }
@@ -101,6 +102,16 @@ impl Rule {
 
     pub(super) fn has_action(&self) -> bool {
         self.action.is_some()
+    }
+
+    /// What it asks of an instruction, besides its opcode.
+    #[inline]
+    pub(super) fn least_movement(&self) -> Movement {
+        match (self.needs_move, self.is_relaxed) {
+            (false, _) => Movement::None,
+            (true, true) => Movement::Partial,
+            (true, false) => Movement::Whole,
+        }
     }
 
     pub(super) fn starts_from(&self, opcode: Opcode, info: &OpcodeInfo) -> bool {

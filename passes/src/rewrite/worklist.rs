@@ -1,6 +1,6 @@
 //! Which instructions each sweep has yet to see.
 //!
-//! Every instruction starts on the list of every sweep, and returns there when something that a rule might look at has
+//! An instruction starts on the list of each sweep that has a rule for it, and returns when something that a rule might look at has
 //! changed: the instruction, a definition a few steps behind it, or the facts or the uses of their registers. A sweep
 //! follows the dominator tree, so the lists are kept as one bit for each sweep on each instruction and each block.
 
@@ -17,23 +17,32 @@ const FEW: u32 = 2;
 const SIBLINGS: u32 = 8;
 
 /// A set of sweeps.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Sweep(u16);
 
 impl Sweep {
-    /// A sweep that keeps no list, and so sees every instruction.
-    pub const EVERYTHING: Self = Self(0);
+    pub const COUNT: usize = u16::BITS as usize;
+    /// As a sweep, it keeps no list, and so sees every instruction.
+    pub const NONE: Self = Self(0);
     pub const ALL: Self = Self(u16::MAX);
+
+    pub fn numbered(index: usize) -> Self {
+        Self(1 << index)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Worklist {
-    /// By instruction: the sweeps that need not see it again.
+    /// By instruction: the sweeps that need not see it.
     seen: Vec<Cell<u16>>,
     /// By block: the sweeps that need see none of its instructions.
     seen_blocks: Vec<Cell<u16>>,
-    /// The owner of each bit.
-    owners: Vec<usize>,
+    /// Whether every instruction is on every list, even of sweeps that have no rule for it.
+    is_unsorted: bool,
     relaxed: Sweep,
     /// Whether there may be another round. If not, no sweep will see an instruction twice.
     repeats: bool,
@@ -42,26 +51,13 @@ pub(super) struct Worklist {
 }
 
 impl Worklist {
-    pub fn new(function: &Function, repeats: bool) -> Self {
-        let mut list = Self { repeats, ..Self::default() };
+    /// The sweeps in `relaxed` look at demanded bits.
+    pub fn new(function: &Function, relaxed: Sweep, repeats: bool) -> Self {
+        let mut list = Self { relaxed, repeats, ..Self::default() };
         list.add_all(function);
         list
     }
 
-    /// The sweep that goes by the number `owner`.
-    pub fn sweep(&mut self, owner: usize, is_relaxed: bool) -> Sweep {
-        let bit = self.owners.iter().position(|&known| known == owner).unwrap_or_else(|| {
-            self.owners.push(owner);
-            self.owners.len() - 1
-        });
-        let sweep = Sweep(1u16.unbounded_shl(bit as u32));
-        if is_relaxed {
-            self.relaxed.0 |= sweep.0;
-        }
-        sweep
-    }
-
-    /// The sweeps that look at demanded bits.
     pub fn relaxed(&self) -> Sweep {
         self.relaxed
     }
@@ -71,7 +67,24 @@ impl Worklist {
         self.seen.clear();
         self.seen_blocks.clear();
         self.seen_blocks.resize(function.blocks().len(), Cell::new(0));
+        self.is_unsorted = true;
         self.grow(function);
+    }
+
+    /// Says whether the lists have yet to be [set](Self::set), which the caller must then do.
+    pub fn take_unsorted(&mut self) -> bool {
+        std::mem::take(&mut self.is_unsorted)
+    }
+
+    /// Leaves `inst` on the lists of just `sweeps`.
+    #[inline]
+    pub fn set(&self, inst: Inst, sweeps: Sweep) {
+        self.seen[inst.index()].set(!sweeps.0);
+    }
+
+    #[inline]
+    pub fn has(&self, inst: Inst, sweep: Sweep) -> bool {
+        self.seen[inst.index()].get() & sweep.0 == 0
     }
 
     /// Makes room for new instructions.
@@ -96,10 +109,10 @@ impl Worklist {
 
     /// `inst` is new, or has a new operand.
     pub fn inst_changed(&self, function: &Function, inst: Inst) {
+        self.add(function, inst, Sweep::ALL);
         if !self.repeats {
             return;
         }
-        self.add(function, inst, Sweep::ALL);
         for reg in
             explicit_results(function.operands(inst)).filter(|&reg| function.use_count(reg) <= SIBLINGS)
         {
@@ -109,17 +122,16 @@ impl Worklist {
 
     /// Something that `sweeps` know of `reg` has changed.
     pub fn reg_changed(&self, function: &Function, reg: VReg, sweeps: Sweep) {
-        if self.repeats
-            && let Some(def) = function.def(reg)
-        {
-            self.add(function, def, sweeps);
+        let Some(def) = function.def(reg) else { return };
+        self.add(function, def, sweeps);
+        if self.repeats {
             self.add_users(function, reg, DEPTH, sweeps);
         }
     }
 
     /// `reg` has gained or lost a use.
     pub fn uses_changed(&self, function: &Function, reg: VReg) {
-        if function.use_count(reg) <= SIBLINGS {
+        if self.repeats && function.use_count(reg) <= SIBLINGS {
             self.reg_changed(function, reg, Sweep::ALL);
         }
     }
