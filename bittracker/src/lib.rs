@@ -3,9 +3,6 @@
 //! This crate reads code and finds facts. It knows no transformation, and it never prints, exits or
 //! opens a file.
 
-#[macro_use]
-mod flags;
-
 pub mod dump;
 pub mod interpreter;
 pub mod lattice;

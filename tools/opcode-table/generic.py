@@ -17,8 +17,8 @@ def opcode_row(opcode: Opcode) -> str:
     operands = ", ".join(
         rust.register_operand(operand, []) or "OperandInfo::Other" for operand in opcode["operands"]
     )
-    flags = "".join(f".with(OpcodeFlags::{flag})" for flag in sorted(opcode["flags"]) if flag != "PSEUDO")
-    row = f'opcode("{opcode["name"]}", {opcode["results"]}, &[{operands}], [&[], &[]], OpcodeFlags::NONE{flags}, 0, 0)'
+    flags = "".join(f".union(OpcodeFlags::{flag})" for flag in sorted(opcode["flags"]) if flag != "PSEUDO")
+    row = f'opcode("{opcode["name"]}", {opcode["results"]}, &[{operands}], [&[], &[]], OpcodeFlags::empty(){flags}, 0, 0)'
     role = ROLES.get(opcode["name"])
     return f"OpcodeInfo {{ role: Role::{role}, ..{row} }}" if role else row
 

@@ -84,14 +84,14 @@ def print_opcodes(opcodes: Iterable[Row]) -> None:
 
     rows = []
     for opcode, operands, slots, since in opcodes:
-        properties = "".join(f".with(OpcodeFlags::{flag})" for flag in flags(opcode))
+        properties = "".join(f".union(OpcodeFlags::{flag})" for flag in flags(opcode))
         implicit = (opcode["implicit_defs"], opcode["implicit_uses"])
         columns = [
             json.dumps(opcode["name"]),
             str(opcode["results"]),
             share("OPERANDS", "&[OperandInfo]", f"&[{', '.join(operands)}]"),
             f"[{', '.join(share('REGS', '&[&str]', f'&{json.dumps(names)}') for names in implicit)}]",
-            share("FLAGS", "OpcodeFlags", f"OpcodeFlags::NONE{properties}"),
+            share("FLAGS", "OpcodeFlags", f"OpcodeFlags::empty(){properties}"),
             f"0b{slots:04b}",
             str(since),
         ]

@@ -59,7 +59,7 @@ fn block_steps(function: &Function, block: Block) -> Vec<Step> {
     for inst in function.insts(block).filter(|&inst| !matches!(function.role(inst), Role::Phi | Role::Debug))
     {
         let flags = function.info(inst).flags;
-        if flags.has(OpcodeFlags::BRANCH) && function.role(inst) != Role::InlineAsm {
+        if flags.intersects(OpcodeFlags::BRANCH) && function.role(inst) != Role::InlineAsm {
             leave_indirectly(&mut steps);
         }
         match computed(function, inst) {
@@ -72,10 +72,10 @@ fn block_steps(function: &Function, block: Block) -> Vec<Step> {
         } else if is_effect {
             let mut targets: Vec<_> = function.operands(inst).iter().filter_map(Operand::block).collect();
             targets.retain(|target| successors.contains(target));
-            if targets.is_empty() && flags.has(OpcodeFlags::BRANCH) {
+            if targets.is_empty() && flags.intersects(OpcodeFlags::BRANCH) {
                 targets.extend(successors);
             }
-            let last = targets.pop_if(|_| flags.has(OpcodeFlags::BARRIER));
+            let last = targets.pop_if(|_| flags.intersects(OpcodeFlags::BARRIER));
             steps.extend(targets.into_iter().map(Action::MayJump).chain(last.map(Action::Jump)).map(way_out));
         }
     }
@@ -91,7 +91,7 @@ fn computed(function: &Function, inst: Inst) -> Option<SmallVec<[Step; 1]>> {
     // The results may go on among the implicit operands.
     let written: SmallVec<[&Operand; 4]> = operands.iter().filter(|operand| is_written(operand)).collect();
     let target = operands.iter().find_map(Operand::block);
-    let ordered = function.flags(inst).has(InstFlags::ORDERED);
+    let ordered = function.flags(inst).intersects(InstFlags::ORDERED);
     let mut result_count = 0;
     let step = |(index, computation): (u32, Computation<'static>)| {
         let definition = computation.definition;
@@ -114,7 +114,7 @@ fn computed(function: &Function, inst: Inst) -> Option<SmallVec<[Step; 1]>> {
     steps.last_mut()?.is_last = true;
     let has_no_value = |operand: &Operand| match operand {
         Operand::Physical { flags, .. } => {
-            !flags.has(RegFlags::IMPLICIT) && place(function, operand, 0).is_none()
+            !flags.intersects(RegFlags::IMPLICIT) && place(function, operand, 0).is_none()
         }
         Operand::Other(_) => true,
         _ => false,
@@ -140,7 +140,7 @@ fn bulk(function: &Function, inst: Inst) -> Option<Step> {
     let bytes =
         function.operands(constant)[1].imm().filter(|size| (1..=MOST_BULK_BYTES).contains(size))? as u32;
     let [to, from] = [function.width(input(0)?), function.width(input(1)?)];
-    let is_plain = !function.flags(inst).has(InstFlags::FROZEN.with(InstFlags::ORDERED));
+    let is_plain = !function.flags(inst).intersects(InstFlags::BUNDLED.union(InstFlags::ORDERED));
     (is_plain && to <= 64 && if fills { from == 8 } else { from <= 64 }).then(|| {
         Step::new(Some(inst), Action::Bulk { bytes, fills }, low_words(function, inst), SmallVec::new())
     })
@@ -148,14 +148,14 @@ fn bulk(function: &Function, inst: Inst) -> Option<Step> {
 
 fn opaque(function: &Function, inst: Inst) -> Step {
     let (operands, info) = (function.operands(inst), function.info(inst));
-    let has = |flag| info.flags.has(flag);
+    let has = |flag| info.flags.intersects(flag);
     let physical = || operands.iter().filter(|operand| matches!(operand, Operand::Physical { .. }));
     let (calls, is_asm) = (has(OpcodeFlags::CALL), info.role == Role::InlineAsm);
     let writes_memory = calls || is_asm || has(OpcodeFlags::STORE);
     let is_effect = writes_memory
-        || has(OpcodeFlags::SIDE_EFFECTS.with(OpcodeFlags::TERMINATOR))
-        || has(OpcodeFlags::BRANCH.with(OpcodeFlags::RETURN))
-        || function.flags(inst).has(InstFlags::ORDERED)
+        || has(OpcodeFlags::SIDE_EFFECTS.union(OpcodeFlags::TERMINATOR))
+        || has(OpcodeFlags::BRANCH.union(OpcodeFlags::RETURN))
+        || function.flags(inst).intersects(InstFlags::ORDERED)
         || physical().any(is_written);
     let name = label(function, inst);
     let action = if info.role == Role::Undefined {
@@ -165,7 +165,7 @@ fn opaque(function: &Function, inst: Inst) -> Step {
         Action::Effect(Effect { name, calls, writes_memory, returns: has(OpcodeFlags::RETURN) && is_last })
     } else {
         let is_steady = |operand: &Operand| {
-            matches!(operand, Operand::Physical { flags, .. } if flags.has(RegFlags::IMPLICIT))
+            matches!(operand, Operand::Physical { flags, .. } if flags.intersects(RegFlags::IMPLICIT))
                 && place(function, operand, 0).is_some()
                 || is_zero(function, operand)
         };
@@ -211,7 +211,7 @@ fn label(function: &Function, inst: Inst) -> Name {
 }
 
 fn is_written(operand: &Operand) -> bool {
-    matches!(operand, Operand::Reg { flags, .. } | Operand::Physical { flags, .. } if flags.has(RegFlags::DEF))
+    matches!(operand, Operand::Reg { flags, .. } | Operand::Physical { flags, .. } if flags.intersects(RegFlags::DEF))
 }
 
 fn is_zero(function: &Function, operand: &Operand) -> bool {
@@ -241,10 +241,10 @@ fn source(function: &Function, operand: &Operand, word: u32) -> Source {
     let address =
         |name, align_log2, offset| Source::Address { name: Box::new(Name::new(name)), align_log2, offset };
     match *operand {
-        Operand::Reg { flags, .. } | Operand::Physical { flags, .. } if !flags.has(RegFlags::DEF) => {
+        Operand::Reg { flags, .. } | Operand::Physical { flags, .. } if !flags.intersects(RegFlags::DEF) => {
             match place(function, operand, word) {
                 _ if is_zero(function, operand) => Source::Number(0),
-                Some(place) if flags.has(RegFlags::UNDEF) => Source::Undefined(place.width),
+                Some(place) if flags.intersects(RegFlags::UNDEF) => Source::Undefined(place.width),
                 Some(place) => Source::Place(place),
                 None => Source::Nothing,
             }

@@ -1,7 +1,7 @@
 //! Builds a function piece by piece, for the MIR reader and for hosts that hold code in another form.
 
 use super::function::{BlockData, RegName};
-use super::{Access, Attributes, Block, BuildError, Function, Inst, InstFlags, Marks, Operand, Text, VReg};
+use super::{Access, Attributes, Block, BuildError, Function, Inst, InstFlags, MiFlags, Operand, Text, VReg};
 use crate::target::{Opcode, RegClass, Role, Target};
 
 /// A function under construction. Registers and blocks must be added before an instruction names them.
@@ -102,8 +102,8 @@ impl FunctionBuilder {
     }
 
     /// Gives `inst` these words before its opcode.
-    pub fn set_marks(&mut self, inst: Inst, marks: Marks) {
-        self.function.store_marks(inst, marks);
+    pub fn set_mi_flags(&mut self, inst: Inst, mi_flags: MiFlags) {
+        self.function.store_mi_flags(inst, mi_flags);
     }
 
     /// Adds what a memory operand of the generic instruction `inst` says.

@@ -18,7 +18,7 @@ impl Shape {
     pub fn of(operand: &Operand, ty: impl Fn(VReg) -> Option<Type>) -> Self {
         match *operand {
             Operand::Imm(number) => Self::Number(number),
-            Operand::Reg { value, flags, .. } if flags.has(RegFlags::DEF) => {
+            Operand::Reg { value, flags, .. } if flags.intersects(RegFlags::DEF) => {
                 ty(value.reg).map_or(Self::Other, Self::Result)
             }
             Operand::Reg { value: Value { reg, sub: None }, .. } => ty(reg).map_or(Self::Other, Self::Input),
@@ -66,7 +66,7 @@ impl Function {
 
     pub(super) fn define(&mut self, inst: Inst) {
         let meaning = match self.opcode(inst) {
-            _ if self.flags(inst).has(InstFlags::FROZEN) => None,
+            _ if self.flags(inst).intersects(InstFlags::BUNDLED) => None,
             opcode if opcode.is_generic() => self.generic_meaning(inst),
             opcode => self.selected_meaning(opcode, self.operands(inst)),
         };
@@ -84,7 +84,7 @@ impl Function {
             return None;
         }
         let memory = if let [access] = self.accesses(inst) { access.ty } else { None };
-        let key = Key::new(opcode, shapes, self.marks(inst), memory)?;
+        let key = Key::new(opcode, shapes, self.mi_flags(inst), memory)?;
         if key.widest() > 64 {
             key.vector_definition().map(Meaning::Vector)
         } else {
@@ -140,7 +140,10 @@ impl Function {
             Operand::Physical { name, flags, .. }
                 if self.target().flags_register == Some(self.text(name)) =>
             {
-                Shape::Flags { is_result: flags.has(RegFlags::DEF), is_dead: flags.has(RegFlags::DEAD) }
+                Shape::Flags {
+                    is_result: flags.intersects(RegFlags::DEF),
+                    is_dead: flags.intersects(RegFlags::DEAD),
+                }
             }
             // A register that an edit has yet to add has no type.
             _ => Shape::of(operand, |reg| self.regs.get(reg.index())?.class.ty()),

@@ -8,7 +8,7 @@ use std::fmt::{self, Display, Write};
 /// The words before a register, in the order that llc prints them. An earlier word takes its flags away
 /// from the later ones.
 pub(super) const REGISTER_WORDS: [(&str, RegFlags); 10] = [
-    ("implicit-def", RegFlags::IMPLICIT.with(RegFlags::DEF)),
+    ("implicit-def", RegFlags::IMPLICIT.union(RegFlags::DEF)),
     ("implicit", RegFlags::IMPLICIT),
     ("def", RegFlags::DEF),
     ("internal", RegFlags::INTERNAL),
@@ -25,7 +25,7 @@ impl Operand {
     pub(crate) fn reg_flags(&self) -> RegFlags {
         match *self {
             Self::Reg { flags, .. } | Self::Physical { flags, .. } => flags,
-            _ => RegFlags::NONE,
+            _ => RegFlags::empty(),
         }
     }
 }
@@ -39,7 +39,7 @@ impl Function {
     /// `operand` as it would stand after an opcode: `killed %1.isub_lo`.
     pub fn display_operand(&self, operand: &Operand) -> impl Display {
         let operand = *operand;
-        fmt::from_fn(move |f| self.write_operand(f, &operand, RegFlags::NONE))
+        fmt::from_fn(move |f| self.write_operand(f, &operand, RegFlags::empty()))
     }
 
     /// A register or its part: `%1.isub_lo`.
@@ -67,7 +67,8 @@ impl Function {
         mut flags: impl Iterator<Item = &'a str>,
     ) -> Result<bool, fmt::Error> {
         let is_result = |operand: &&Operand| {
-            operand.reg_flags().has(RegFlags::DEF) && !operand.reg_flags().has(RegFlags::IMPLICIT)
+            operand.reg_flags().intersects(RegFlags::DEF)
+                && !operand.reg_flags().intersects(RegFlags::IMPLICIT)
         };
         let operands = self.operands(inst);
         let (results, inputs) = operands.split_at(operands.iter().take_while(is_result).count());
@@ -94,7 +95,7 @@ impl Function {
                 position += count;
                 continue;
             }
-            self.write_operand(out, input, RegFlags::NONE)?;
+            self.write_operand(out, input, RegFlags::empty())?;
             // As in llc, the operands that must have one type show it once.
             let is_shown = matches!(listed.get(position), Some(it @ OperandInfo::Typed(_)) if listed[..position].contains(it));
             if !is_shown || input.used().is_some_and(|value| self.def(value.reg).is_none()) {
@@ -112,17 +113,17 @@ impl Function {
 
     /// `implied` are the flags that the operand's place already shows.
     fn write_operand(&self, out: &mut impl Write, operand: &Operand, implied: RegFlags) -> fmt::Result {
-        let mut unsaid = operand.reg_flags().without(implied);
+        let mut unsaid = operand.reg_flags().difference(implied);
         for (word, flags) in REGISTER_WORDS {
-            if flags.without(unsaid) == RegFlags::NONE {
-                unsaid = unsaid.without(flags);
+            if flags.difference(unsaid) == RegFlags::empty() {
+                unsaid = unsaid.difference(flags);
                 write!(out, "{word} ")?;
             }
         }
         match *operand {
             Operand::Reg { value, flags, .. } => {
                 write!(out, "{}", self.display_value(value))?;
-                if flags.has(RegFlags::DEF) || self.def(value.reg).is_none() {
+                if flags.intersects(RegFlags::DEF) || self.def(value.reg).is_none() {
                     write!(out, ":{}", self.target.class_info(self.class(value.reg)).name)?;
                 }
             }

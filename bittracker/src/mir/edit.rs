@@ -2,7 +2,7 @@
 //! reach them through an editor that does.
 
 use super::function::{InstData, NO_LINK, RegData, RegName, UseLink};
-use super::{Access, Block, Function, Inst, InstFlags, Marks, Operand, Provenance, Text, Use, VReg};
+use super::{Access, Block, Function, Inst, InstFlags, MiFlags, Operand, Provenance, Text, Use, VReg};
 use crate::target::{Opcode, RegClass, Role};
 
 /// The distance between the order keys of neighbouring instructions of the input.
@@ -52,8 +52,8 @@ impl Function {
     ) -> Inst {
         let inherited = [InstFlags::ORDERED, InstFlags::ANNOTATED]
             .into_iter()
-            .filter(|&flag| from.memory.is_some_and(|lender| self.flags(lender).has(flag)));
-        let flags = inherited.fold(InstFlags::EDITED, InstFlags::with);
+            .filter(|&flag| from.memory.is_some_and(|lender| self.flags(lender).intersects(flag)));
+        let flags = inherited.fold(InstFlags::EDITED, InstFlags::union);
         let provenance = Provenance {
             location: self.provenance(from.location).location,
             memory: from.memory.and_then(|inst| self.provenance(inst).memory),
@@ -68,8 +68,8 @@ impl Function {
     }
 
     /// Gives `inst` these words before its opcode.
-    pub fn set_marks(&mut self, inst: Inst, marks: Marks) {
-        self.store_marks(inst, marks);
+    pub fn set_mi_flags(&mut self, inst: Inst, mi_flags: MiFlags) {
+        self.store_mi_flags(inst, mi_flags);
         self.add_flags(inst, InstFlags::EDITED);
         self.define(inst);
     }
@@ -80,10 +80,15 @@ impl Function {
         self.define(inst);
     }
 
-    pub(super) fn store_marks(&mut self, inst: Inst, marks: Marks) {
+    pub(super) fn store_mi_flags(&mut self, inst: Inst, mi_flags: MiFlags) {
         let data = &mut self.insts[inst.index()];
-        let promises = if marks.has(Marks::PROMISES) { InstFlags::PROMISES } else { InstFlags::NONE };
-        (data.marks, data.flags) = (marks, data.flags.without(InstFlags::PROMISES).with(promises));
+        let poison = if mi_flags.intersects(MiFlags::POISON_GENERATING) {
+            InstFlags::POISON_GENERATING
+        } else {
+            InstFlags::empty()
+        };
+        (data.mi_flags, data.flags) =
+            (mi_flags, data.flags.difference(InstFlags::POISON_GENERATING).union(poison));
     }
 
     /// Takes `inst` out of its block. Its id, opcode and operands stay readable.
@@ -112,15 +117,15 @@ impl Function {
     }
 
     /// Withdraws the `nsw`, `exact` and like flags of `inst`.
-    pub fn drop_promises(&mut self, inst: Inst) {
-        if self.flags(inst).has(InstFlags::PROMISES) {
-            self.set_marks(inst, self.marks(inst).without(Marks::PROMISES));
+    pub fn drop_poison_flags(&mut self, inst: Inst) {
+        if self.flags(inst).intersects(InstFlags::POISON_GENERATING) {
+            self.set_mi_flags(inst, self.mi_flags(inst).difference(MiFlags::POISON_GENERATING));
         }
     }
 
     fn add_flags(&mut self, inst: Inst, added: InstFlags) {
         let flags = &mut self.insts[inst.index()].flags;
-        *flags = flags.with(added);
+        *flags = flags.union(added);
     }
 
     pub(super) fn push_reg(&mut self, name: RegName, class: RegClass) -> VReg {
@@ -150,7 +155,7 @@ impl Function {
             opcode,
             role: self.target.info(opcode).role,
             flags,
-            marks: Marks::NONE,
+            mi_flags: MiFlags::empty(),
             block,
             operands,
             previous,

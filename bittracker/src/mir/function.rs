@@ -3,7 +3,7 @@
 //! A function holds what analysis needs and no more. Debug locations, memory operands and the like stay
 //! with whoever built it, who finds them again through [`Provenance`].
 
-use super::{Access, Attributes, Block, Inst, Marks, Operand, RegFlags, Text, VReg, Value};
+use super::{Access, Attributes, Block, Inst, MiFlags, Operand, RegFlags, Text, VReg, Value};
 use crate::semantics::{Definition, VectorDefinition};
 use crate::target::generic::Shape;
 use crate::target::{Opcode, OpcodeFlags, OpcodeInfo, PhysicalReg, RegClass, Role, Target};
@@ -11,22 +11,23 @@ use smallvec::SmallVec;
 use std::fmt;
 use std::ops::Range;
 
-bit_flags! {
+bitflags::bitflags! {
     /// What is known of one instruction beyond its opcode.
-    InstFlags(u8) {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct InstFlags: u8 {
         /// It accesses memory, and the access is volatile or atomic or has no memory operand.
-        ORDERED = 0,
+        const ORDERED = 1;
         /// It must stay exactly as it is: it is part of a bundle, or carries a label.
-        FROZEN = 1,
-        /// It carries a promise about its operands: `nsw`, `nuw`, `exact`, `disjoint` or the like.
-        PROMISES = 2,
+        const BUNDLED = 1 << 1;
+        /// It carries a flag that can make its result poison: `nsw`, `nuw`, `exact`, `disjoint` or the like.
+        const POISON_GENERATING = 1 << 2;
         /// It differs from the input, or is new.
-        EDITED = 3,
+        const EDITED = 1 << 3;
         /// It has been removed from its block.
-        ERASED = 4,
+        const ERASED = 1 << 4;
         /// It carries `pcsections` or `mmra`. An instruction that takes over its access inherits them, and
         /// those of two accesses cannot be merged.
-        ANNOTATED = 5,
+        const ANNOTATED = 1 << 5;
     }
 }
 
@@ -65,7 +66,7 @@ pub(super) struct InstData {
     /// That of the opcode, which is asked for often.
     pub role: Role,
     pub flags: InstFlags,
-    pub marks: Marks,
+    pub mi_flags: MiFlags,
     pub block: Block,
     pub operands: Range<u32>,
     pub previous: Option<Inst>,
@@ -195,8 +196,9 @@ impl Function {
             return self.insts(block).find(|&inst| self.role(inst) == Role::InlineAsm && has_label(inst));
         }
         // Labels enclose the call that may throw. Without them it is the last one.
-        let may_throw =
-            |&inst: &Inst| self.info(inst).flags.has(OpcodeFlags::CALL) || self.role(inst) == Role::InlineAsm;
+        let may_throw = |&inst: &Inst| {
+            self.info(inst).flags.intersects(OpcodeFlags::CALL) || self.role(inst) == Role::InlineAsm
+        };
         let mut enclosed = self.insts_backward(block).skip_while(|&inst| self.role(inst) != Role::Label);
         enclosed.find(may_throw).or_else(|| self.insts_backward(block).find(may_throw))
     }
@@ -225,7 +227,7 @@ impl Function {
     pub fn terminators_backward(&self, block: Block) -> impl Iterator<Item = Inst> {
         self.insts_backward(block)
             .filter(|&inst| self.role(inst) != Role::Debug)
-            .take_while(|&inst| self.info(inst).flags.has(OpcodeFlags::TERMINATOR))
+            .take_while(|&inst| self.info(inst).flags.intersects(OpcodeFlags::TERMINATOR))
     }
 
     /// The PHIs that open `block`.
@@ -312,8 +314,8 @@ impl Function {
     }
 
     /// The words before the opcode of `inst`.
-    pub fn marks(&self, inst: Inst) -> Marks {
-        self.insts[inst.index()].marks
+    pub fn mi_flags(&self, inst: Inst) -> MiFlags {
+        self.insts[inst.index()].mi_flags
     }
 
     /// What the memory operands of a generic instruction say. Other instructions have none here.
@@ -323,7 +325,8 @@ impl Function {
 
     /// The types and numbers of the explicit operands of `inst`.
     pub(crate) fn shapes(&self, inst: Inst) -> SmallVec<[Shape; 4]> {
-        let explicit = self.operands(inst).iter().take_while(|it| !it.reg_flags().has(RegFlags::IMPLICIT));
+        let explicit =
+            self.operands(inst).iter().take_while(|it| !it.reg_flags().intersects(RegFlags::IMPLICIT));
         explicit.map(|operand| Shape::of(operand, |reg| self.class(reg).ty())).collect()
     }
 

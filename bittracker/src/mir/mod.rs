@@ -16,7 +16,7 @@ mod layout;
 mod operand;
 pub mod text;
 
-pub use crate::target::{Extension, Marks, Param};
+pub use crate::target::{Extension, MiFlags, Param};
 pub use access::Access;
 pub use attributes::Attributes;
 pub use builder::FunctionBuilder;

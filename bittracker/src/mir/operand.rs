@@ -18,27 +18,28 @@ impl From<VReg> for Value {
     }
 }
 
-bit_flags! {
+bitflags::bitflags! {
     /// The words that MIR writes before a register.
-    RegFlags(u16) {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct RegFlags: u16 {
         /// The instruction writes the register.
-        DEF = 0,
+        const DEF = 1;
         /// The operand is not part of the opcode's explicit list.
-        IMPLICIT = 1,
+        const IMPLICIT = 1 << 1;
         /// Nothing reads the written value.
-        DEAD = 2,
+        const DEAD = 1 << 2;
         /// This is the last read.
-        KILLED = 3,
+        const KILLED = 1 << 3;
         /// The value read does not matter.
-        UNDEF = 4,
+        const UNDEF = 1 << 4;
         /// The value comes from the same bundle.
-        INTERNAL = 5,
+        const INTERNAL = 1 << 5;
         /// The register is written before the inputs are read.
-        EARLY_CLOBBER = 6,
+        const EARLY_CLOBBER = 1 << 6;
         /// Only debug information reads the register.
-        DEBUG = 7,
+        const DEBUG = 1 << 7;
         /// The register may be renamed.
-        RENAMABLE = 8,
+        const RENAMABLE = 1 << 8;
     }
 }
 
@@ -87,7 +88,7 @@ pub enum Operand {
 impl Operand {
     /// A plain read of `value`.
     pub fn read(value: impl Into<Value>) -> Self {
-        Self::Reg { value: value.into(), flags: RegFlags::NONE, tied: None }
+        Self::Reg { value: value.into(), flags: RegFlags::empty(), tied: None }
     }
 
     /// A plain write of `reg`.
@@ -98,7 +99,7 @@ impl Operand {
     /// The virtual register that this operand reads, `undef` or not.
     pub fn used(&self) -> Option<Value> {
         match *self {
-            Self::Reg { value, flags, .. } if !flags.has(RegFlags::DEF) => Some(value),
+            Self::Reg { value, flags, .. } if !flags.intersects(RegFlags::DEF) => Some(value),
             _ => None,
         }
     }
@@ -106,7 +107,9 @@ impl Operand {
     /// The virtual register that this operand reads, unless the read is `undef`.
     pub fn input(&self) -> Option<Value> {
         match *self {
-            Self::Reg { value, flags, .. } if !flags.has(RegFlags::DEF.with(RegFlags::UNDEF)) => Some(value),
+            Self::Reg { value, flags, .. } if !flags.intersects(RegFlags::DEF.union(RegFlags::UNDEF)) => {
+                Some(value)
+            }
             _ => None,
         }
     }
@@ -114,7 +117,7 @@ impl Operand {
     /// The virtual register that this operand writes.
     pub fn defined(&self) -> Option<VReg> {
         match *self {
-            Self::Reg { value, flags, .. } if flags.has(RegFlags::DEF) => Some(value.reg),
+            Self::Reg { value, flags, .. } if flags.intersects(RegFlags::DEF) => Some(value.reg),
             _ => None,
         }
     }

@@ -118,7 +118,7 @@ impl<V: Clone + PartialEq> BackwardSolution<V> {
         let mut doubtful: Vec<VReg> = released.into_iter().collect();
         for inst in edited {
             doubtful.extend(inputs(function, inst));
-            if !function.flags(inst).has(InstFlags::ERASED) {
+            if !function.flags(inst).intersects(InstFlags::ERASED) {
                 self.settle(analysis, function, inst, true);
             }
         }
@@ -346,7 +346,6 @@ fn explicit_count(function: &Function, inst: Inst, role: Role) -> usize {
     if role == Role::Ordinary && !function.opcode(inst).is_generic() {
         return function.info(inst).operands.len();
     }
-    let is_implicit =
-        |operand: &&Operand| matches!(operand, Operand::Reg { flags, .. } if flags.has(RegFlags::IMPLICIT));
+    let is_implicit = |operand: &&Operand| matches!(operand, Operand::Reg { flags, .. } if flags.intersects(RegFlags::IMPLICIT));
     function.operands(inst).iter().take_while(|operand| !is_implicit(operand)).count()
 }

@@ -254,5 +254,5 @@ impl<'f> Reader<'f> {
 
 /// The registers that `inst` writes, virtual or physical, in the order of its definition's results.
 fn written(function: &Function, inst: Inst) -> impl Iterator<Item = &Operand> {
-    function.operands(inst).iter().filter(|operand| operand.reg_flags().has(RegFlags::DEF))
+    function.operands(inst).iter().filter(|operand| operand.reg_flags().intersects(RegFlags::DEF))
 }

@@ -52,7 +52,7 @@ impl<V: Clone + PartialEq> ForwardSolution<V> {
         solver.scratch.changed.clear();
         solver.scratch.revisited.clear();
         for inst in edited {
-            let is_erased = function.flags(inst).has(InstFlags::ERASED);
+            let is_erased = function.flags(inst).intersects(InstFlags::ERASED);
             if !is_erased && solver.solution.is_reached(function.block_of(inst)) {
                 solver.scratch.work_list.push_inst(function, cfg, inst, None);
             } else {

@@ -5,14 +5,14 @@ pub mod amdgpu;
 mod calls;
 pub mod generic;
 pub mod hexagon;
-mod marks;
+mod mi_flags;
 mod opcode;
 mod registers;
 mod rows;
 mod types;
 
 pub use calls::{Argument, Extension, Param};
-pub use marks::Marks;
+pub use mi_flags::MiFlags;
 pub use opcode::{ImmRange, Opcode, OpcodeFlags, OpcodeInfo, OperandInfo, Role};
 pub use registers::{ClassInfo, PhysicalReg, RegClass, SubReg, SubRegInfo};
 pub use types::Type;

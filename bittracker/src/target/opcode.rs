@@ -59,33 +59,34 @@ pub enum Role {
     Label,
 }
 
-bit_flags! {
+bitflags::bitflags! {
     /// The properties of an opcode.
-    OpcodeFlags(u16) {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct OpcodeFlags: u16 {
         /// It may read memory.
-        LOAD = 0,
+        const LOAD = 1;
         /// It may write memory.
-        STORE = 1,
+        const STORE = 1 << 1;
         /// It must stay for a reason that its operands do not show. Lifetime markers and labels have this.
-        SIDE_EFFECTS = 2,
+        const SIDE_EFFECTS = 1 << 2;
         /// It calls a function.
-        CALL = 3,
+        const CALL = 1 << 3;
         /// It leaves the function.
-        RETURN = 4,
+        const RETURN = 1 << 4;
         /// It may pass control to another block.
-        BRANCH = 5,
+        const BRANCH = 1 << 5;
         /// It belongs to the group that ends a block.
-        TERMINATOR = 6,
+        const TERMINATOR = 1 << 6;
         /// Control never reaches the next instruction.
-        BARRIER = 7,
+        const BARRIER = 1 << 7;
         /// It takes more operands than its list shows.
-        VARIADIC = 8,
+        const VARIADIC = 1 << 8;
         /// It has no encoding of its own.
-        PSEUDO = 9,
+        const PSEUDO = 1 << 9;
         /// Its first two inputs may be exchanged.
-        COMMUTES = 10,
+        const COMMUTES = 1 << 10;
         /// It may raise a floating-point exception, unless it is marked `nofpexcept`.
-        RAISES = 11,
+        const RAISES = 1 << 11;
     }
 }
 
@@ -173,9 +174,9 @@ impl OpcodeInfo {
         implicit_defs: &[],
         implicit_uses: &[],
         flags: OpcodeFlags::LOAD
-            .with(OpcodeFlags::STORE)
-            .with(OpcodeFlags::SIDE_EFFECTS)
-            .with(OpcodeFlags::VARIADIC),
+            .union(OpcodeFlags::STORE)
+            .union(OpcodeFlags::SIDE_EFFECTS)
+            .union(OpcodeFlags::VARIADIC),
         slots: 0,
         since: u16::MAX,
     };

@@ -75,7 +75,7 @@ fn the_functions_own_processor_outranks_the_option() {
 fn only_plain_accesses_are_unordered() {
     let is_ordered = |memory: &str| {
         let function = with_body(&format!("bb.0:\n $r0 = L2_loadri_io $r1, 0 {memory}"));
-        function.flags(find(&function, "load")).has(InstFlags::ORDERED)
+        function.flags(find(&function, "load")).intersects(InstFlags::ORDERED)
     };
     for plain in [":: (load (s32) from %ir.volatile)", ":: (dereferenceable invariant load (s32))"] {
         assert!(!is_ordered(plain), "{plain}");
@@ -98,8 +98,8 @@ fn bundles_and_labels_freeze_and_flags_promise() {
          $r3 = A2_tfrsi 4, post-instr-symbol <mcsymbol end>\n $r4 = exact S2_asr_i_r $r0, 1",
     );
     let flags: Vec<_> = function.insts(Block::new(0)).map(|inst| function.flags(inst)).collect();
-    let frozen = InstFlags::FROZEN;
-    assert_eq!(flags, [frozen, frozen, InstFlags::NONE, frozen, InstFlags::PROMISES]);
+    let frozen = InstFlags::BUNDLED;
+    assert_eq!(flags, [frozen, frozen, InstFlags::empty(), frozen, InstFlags::POISON_GENERATING]);
 }
 
 #[test]

@@ -61,8 +61,8 @@ fn an_edited_instruction_keeps_its_notes_and_only_the_promises_that_stand() {
         function.set_operand(Use { inst: find(function, "A2_addi"), operand: 2 }, Operand::Imm(-2));
     };
     check(set, &[("A2_addi   %0, 1", "A2_addi %0, -2")]);
-    let drop_promises = |function: &mut Function| function.drop_promises(find(function, "A2_addi"));
-    check(drop_promises, &[("frame-setup nsw A2_addi   %0", "frame-setup A2_addi %0")]);
+    let drop_poison_flags = |function: &mut Function| function.drop_poison_flags(find(function, "A2_addi"));
+    check(drop_poison_flags, &[("frame-setup nsw A2_addi   %0", "frame-setup A2_addi %0")]);
 }
 
 #[test]

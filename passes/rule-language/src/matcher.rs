@@ -38,7 +38,7 @@ fn opcode(instruction: &Instruction) -> String {
 }
 
 fn flags(instruction: &Instruction) -> impl Iterator<Item = String> {
-    instruction.flags.iter().map(|flag| format!("Marks::{}", flag.to_uppercase()))
+    instruction.flags.iter().map(|flag| format!("MiFlags::{}", flag.to_uppercase()))
 }
 
 fn predicate(instruction: &Instruction, name: &str) -> String {
@@ -150,7 +150,7 @@ impl Writer<'_> {
     /// Matches the operands of the instruction that makes `value`, which are in `inputs` and `predicate`.
     fn operands(&mut self, value: ValueId, instruction: &Instruction) {
         for flag in flags(instruction) {
-            self.require(format!("b.function.marks(i{value}).has({flag})"));
+            self.require(format!("b.function.mi_flags(i{value}).intersects({flag})"));
         }
         match (self.commutes(instruction), &instruction.predicate) {
             (true, Some(_)) => self.open(
@@ -344,7 +344,7 @@ impl Writer<'_> {
         operands.extend(instruction.immediate.map(|immediate| format!("Operand::Imm(c{immediate} as i64)")));
         self.statement(format!("b.push({}, &[{}])", opcode(instruction), operands.join(", ")));
         let kept = instruction.keeps_flags.then(|| "b.flags()".to_owned());
-        if let Some(all) = flags(instruction).chain(kept).reduce(|some, next| format!("{some}.with({next})"))
+        if let Some(all) = flags(instruction).chain(kept).reduce(|some, next| format!("{some}.union({next})"))
         {
             self.statement(format!("b.set_flags({all})"));
         }

@@ -127,7 +127,9 @@ fn returned(function: &Function, trace: &Trace) -> String {
         let Operand::Physical { name, flags, .. } = function.operands(event.inst?)[position] else {
             return None;
         };
-        flags.has(RegFlags::IMPLICIT).then(|| format!("${}{suffix} = {}\n", function.text(name), event.bits))
+        flags
+            .intersects(RegFlags::IMPLICIT)
+            .then(|| format!("${}{suffix} = {}\n", function.text(name), event.bits))
     });
     lines.collect()
 }

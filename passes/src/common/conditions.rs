@@ -1,7 +1,7 @@
 //! Uses what a branch has tested, in the blocks that only one of its edges leads to.
 //!
 //! Cells hold everywhere, so they never learn from a branch. Instead each branch looks at the few other
-//! readers of the bit that it tests. A result that is simpler where it is defined is simpler wherever it is
+//! users of the bit that it tests. A result that is simpler where it is defined is simpler wherever it is
 //! read.
 
 use crate::rewrite::{Editor, Rule, Sequence};
@@ -18,7 +18,7 @@ pub(super) const REPEATED: Rule =
     Rule::new("repeated-branch", "a branch on every path here has tested the same bit")
         .canonicalising("fewer branches read a computed predicate");
 
-/// How many readers a register may have for them to be looked at.
+/// How many users a register may have for them to be looked at.
 const FEW: u32 = 8;
 
 /// Simplifies the instructions that `branch` decides.
@@ -38,7 +38,7 @@ pub(super) fn follow(editor: &mut Editor, _: &Rule, branch: Inst) -> bool {
         // The bit holds on this side if its complement leads to the other.
         let holds = [bit, !bit].into_iter().find(|&it| is_taken(editor, branch, !it) == Some(side != 0));
         let Some(holds) = holds else { continue };
-        if editor.facts().is_reached(block) && !function.flags(user).has(InstFlags::ERASED) {
+        if editor.facts().is_reached(block) && !function.flags(user).intersects(InstFlags::ERASED) {
             changed |= decide_result(editor, user, holds) || decide_branch(editor, user, holds);
         }
     }
@@ -73,7 +73,7 @@ fn exits(function: &Function, branch: Inst) -> Option<[Block; 2]> {
     let block = function.block_of(branch);
     let is_jump = |inst| {
         function.definition(inst).is_some_and(|it| it.branch().is_some())
-            && function.info(inst).flags.has(OpcodeFlags::BARRIER)
+            && function.info(inst).flags.intersects(OpcodeFlags::BARRIER)
     };
     let otherwise = match function.terminators_backward(block).take(3).collect::<SmallVec<[Inst; 3]>>()[..] {
         [only] if only == branch => Block::new(block.index() + 1),

@@ -19,7 +19,9 @@ const RULES: &[Rule] = &[
         .edits(number_bits),
     SAME_PARTS,
     Rule::new("same-computation", "the same operation on the same bits dominates it")
-        .when(|_, info| info.role == Role::Ordinary && info.results > 0 && !info.flags.has(OpcodeFlags::LOAD))
+        .when(|_, info| {
+            info.role == Role::Ordinary && info.results > 0 && !info.flags.intersects(OpcodeFlags::LOAD)
+        })
         .edits(number_computation),
 ];
 

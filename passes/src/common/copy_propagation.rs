@@ -1,4 +1,4 @@
-//! Makes the readers of a copy, or of one part of a pair, read its source.
+//! Makes the users of a copy, or of one part of a pair, read its source.
 
 use crate::rewrite::{BuiltIn, Editor, Rule};
 use bittracker::mir::{Inst, Operand, VReg, Value};
@@ -10,8 +10,10 @@ pub(super) fn pass() -> BuiltIn {
 }
 
 const RULES: &[Rule] = &[
-    COPY.when(|_, info| info.results > 0 && info.role != Role::Phi && !info.flags.has(OpcodeFlags::LOAD))
-        .edits(|editor, _, inst| propagate(editor, inst)),
+    COPY.when(|_, info| {
+        info.results > 0 && info.role != Role::Phi && !info.flags.intersects(OpcodeFlags::LOAD)
+    })
+    .edits(|editor, _, inst| propagate(editor, inst)),
     PART,
 ];
 

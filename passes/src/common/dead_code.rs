@@ -79,9 +79,8 @@ fn unneeded(editor: &Editor) -> Vec<Inst> {
             continue;
         }
         pending.push(inst);
-        while let Some(reader) = pending.pop() {
-            let defs =
-                function.operands(reader).iter().filter_map(|operand| function.def(operand.used()?.reg));
+        while let Some(user) = pending.pop() {
+            let defs = function.operands(user).iter().filter_map(|operand| function.def(operand.used()?.reg));
             pending.extend(defs.filter(|def| !needed.put(def.index())));
         }
     }

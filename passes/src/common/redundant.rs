@@ -11,7 +11,7 @@ pub(super) fn pass() -> BuiltIn {
 
 const RULES: &[Rule] = &[
     Rule::new("equal-bits", "the result equals an input").when(may_pass_on).on_moves().edits(bypass),
-    conditions::DECIDED.when(|_, info| info.flags.has(OpcodeFlags::BRANCH)).edits(conditions::follow),
+    conditions::DECIDED.when(|_, info| info.flags.intersects(OpcodeFlags::BRANCH)).edits(conditions::follow),
     conditions::REPEATED,
     Rule::new("equal-used-bits", "the result equals an input in every demanded bit")
         .when(may_pass_on)

@@ -1,7 +1,7 @@
 //! Trees of compares, and compares of less than a word. The other rules for compares are in `rules/compares.rules`.
 
 use crate::rewrite::{Builder, Rule};
-use bittracker::mir::{Marks, VReg};
+use bittracker::mir::{MiFlags, VReg};
 use bittracker::semantics::low_mask;
 use bittracker::target::generic::*;
 use bittracker::target::{Opcode, Type};
@@ -33,7 +33,7 @@ fn inverse(b: &Builder, tree: VReg, depth: u32) -> Option<VReg> {
     let [x, y] = b.inputs_of(inst)?;
     if let Some(predicate) = b.predicate(inst) {
         // The inputs are the same, so what the flags say of them still holds.
-        let flags = b.function.marks(inst).without(Marks::SAMESIGN);
+        let flags = b.function.mi_flags(inst).difference(MiFlags::SAMESIGN);
         return Some(b.with_flags(b.compare(b.ty, predicate.inverse(), [x, y]), flags));
     }
     let dual = match opcode {
@@ -68,7 +68,8 @@ fn whole(b: &Builder) -> Option<VReg> {
     }
     let predicate = b.predicate(b.inst)?;
     // Copies of the sign keep the unsigned order too.
-    let extensions: &[Opcode] = if predicate.has(Predicate::SIGNED) { &[G_SEXT] } else { &[G_ZEXT, G_SEXT] };
+    let extensions: &[Opcode] =
+        if predicate.intersects(Predicate::SIGNED) { &[G_SEXT] } else { &[G_ZEXT, G_SEXT] };
     let &extension =
         extensions.iter().find(|&&it| inputs.iter().any(|&input| extended(b, input, it).is_some()))?;
     let words =

@@ -1,7 +1,7 @@
 //! Writes generic instructions. Each method gives the register that holds its result.
 
 use crate::rewrite::Builder;
-use bittracker::mir::{Marks, Operand, VReg};
+use bittracker::mir::{MiFlags, Operand, VReg};
 use bittracker::semantics::sign_extend;
 use bittracker::target::generic::*;
 use bittracker::target::{Opcode, RegClass, Type};
@@ -15,7 +15,7 @@ impl Builder<'_, '_> {
     }
 
     /// Gives the last instruction these flags, and passes `reg` on.
-    pub fn with_flags(&self, reg: VReg, flags: Marks) -> VReg {
+    pub fn with_flags(&self, reg: VReg, flags: MiFlags) -> VReg {
         self.set_flags(flags);
         reg
     }
@@ -91,7 +91,7 @@ impl Builder<'_, '_> {
 
     /// A `G_ICMP` or `G_FCMP` whose result has the type `ty`.
     pub fn compare(&self, ty: Type, predicate: Predicate, [a, b]: [VReg; 2]) -> VReg {
-        let opcode = if predicate.has(Predicate::INTEGER) { G_ICMP } else { G_FCMP };
+        let opcode = if predicate.intersects(Predicate::INTEGER) { G_ICMP } else { G_FCMP };
         self.make(opcode, ty, [Operand::Imm(predicate.number()), Operand::read(a), Operand::read(b)])
     }
 }

@@ -3,7 +3,7 @@
 use super::opcodes::EXTENSIONS;
 use crate::rewrite::Builder;
 use bittracker::lattice::Cell;
-use bittracker::mir::{Inst, InstFlags, Marks, Operand, Use, VReg};
+use bittracker::mir::{Inst, InstFlags, MiFlags, Operand, Use, VReg};
 use bittracker::semantics::{low_mask, sign_extend};
 use bittracker::target::generic::*;
 use bittracker::target::{Opcode, Type};
@@ -27,8 +27,8 @@ impl Builder<'_, '_> {
     }
 
     /// Those of the root.
-    pub fn flags(&self) -> Marks {
-        self.function.marks(self.inst)
+    pub fn flags(&self) -> MiFlags {
+        self.function.mi_flags(self.inst)
     }
 
     pub fn is_legalized(&self) -> bool {
@@ -96,7 +96,7 @@ impl Builder<'_, '_> {
     pub fn def(&self, reg: VReg) -> Option<(Inst, Opcode)> {
         let inst = self.function.def(reg)?;
         let is_first = self.function.operands(inst).first()?.defined() == Some(reg);
-        (is_first && !self.function.flags(inst).has(InstFlags::FROZEN))
+        (is_first && !self.function.flags(inst).intersects(InstFlags::BUNDLED))
             .then(|| (inst, self.function.opcode(inst)))
     }
 

@@ -102,7 +102,7 @@ fn one_choice(b: &Builder) -> Option<VReg> {
 }
 
 fn can_repeat(opcode: Opcode, info: &OpcodeInfo) -> bool {
-    let is_plain = info.role == Role::Ordinary && !info.flags.has(OpcodeFlags::LOAD);
+    let is_plain = info.role == Role::Ordinary && !info.flags.intersects(OpcodeFlags::LOAD);
     opcode.is_generic()
         && info.results > 0
         && is_plain
@@ -121,7 +121,7 @@ fn repeated(b: &Builder) -> Option<()> {
     let twin = b.editor.same_computation(b.inst, |earlier| {
         let have_one_class = |(own, other)| function.class(own) == function.class(other);
         function.block_of(earlier) == function.block_of(b.inst)
-            && function.marks(earlier).without(b.flags()).bits() == 0
+            && function.mi_flags(earlier).difference(b.flags()).bits() == 0
             && function.results(b.inst).zip(function.results(earlier)).all(have_one_class)
     })?;
     function.results(b.inst).zip(function.results(twin)).for_each(|(old, new)| b.replace(old, new));

@@ -1,7 +1,7 @@
 //! Arithmetic on pointers. A constant offset is brought to the end of a sum, where an access can take it.
 
 use crate::rewrite::{Builder, Rule};
-use bittracker::mir::{Marks, Use, VReg};
+use bittracker::mir::{MiFlags, Use, VReg};
 use bittracker::semantics::sign_extend;
 use bittracker::target::Type;
 use bittracker::target::generic::*;
@@ -60,8 +60,8 @@ fn sum_offsets(b: &Builder) -> Option<VReg> {
     }
     // Two steps in one direction that do not wrap make one that does not.
     let is_straight = first.signum() == second.signum() && first.signum() == sum.signum();
-    let flags = b.flags().common(b.function.marks(b.def(middle)?.0));
-    Some(b.with_flags(b.advanced(base, sum), if is_straight { flags } else { Marks::NONE }))
+    let flags = b.flags().intersection(b.function.mi_flags(b.def(middle)?.0));
+    Some(b.with_flags(b.advanced(base, sum), if is_straight { flags } else { MiFlags::empty() }))
 }
 
 fn offset_last(b: &Builder) -> Option<VReg> {

@@ -18,7 +18,7 @@ impl Editor<'_> {
         }
     }
 
-    /// The sole result of `inst`, if `inst` computes none of its wanted bits: it only moves them, or they
+    /// The sole result of `inst`, if `inst` computes none of its demanded bits: it only moves them, or they
     /// are constant. Only then can another register, or a shorter sequence, hold the same. It has at most 64 bits.
     #[inline]
     pub(crate) fn moved_result(&self, inst: Inst) -> Option<VReg> {
@@ -46,7 +46,7 @@ impl Editor<'_> {
         (is_moved && self.demanded(reg) != 0 && self.is_removable(inst)).then_some(reg)
     }
 
-    /// The definition of `value`, if it has one reader, and so dies when that stops reading it.
+    /// The definition of `value`, if it has one user, and so dies when that stops reading it.
     pub(crate) fn single_use_def(&self, value: Value) -> Option<Inst> {
         let function = self.function();
         function
@@ -95,7 +95,7 @@ impl Editor<'_> {
         })
     }
 
-    /// Whether `new` can be trusted to hold the wanted bits of `old`.
+    /// Whether `new` can be trusted to hold the demanded bits of `old`.
     pub fn can_stand_for(&self, new: Value, old: Value) -> bool {
         let function = self.function();
         let same = || match (new.sub, old.sub) {

@@ -4,7 +4,7 @@
 //! the editor keeps for all attempts.
 
 use super::{Cost, Editor, Outcome, Rule, Sequence};
-use bittracker::mir::{Access, Function, Inst, Marks, Operand, VReg};
+use bittracker::mir::{Access, Function, Inst, MiFlags, Operand, VReg};
 use bittracker::target::{Opcode, OperandInfo, RegClass, Type};
 use smallvec::SmallVec;
 use std::cell::{Ref, RefMut};
@@ -130,8 +130,8 @@ impl<'e, 'a> Builder<'e, 'a> {
     }
 
     /// Gives the last instruction these flags. Without this it has none.
-    pub fn set_flags(&self, flags: Marks) {
-        self.pending().sequence.mark(flags);
+    pub fn set_flags(&self, flags: MiFlags) {
+        self.pending().sequence.set_flags(flags);
     }
 
     /// Says that `new` takes the place of `old`, a result of the root or of an [absorbed](Self::absorb) instruction. A

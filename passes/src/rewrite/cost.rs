@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 /// How many registers a look for dying instructions may touch.
 const REACH: usize = 48;
-/// How many readers a price may look at.
+/// How many users a price may look at.
 const FEW: u32 = 4;
 
 /// Changes to use counts that a rewrite would make.
@@ -55,7 +55,7 @@ impl Editor<'_> {
         self.backend.cost(self.function, opcode, operands, pending) + copy
     }
 
-    /// Whether the few readers of `reg` read only its parts, so that it need never be assembled.
+    /// Whether the few users of `reg` read only its parts, so that it need never be assembled.
     fn is_read_in_parts(&self, reg: VReg) -> bool {
         let function = &*self.function;
         let reads_part =
@@ -65,7 +65,7 @@ impl Editor<'_> {
             && function.real_uses(reg).all(reads_part)
     }
 
-    /// The cost of the instructions that die when each of `dropped` loses a reader, on top of `tally`.
+    /// The cost of the instructions that die when each of `dropped` loses a user, on top of `tally`.
     pub(super) fn released(&self, tally: &mut Tally, dropped: impl Iterator<Item = VReg>) -> Cost {
         let function = &*self.function;
         let mut pending: SmallVec<[VReg; 16]> = dropped.take(REACH).collect();
@@ -94,7 +94,7 @@ impl Editor<'_> {
         let mut tally = Tally::default();
         let inputs = sequence.steps.iter().flat_map(|step| reads(&step.operands));
         inputs.filter(|&reg| sequence.position(reg).is_none()).for_each(|reg| tally.add(reg, 1));
-        // The old results keep their readers, and must not be counted again as dying.
+        // The old results keep their users, and must not be counted again as dying.
         old.iter().flat_map(|&inst| function.results(inst)).for_each(|reg| tally.add(reg, 1));
         let released = self.released(&mut tally, old.iter().flat_map(|&inst| reads(function.operands(inst))));
         let lives_on =

@@ -139,6 +139,6 @@ impl Editor<'_> {
     }
 
     pub(super) fn may_visit(&self, inst: Inst) -> bool {
-        !self.function.flags(inst).has(InstFlags::ERASED.with(InstFlags::FROZEN))
+        !self.function.flags(inst).intersects(InstFlags::ERASED.union(InstFlags::BUNDLED))
     }
 }

@@ -29,7 +29,7 @@ impl Editor<'_> {
     pub(super) fn discard(&mut self, insts: &[Inst]) {
         let mut pending = SmallVec::<[Inst; 8]>::from_slice(insts);
         while let Some(inst) = pending.pop() {
-            if self.function.flags(inst).has(InstFlags::ERASED) {
+            if self.function.flags(inst).intersects(InstFlags::ERASED) {
                 continue;
             }
             self.function.erase(inst);
@@ -70,7 +70,7 @@ impl Editor<'_> {
             function.uses(reg).filter(|at| function.role(at.inst) == Role::Debug).collect();
         for at in debug {
             let name = function.intern("noreg");
-            function.set_operand(at, Operand::Physical { name, flags: RegFlags::NONE, tied: None });
+            function.set_operand(at, Operand::Physical { name, flags: RegFlags::empty(), tied: None });
         }
     }
 }

@@ -22,8 +22,8 @@ pub(crate) struct Supplier {
 
 struct Visited {
     reg: VReg,
-    /// How many of its readers would die.
-    dying_readers: u32,
+    /// How many of its users would die.
+    dying_users: u32,
     /// The register whose definition is the last of those.
     parent: Option<usize>,
     kept_cost: Cost,
@@ -45,7 +45,7 @@ pub(crate) fn suppliers(editor: &Editor, inst: Inst, reg: VReg, mut found: impl 
         find_or_add(&mut visited, layer.reg);
     }
     for entry in visited.iter().filter(|entry| entry.reg != reg && editor.is_available(entry.reg, inst)) {
-        let is_shared = editor.function().use_count(entry.reg) > entry.dying_readers;
+        let is_shared = editor.function().use_count(entry.reg) > entry.dying_users;
         found(Supplier { reg: entry.reg, kept_cost: entry.kept_cost, is_shared });
     }
     budget
@@ -81,7 +81,7 @@ pub(crate) fn distances(target: &Cell, source: &Cell) -> SmallVec<[i32; 4]> {
 fn find_or_add(visited: &mut SmallVec<[Visited; 8]>, reg: VReg) -> Option<usize> {
     visited.iter().position(|entry| entry.reg == reg).or_else(|| {
         (visited.len() < LIMIT).then(|| {
-            visited.push(Visited { reg, dying_readers: 0, parent: None, kept_cost: 0, is_expanded: false });
+            visited.push(Visited { reg, dying_users: 0, parent: None, kept_cost: 0, is_expanded: false });
             visited.len() - 1
         })
     })
@@ -99,8 +99,8 @@ fn walk_back(editor: &Editor, root: Inst) -> SmallVec<[Visited; 8]> {
         for input in function.operands(inst).iter().filter_map(|operand| operand.input()) {
             let Some(index) = find_or_add(&mut visited, input.reg) else { continue };
             let entry = &mut visited[index];
-            entry.dying_readers += u32::from(dies);
-            let is_orphaned = dies && entry.dying_readers == function.use_count(input.reg);
+            entry.dying_users += u32::from(dies);
+            let is_orphaned = dies && entry.dying_users == function.use_count(input.reg);
             let def = function.def(input.reg).filter(|&def| function.role(def) != Role::Phi);
             if let Some(def) = def.filter(|&def| editor.moved_result(def).is_some())
                 && (is_orphaned || !entry.is_expanded)

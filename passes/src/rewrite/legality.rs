@@ -30,7 +30,7 @@ impl Place {
     fn follows_branch(self, function: &Function) -> bool {
         std::iter::successors(self.after, |&inst| function.previous_inst(inst))
             .find(|&inst| function.role(inst) != Role::Debug)
-            .is_some_and(|inst| function.info(inst).flags.has(OpcodeFlags::TERMINATOR))
+            .is_some_and(|inst| function.info(inst).flags.intersects(OpcodeFlags::TERMINATOR))
     }
 }
 
@@ -96,7 +96,7 @@ impl Editor<'_> {
     /// The definition of `reg`, unless it marks `reg` as `dead`.
     fn live_def(&self, reg: VReg) -> Option<Inst> {
         let function = &*self.function;
-        let is_dead = |operand: &Operand| matches!(operand, Operand::Reg { value, flags, .. } if value.reg == reg && flags.has(RegFlags::DEAD));
+        let is_dead = |operand: &Operand| matches!(operand, Operand::Reg { value, flags, .. } if value.reg == reg && flags.intersects(RegFlags::DEAD));
         function
             .def(reg)
             .filter(|&def| function.use_count(reg) > 0 || !function.operands(def).iter().any(is_dead))
@@ -109,7 +109,7 @@ impl Editor<'_> {
         let Operand::Reg { value: old, tied, flags } = operands[at.operand] else {
             return Err(Outcome::Class);
         };
-        require(!function.flags(at.inst).has(InstFlags::FROZEN), Outcome::Encoding)?;
+        require(!function.flags(at.inst).intersects(InstFlags::BUNDLED), Outcome::Encoding)?;
         let needed = match info.operands.get(at.operand) {
             Some(&OperandInfo::Reg { class, .. }) => Some(class),
             _ => self.class_of(old),
@@ -117,8 +117,8 @@ impl Editor<'_> {
         let fits = needed.is_some_and(|class| self.is_in(new, class))
             && function.width(old) == function.width(new)
             && function.class(old.reg).ty() == function.class(new.reg).ty();
-        let needs_whole =
-            matches!(info.role, Role::InlineAsm | Role::ExtractSubreg) || flags.has(RegFlags::IMPLICIT);
+        let needs_whole = matches!(info.role, Role::InlineAsm | Role::ExtractSubreg)
+            || flags.intersects(RegFlags::IMPLICIT);
         let needs_whole = needs_whole || info.role != Role::Copy && !self.backend.reads_parts();
         require(fits && !(needs_whole && new.sub.is_some()), Outcome::Class)?;
         require(self.clears_above(new) || !self.is_extended_in_place([at]), Outcome::Class)?;
@@ -161,7 +161,7 @@ impl Editor<'_> {
     fn check_step(&self, sequence: &Sequence, step: &Step, place: Place) -> Result<(), Outcome> {
         let (function, target) = (&*self.function, self.function.target());
         let info = target.info(step.opcode);
-        let is_complete = match info.flags.has(OpcodeFlags::VARIADIC) {
+        let is_complete = match info.flags.intersects(OpcodeFlags::VARIADIC) {
             _ if step.opcode.is_generic() => {
                 let shape = |operand| Shape::of(operand, |reg| sequence.class(function, reg).ty());
                 generic::misfit(step.opcode, info, &step.operands.iter().map(shape).collect::<Vec<_>>())
@@ -175,7 +175,7 @@ impl Editor<'_> {
         };
         require(is_complete && self.backend.has(function, step.opcode), Outcome::Encoding)?;
         require(
-            info.flags.has(OpcodeFlags::TERMINATOR) || !place.follows_branch(function),
+            info.flags.intersects(OpcodeFlags::TERMINATOR) || !place.follows_branch(function),
             Outcome::Encoding,
         )?;
         if info.role != Role::Ordinary
@@ -199,7 +199,7 @@ impl Editor<'_> {
                     require(class.is_some_and(fits), Outcome::Class)?;
                     require(value.sub.is_none() || !is_tied(info, position), Outcome::Tie)?;
                     let is_old = sequence.position(value.reg).is_none();
-                    if is_old && !flags.has(RegFlags::DEF.with(RegFlags::UNDEF)) {
+                    if is_old && !flags.intersects(RegFlags::DEF.union(RegFlags::UNDEF)) {
                         let is_rewritten = || sequence.steps.iter().any(|step| step.writes(value.reg));
                         require(self.reaches(value.reg, place) || is_rewritten(), Outcome::Dominance)?;
                     }

@@ -128,7 +128,7 @@ impl Editor<'_> {
                 _ => a == b,
             };
         let are_crossed = || {
-            function.info(first).flags.has(OpcodeFlags::COMMUTES)
+            function.info(first).flags.intersects(OpcodeFlags::COMMUTES)
                 && left.len() == 3
                 && left.iter().zip([&right[0], &right[2], &right[1]]).all(are_equal)
         };

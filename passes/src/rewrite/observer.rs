@@ -8,7 +8,7 @@ use bittracker::mir::{Function, Inst};
 pub enum Outcome {
     /// It was made.
     Made,
-    /// A register is not in the class that its reader needs.
+    /// A register is not in the class that its user needs.
     Class,
     /// A tied operand would read a subregister.
     Tie,
@@ -38,7 +38,7 @@ pub struct Remark {
     pub inst: Inst,
     /// That instruction before the rewrite, as MIR.
     pub before: String,
-    /// What takes its place, or would have: instructions, or the register that its readers now read.
+    /// What takes its place, or would have: instructions, or the register that its users now read.
     pub after: Vec<String>,
 }
 

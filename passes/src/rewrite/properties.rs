@@ -3,16 +3,16 @@
 use super::Editor;
 use super::legality::is_tied;
 use bitflags::bitflags;
-use bittracker::mir::{Function, Inst, InstFlags, Marks, Operand, RegFlags, VReg};
+use bittracker::mir::{Function, Inst, InstFlags, MiFlags, Operand, RegFlags, VReg};
 use bittracker::target::{OpcodeFlags, Role};
 use std::cell::Cell;
 
 const EFFECTS: OpcodeFlags = OpcodeFlags::STORE
-    .with(OpcodeFlags::SIDE_EFFECTS)
-    .with(OpcodeFlags::CALL)
-    .with(OpcodeFlags::RETURN)
-    .with(OpcodeFlags::BRANCH)
-    .with(OpcodeFlags::TERMINATOR);
+    .union(OpcodeFlags::SIDE_EFFECTS)
+    .union(OpcodeFlags::CALL)
+    .union(OpcodeFlags::RETURN)
+    .union(OpcodeFlags::BRANCH)
+    .union(OpcodeFlags::TERMINATOR);
 
 bitflags! {
     #[derive(Clone, Copy)]
@@ -55,11 +55,11 @@ impl Properties {
     #[inline(never)]
     fn of(function: &Function, inst: Inst) -> Self {
         let (info, operands) = (function.info(inst), function.operands(inst));
-        let (is_defined, loads) = (function.is_defined(inst), info.flags.has(OpcodeFlags::LOAD));
+        let (is_defined, loads) = (function.is_defined(inst), info.flags.intersects(OpcodeFlags::LOAD));
         let mut properties = Self::KNOWN;
         if only_writes_results(function, inst) {
-            let is_quiet =
-                !info.flags.has(OpcodeFlags::RAISES) || function.marks(inst).has(Marks::NO_FP_EXCEPT);
+            let is_quiet = !info.flags.intersects(OpcodeFlags::RAISES)
+                || function.mi_flags(inst).intersects(MiFlags::NO_FP_EXCEPT);
             let is_fixed = |operand| is_fixed(function, operand);
             properties.set(Self::REMOVABLE, is_quiet);
             properties.set(Self::ARITHMETIC, !loads);
@@ -81,8 +81,8 @@ fn only_writes_results(function: &Function, inst: Inst) -> bool {
     let (info, operands) = (function.info(inst), function.operands(inst));
     let are_flags_plain = || function.definition(inst).is_some_and(|it| it.overflow().is_none());
     let writes_physical = |operand: &Operand| match *operand {
-        Operand::Physical { name, flags, .. } if flags.has(RegFlags::DEF) => {
-            !(flags.has(RegFlags::DEAD) && info.implicit_defs.contains(&function.text(name)))
+        Operand::Physical { name, flags, .. } if flags.intersects(RegFlags::DEF) => {
+            !(flags.intersects(RegFlags::DEAD) && info.implicit_defs.contains(&function.text(name)))
         }
         _ => false,
     };
@@ -95,8 +95,8 @@ fn only_writes_results(function: &Function, inst: Inst) -> bool {
 
 fn keeps_memory(function: &Function, inst: Inst) -> bool {
     let info = function.info(inst);
-    !info.flags.has(EFFECTS)
-        && !function.flags(inst).has(InstFlags::ORDERED.with(InstFlags::FROZEN))
+    !info.flags.intersects(EFFECTS)
+        && !function.flags(inst).intersects(InstFlags::ORDERED.union(InstFlags::BUNDLED))
         && !matches!(info.role, Role::InlineAsm | Role::Label)
 }
 
@@ -104,7 +104,7 @@ fn keeps_memory(function: &Function, inst: Inst) -> bool {
 fn is_fixed(function: &Function, operand: &Operand) -> bool {
     match *operand {
         Operand::Physical { name, flags, .. } => {
-            flags.has(RegFlags::DEF) || function.target().is_zero_register(function.text(name))
+            flags.intersects(RegFlags::DEF) || function.target().is_zero_register(function.text(name))
         }
         Operand::Other(_) => false,
         _ => operand.used() == operand.input(),

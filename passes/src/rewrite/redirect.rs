@@ -1,4 +1,4 @@
-//! Makes readers read another register.
+//! Makes users read another register.
 
 use super::cost::Tally;
 use super::{Editor, Outcome, Rule, Sequence};
@@ -10,20 +10,20 @@ use smallvec::SmallVec;
 const HANDED_ON: usize = 32;
 
 impl Editor<'_> {
-    /// Makes every reader of `old` read `new`, which must hold the same wanted bits.
+    /// Makes every user of `old` read `new`, which must hold the same demanded bits.
     ///
-    /// Like its two siblings, this leaves alone the readers that cannot take the new value, and gives them
+    /// Like its two siblings, this leaves alone the users that cannot take the new value, and gives them
     /// a `COPY` of it if that lets the old definition go. It returns whether anything changed.
     pub fn replace_reg(&mut self, rule: &Rule, old: VReg, new: VReg) -> bool {
         self.replace_uses(rule, old.into(), new.into())
     }
 
-    /// Makes every reader of `old` read the part `sub` of `new`.
+    /// Makes every user of `old` read the part `sub` of `new`.
     pub fn replace_reg_with_sub(&mut self, rule: &Rule, old: VReg, new: VReg, sub: SubReg) -> bool {
         self.replace_uses(rule, old.into(), Value { reg: new, sub: Some(sub) })
     }
 
-    /// Makes every reader of the part `old_sub` of `old` read the part `new_sub` of `new`, or all of `new`.
+    /// Makes every user of the part `old_sub` of `old` read the part `new_sub` of `new`, or all of `new`.
     pub fn replace_sub_with_sub(
         &mut self,
         rule: &Rule,
@@ -33,8 +33,8 @@ impl Editor<'_> {
         self.replace_uses(rule, Value { reg: old, sub: Some(old_sub) }, Value { reg: new, sub: new_sub })
     }
 
-    /// Like [`Editor::replace_reg`] where `new` is the same computation as `old`, but may carry a promise
-    /// such as `nsw` that the readers of `old` could not count on.
+    /// Like [`Editor::replace_reg`] where `new` is the same computation as `old`, but may carry a flag
+    /// such as `nsw` that the users of `old` could not count on.
     pub(crate) fn merge(&mut self, rule: &Rule, old: VReg, new: VReg) -> bool {
         let merged = self.replace_reg(rule, old, new);
         if merged && let Some(def) = self.function.def(new) {
@@ -106,8 +106,8 @@ impl Editor<'_> {
         true
     }
 
-    /// Makes the one read at `at` a read of `new`, which must hold the same bits as far as the reader's
-    /// wanted bits depend on them. Something must die for that to pay.
+    /// Makes the one read at `at` a read of `new`, which must hold the same bits as far as the user's
+    /// demanded bits depend on them. Something must die for that to pay.
     pub fn replace_read(&mut self, rule: &Rule, at: Use, new: Value) -> bool {
         let Some(old) = self.function.operands(at.inst)[at.operand].used() else { return false };
         let verdict = self.check_read(at, new).and_then(|()| {
@@ -149,9 +149,10 @@ impl Editor<'_> {
             self.analyses.note_release(old.reg);
             self.worklist.inst_changed(self.function, at.inst);
         }
-        self.function.set_operand(at, Operand::Reg { value, flags: flags.without(RegFlags::KILLED), tied });
+        self.function
+            .set_operand(at, Operand::Reg { value, flags: flags.difference(RegFlags::KILLED), tied });
         if !is_exact {
-            self.mark_reader_altered(at);
+            self.mark_user_altered(at);
         }
     }
 }

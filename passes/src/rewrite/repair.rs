@@ -1,4 +1,4 @@
-//! Mends what an edit makes untrue: kill flags, and in a relaxed phase promises and debug values.
+//! Mends what an edit makes untrue: kill flags, and in a relaxed sweep poison-generating flags and debug values.
 
 use super::Editor;
 use super::analyses::Relaxed;
@@ -7,7 +7,7 @@ use bittracker::semantics::{low_mask, word_count, word_width};
 use smallvec::SmallVec;
 
 impl Editor<'_> {
-    /// Called before `reg` gains a reader: no old read can still claim to be the last.
+    /// Called before `reg` gains a user: no old read can still claim to be the last.
     pub(super) fn clear_kills(&mut self, reg: VReg) {
         self.unkilled.grow(reg.index() + 1);
         if self.unkilled.put(reg.index()) {
@@ -15,10 +15,10 @@ impl Editor<'_> {
         }
         for at in self.function.uses(reg).collect::<SmallVec<[Use; 8]>>() {
             if let Operand::Reg { value, flags, tied } = self.function.operands(at.inst)[at.operand]
-                && flags.has(RegFlags::KILLED)
+                && flags.intersects(RegFlags::KILLED)
             {
                 self.function
-                    .set_operand(at, Operand::Reg { value, flags: flags.without(RegFlags::KILLED), tied });
+                    .set_operand(at, Operand::Reg { value, flags: flags.difference(RegFlags::KILLED), tied });
             }
         }
     }
@@ -34,28 +34,28 @@ impl Editor<'_> {
     }
 
     /// Follows the altered bits to every register that they reach. No instruction on the way can keep a
-    /// promise such as `nsw`, and no debug value may show those registers.
+    /// flag such as `nsw`, and no debug value may show those registers.
     pub(super) fn follow_altered_bits(&mut self) {
         let altered = self.analyses.relaxed.iter().flat_map(|relaxed| relaxed.altered.ones());
         let mut pending: Vec<_> = altered.map(VReg::new).collect();
         while let Some(reg) = pending.pop() {
             self.forget_debug_uses(reg);
             for at in self.function.uses(reg).collect::<SmallVec<[Use; 8]>>() {
-                pending.extend(self.mark_reader_altered(at));
+                pending.extend(self.mark_user_altered(at));
             }
         }
     }
 
     /// Withdraws `nsw` and its like from `inst`, whose definition then changes in generic code.
     pub(super) fn drop_poison_flags(&mut self, inst: Inst) {
-        if self.function.flags(inst).has(InstFlags::PROMISES) {
-            self.function.drop_promises(inst);
+        if self.function.flags(inst).intersects(InstFlags::POISON_GENERATING) {
+            self.function.drop_poison_flags(inst);
             self.analyses.note_edit(inst);
         }
     }
 
     /// Notes that the read at `at` may see other undemanded bits. Returns the results newly marked.
-    pub(super) fn mark_reader_altered(&mut self, at: Use) -> SmallVec<[VReg; 2]> {
+    pub(super) fn mark_user_altered(&mut self, at: Use) -> SmallVec<[VReg; 2]> {
         self.drop_poison_flags(at.inst);
         let operands = self.function.operands(at.inst).iter();
         let mut results: SmallVec<[VReg; 2]> = operands.map_while(Operand::defined).collect();

@@ -4,19 +4,19 @@ use super::legality::Place;
 use super::worklist::Sweep;
 use super::{Cost, Editor, Outcome, Rule, Sequence, explicit_results, reads};
 use bittracker::lattice::Cell;
-use bittracker::mir::{Inst, InstFlags, Marks, Operand, Provenance, RegFlags, VReg};
+use bittracker::mir::{Inst, InstFlags, MiFlags, Operand, Provenance, RegFlags, VReg};
 use bittracker::target::Role;
 use smallvec::SmallVec;
 
 impl Editor<'_> {
-    /// Replaces `inst` by `sequence`, which must write the same registers with the same wanted bits and
+    /// Replaces `inst` by `sequence`, which must write the same registers with the same demanded bits and
     /// have the same effects. Returns whether that was valid, cheaper and allowed.
     pub fn replace(&mut self, rule: &Rule, inst: Inst, sequence: &Sequence) -> bool {
         self.replace_at(rule, &[inst], inst, sequence)
     }
 
     /// Replaces all of `old` by `sequence`, which goes just before `anchor`. That must be one of them or
-    /// come before them all, and dominate the readers of their results.
+    /// come before them all, and dominate the users of their results.
     pub(crate) fn replace_at(
         &mut self,
         rule: &Rule,
@@ -43,7 +43,7 @@ impl Editor<'_> {
                 || sequence.steps.iter().any(|step| step.writes(reg))
         };
         let can_go = |&inst: &Inst| {
-            !function.flags(inst).has(InstFlags::FROZEN) && function.results(inst).all(is_written)
+            !function.flags(inst).intersects(InstFlags::BUNDLED) && function.results(inst).all(is_written)
         };
         let is_below = |&inst: &Inst| inst == anchor || self.cfg().inst_dominates(function, anchor, inst);
         let verdict = if !old.iter().all(can_go) {
@@ -176,7 +176,7 @@ impl Editor<'_> {
         last
     }
 
-    /// Replaces `inst` by `sequence` if the definitions show that this keeps the wanted bits of its result.
+    /// Replaces `inst` by `sequence` if the definitions show that this keeps the demanded bits of its result.
     pub fn replace_if_same(&mut self, rule: &Rule, inst: Inst, sequence: &Sequence) -> bool {
         let Some(reg) = self.function.results(inst).next() else { return false };
         let same = self.outcome(sequence).map_or(0, |cell| cell.agreement(self.facts().cell(reg)));
@@ -192,14 +192,14 @@ impl Editor<'_> {
             let mut operands = step.operands.clone();
             for operand in &mut operands {
                 if let Operand::Reg { flags, .. } = operand {
-                    *flags = flags.without(RegFlags::KILLED);
+                    *flags = flags.difference(RegFlags::KILLED);
                 }
             }
             reads(&operands).for_each(|reg| self.clear_kills(reg));
             let from = Provenance { location, memory: step.memory };
             let inst = self.function.insert(place.block, place.after, step.opcode, &operands, from);
-            if step.marks != Marks::NONE {
-                self.function.set_marks(inst, step.marks);
+            if step.mi_flags != MiFlags::empty() {
+                self.function.set_mi_flags(inst, step.mi_flags);
             }
             if let Some(access) = step.access {
                 self.function.set_access(inst, access);
@@ -226,7 +226,7 @@ impl Editor<'_> {
         }
     }
 
-    /// Gives the new registers that `inst` writes their cells, so that the rest of the phase can use them.
+    /// Gives the new registers that `inst` writes their cells, so that the rest of the sweep can use them.
     fn learn(&mut self, inst: Inst, sequence: &Sequence) {
         let operands = self.function.operands(inst);
         let Some(reg) = operands.first().and_then(Operand::defined) else { return };

@@ -1,6 +1,6 @@
 //! Instructions that a rule would like to add.
 
-use bittracker::mir::{Access, Function, Inst, Marks, Operand, VReg};
+use bittracker::mir::{Access, Function, Inst, MiFlags, Operand, VReg};
 use bittracker::target::{Opcode, OpcodeFlags, RegClass};
 use smallvec::SmallVec;
 
@@ -12,12 +12,12 @@ pub(super) struct Step {
     pub memory: Option<Inst>,
     /// What it makes of that access, in generic code.
     pub access: Option<Access>,
-    pub marks: Marks,
+    pub mi_flags: MiFlags,
 }
 
 impl Step {
     fn new(opcode: Opcode, operands: SmallVec<[Operand; 5]>, memory: Option<Inst>) -> Self {
-        Self { opcode, operands, memory, access: None, marks: Marks::NONE }
+        Self { opcode, operands, memory, access: None, mi_flags: MiFlags::empty() }
     }
 
     pub fn writes(&self, reg: VReg) -> bool {
@@ -87,9 +87,9 @@ impl Sequence {
         self.steps.push(Step::new(opcode, operands, None));
     }
 
-    /// Gives the last instruction these words before its opcode. Without this it has none.
-    pub fn mark(&mut self, marks: Marks) {
-        self.steps.last_mut().into_iter().for_each(|step| step.marks = marks);
+    /// Gives the last instruction these flags. Without this it has none.
+    pub fn set_flags(&mut self, mi_flags: MiFlags) {
+        self.steps.last_mut().into_iter().for_each(|step| step.mi_flags = mi_flags);
     }
 
     /// Says what the last instruction makes of the access that it takes over.
@@ -116,7 +116,11 @@ impl Sequence {
             let mut results = step.operands.iter().filter_map(Operand::defined).peekable();
             let is_idle = results.peek().is_some()
                 && results.all(|reg| self.position(reg).is_some_and(|new| !is_read[new]))
-                && !function.target().info(step.opcode).flags.has(OpcodeFlags::LOAD.with(OpcodeFlags::STORE));
+                && !function
+                    .target()
+                    .info(step.opcode)
+                    .flags
+                    .intersects(OpcodeFlags::LOAD.union(OpcodeFlags::STORE));
             if is_idle {
                 self.steps.remove(at);
             } else {

@@ -198,7 +198,10 @@ fn jumps(trace: &Trace) -> impl Iterator<Item = (Block, Block)> {
 fn scramble(function: &Function, demand: &Demand, rng: &mut Rng) -> Function {
     let (target, mut scrambled) = (function.target(), function.clone());
     let selected_xor = || ["A2_xorp", "EORXrr"].into_iter().find_map(|name| target.opcode(name)).unwrap();
-    function.blocks().flat_map(|block| function.insts(block)).for_each(|inst| scrambled.drop_promises(inst));
+    function
+        .blocks()
+        .flat_map(|block| function.insts(block))
+        .for_each(|inst| scrambled.drop_poison_flags(inst));
     for (reg, def) in function.regs().filter_map(|reg| Some((reg, function.def(reg)?))) {
         let (width, class) = (function.width(reg), function.class(reg));
         let chosen = if rng.bool() { u64::MAX } else { rng.u64(..) };

@@ -44,7 +44,7 @@ fn is_closed(function: &Function, step: &Step) -> bool {
     let (info, text) = (function.info(inst), function.display(inst).to_string());
     let is_known = matches!(step.action, Action::Compute { .. } | Action::Bulk { .. })
         || info.role != Role::Ordinary
-        || info.flags.has(OpcodeFlags::RETURN);
+        || info.flags.intersects(OpcodeFlags::RETURN);
     // An atomic access traps unless it is aligned, and the interpreter does not check the promise `nnan`.
     is_known && !["@", "%stack", "monotonic", "nnan"].iter().any(|word| text.contains(word))
 }
@@ -68,7 +68,7 @@ fn interpret(program: &Program, seed: u64, rng: &mut Rng) -> Option<Run> {
     };
     let mut is_sound = true;
     let trace = program.watch(&inputs, BLOCK_LIMIT, |reg, values| {
-        let load = function.def(reg).filter(|&def| function.info(def).flags.has(OpcodeFlags::LOAD));
+        let load = function.def(reg).filter(|&def| function.info(def).flags.intersects(OpcodeFlags::LOAD));
         let address = load.and_then(|load| function.operands(load)[1].input());
         for word in 0..word_count(function.width(reg)) {
             let is_inside = |start: usize| start + 8 * word as usize <= SIZE - 8;

@@ -113,7 +113,7 @@ fn each_generic_opcode_runs_as_interpreted() {
     for opcode in AARCH64.generic_opcodes().filter(|opcode| !LEFT_OUT.contains(opcode)) {
         let info = AARCH64.info(opcode);
         if info.results == 0
-            || info.flags.has(OpcodeFlags::LOAD.with(OpcodeFlags::STORE).with(OpcodeFlags::VARIADIC))
+            || info.flags.intersects(OpcodeFlags::LOAD.union(OpcodeFlags::STORE).union(OpcodeFlags::VARIADIC))
         {
             continue;
         }

@@ -77,7 +77,7 @@ pub fn check_form(function: &Function) -> Result<(), Fault> {
 
 fn check_encoding(function: &Function, inst: Inst) -> Result<(), Fault> {
     let (info, operands, shown) = (function.info(inst), function.operands(inst), function.display(inst));
-    if info.role == Role::Ordinary && function.flags(inst).has(InstFlags::EDITED) {
+    if info.role == Role::Ordinary && function.flags(inst).intersects(InstFlags::EDITED) {
         require!(info.since <= function.attributes().cpu.version, "form", "the processor lacks `{shown}`");
         for pair in info.operands.iter().zip(operands) {
             match pair {

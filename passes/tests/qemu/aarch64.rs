@@ -64,8 +64,8 @@ fn function(variant: &Variant) -> String {
     let mut lines = vec!["liveins: $x0".to_owned(), "%record:gpr64common = COPY $x0".to_owned()];
     lines.extend(form.inputs().flat_map(|position| load(form, position)));
     lines.push(instruction(form, &variant.immediates));
-    if flags.has(OpcodeFlags::BRANCH) {
-        let fall_through = if flags.has(OpcodeFlags::BARRIER) { "" } else { ", %bb.1" };
+    if flags.intersects(OpcodeFlags::BRANCH) {
+        let fall_through = if flags.intersects(OpcodeFlags::BARRIER) { "" } else { ", %bb.1" };
         lines.insert(0, format!("successors: %bb.2{fall_through}"));
         lines.extend(["bb.1:", RETURN, "bb.2:", "%one:gpr32 = MOVi32imm 1"].map(String::from));
         lines.push(format!("STURWi %one, %record, {TAKEN}"));

@@ -57,7 +57,8 @@ pub fn is_defined(form: Form) -> bool {
 
 /// Whether the operand is a number that the table gives no range. A branch ends in its block.
 fn is_mode(form: Form, position: usize) -> bool {
-    let is_block = form.info.flags.has(OpcodeFlags::BRANCH) && position + 1 == form.info.operands.len();
+    let is_block =
+        form.info.flags.intersects(OpcodeFlags::BRANCH) && position + 1 == form.info.operands.len();
     form.isa.has_modes && form.info.operands[position] == OperandInfo::Other && !is_block
 }
 

@@ -43,8 +43,8 @@ fn function(variant: &Variant) -> String {
     lines.extend(instruction(variant, &results, &inputs));
     lines.extend(results.iter().flat_map(|&position| store(form, position)));
     lines.push(RETURN.to_owned());
-    if info.flags.has(OpcodeFlags::BRANCH) {
-        let fall_through = if info.flags.has(OpcodeFlags::BARRIER) { "" } else { ", %bb.1" };
+    if info.flags.intersects(OpcodeFlags::BRANCH) {
+        let fall_through = if info.flags.intersects(OpcodeFlags::BARRIER) { "" } else { ", %bb.1" };
         lines.insert(0, format!("successors: %bb.2{fall_through}"));
         lines.extend(["bb.2:".to_owned(), format!("S4_storeiri_io %record, {TAKEN}, 1"), RETURN.to_owned()]);
     }
@@ -74,7 +74,7 @@ fn instruction(variant: &Variant, results: &[usize], inputs: &[usize]) -> Vec<St
     let implicit: String = implicit_defs.chain(implicit_uses).collect();
     let assign = if results.is_empty() { "" } else { " = " };
     let text = format!("{}{assign}{} {}{implicit}", list(results), info.name, list(inputs));
-    if !info.flags.has(OpcodeFlags::BRANCH) {
+    if !info.flags.intersects(OpcodeFlags::BRANCH) {
         return vec![text];
     }
     let branch = if info.name.contains("new") {

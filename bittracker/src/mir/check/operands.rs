@@ -49,9 +49,9 @@ impl Checker<'_> {
         let is_result = |operand: &Operand| match *operand {
             Operand::Reg { value: Value { sub: None, .. }, flags, tied: None }
             | Operand::Physical { flags, .. }
-                if !flags.has(RegFlags::IMPLICIT) =>
+                if !flags.intersects(RegFlags::IMPLICIT) =>
             {
-                Some(flags.has(RegFlags::DEF))
+                Some(flags.intersects(RegFlags::DEF))
             }
             _ => None,
         };
@@ -72,7 +72,7 @@ impl Checker<'_> {
                         _ => false,
                     }
                 };
-                let is_implicit = |operand: &Operand| matches!(operand, Operand::Physical { flags, .. } if flags.has(RegFlags::IMPLICIT));
+                let is_implicit = |operand: &Operand| matches!(operand, Operand::Physical { flags, .. } if flags.intersects(RegFlags::IMPLICIT));
                 info.operands.iter().zip(explicit).enumerate().all(fits) && rest.iter().all(is_implicit)
             }
             _ => false,
@@ -97,13 +97,15 @@ impl Checker<'_> {
     fn register(&self, position: usize, operand: &Operand) -> Check {
         let Operand::Reg { value, flags, tied } = *operand else { return Ok(()) };
         let is_result = |result: u16| {
-            self.operands.get(usize::from(result)).is_some_and(|result| result.reg_flags().has(RegFlags::DEF))
+            self.operands
+                .get(usize::from(result))
+                .is_some_and(|result| result.reg_flags().intersects(RegFlags::DEF))
         };
         if tied.is_some_and(|result| !is_result(result)) {
             return refuse(self.inst, position, "'tied-def' must name a result".into());
         }
         match value.sub {
-            Some(_) if flags.has(RegFlags::DEF) => {
+            Some(_) if flags.intersects(RegFlags::DEF) => {
                 refuse(self.inst, position, "a subregister is written, so the code is not in SSA form".into())
             }
             Some(sub) => self.has_part(position, self.function.class(value.reg), sub),
@@ -146,7 +148,7 @@ impl Checker<'_> {
 
     /// The operands before the implicit registers at the end.
     fn explicit(&self) -> usize {
-        self.operands.iter().take_while(|operand| !operand.reg_flags().has(RegFlags::IMPLICIT)).count()
+        self.operands.iter().take_while(|operand| !operand.reg_flags().intersects(RegFlags::IMPLICIT)).count()
     }
 
     #[cold]
@@ -167,7 +169,7 @@ impl Checker<'_> {
     fn count(&self, wanted: usize) -> Check {
         self.at_least(wanted)?;
         let is_extra = |operand: &Operand| {
-            !matches!(operand, Operand::Other(_)) && !operand.reg_flags().has(RegFlags::IMPLICIT)
+            !matches!(operand, Operand::Other(_)) && !operand.reg_flags().intersects(RegFlags::IMPLICIT)
         };
         let extra = self.operands[wanted..].iter().position(is_extra);
         extra.map_or(Ok(()), |extra| self.miscount(Some(wanted + extra), wanted))
@@ -176,7 +178,7 @@ impl Checker<'_> {
     fn is_register(&self, position: usize, is_result: bool) -> Check {
         match self.operands[position] {
             Operand::Reg { flags, .. } | Operand::Physical { flags, .. }
-                if flags.has(RegFlags::DEF) == is_result =>
+                if flags.intersects(RegFlags::DEF) == is_result =>
             {
                 Ok(())
             }
@@ -191,7 +193,7 @@ impl Checker<'_> {
 
     fn ordinary(&self) -> Check {
         let info = self.function.info(self.inst);
-        match info.flags.has(OpcodeFlags::VARIADIC) {
+        match info.flags.intersects(OpcodeFlags::VARIADIC) {
             true => self.at_least(info.operands.len())?,
             false => self.count(info.operands.len())?,
         }

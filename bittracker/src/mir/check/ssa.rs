@@ -58,10 +58,10 @@ impl Checker<'_> {
         let (mut phis_are_over, mut has_left) = (false, false);
         for inst in function.insts(block) {
             let (role, flags) = (function.role(inst), function.info(inst).flags);
-            let is_bundled = function.flags(inst).has(InstFlags::FROZEN);
+            let is_bundled = function.flags(inst).intersects(InstFlags::BUNDLED);
             match role {
                 Role::Debug => {}
-                _ if has_left && !is_bundled && !flags.has(OpcodeFlags::TERMINATOR) => {
+                _ if has_left && !is_bundled && !flags.intersects(OpcodeFlags::TERMINATOR) => {
                     return refuse(inst, None, "this follows the jump or return that ends its block".into());
                 }
                 Role::Phi if phis_are_over => {
@@ -75,7 +75,7 @@ impl Checker<'_> {
                 _ => self.instruction(block, inst)?,
             }
             phis_are_over |= role != Role::Phi;
-            has_left |= flags.has(OpcodeFlags::TERMINATOR) && flags.has(OpcodeFlags::BARRIER);
+            has_left |= flags.intersects(OpcodeFlags::TERMINATOR) && flags.intersects(OpcodeFlags::BARRIER);
         }
         Ok(())
     }
@@ -118,7 +118,7 @@ impl Checker<'_> {
                     home => self.cfg.dominates(home, block),
                 })?;
             } else if let Operand::Block(target) = *operand
-                && function.info(inst).flags.has(OpcodeFlags::BRANCH)
+                && function.info(inst).flags.intersects(OpcodeFlags::BRANCH)
                 && self.follows[target.index()] != Some(block)
             {
                 return self.not_adjacent(inst, position, target, "successor");

@@ -7,7 +7,7 @@ use super::memory;
 use super::operands::{at_operands_end, sees_register, skip_operand};
 use super::parser::Parser;
 use super::yaml::Scalar;
-use crate::mir::{Block, InstFlags, Marks, Operand, RegFlags};
+use crate::mir::{Block, InstFlags, MiFlags, Operand, RegFlags};
 use crate::target::{Opcode, OpcodeFlags, Role};
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -213,9 +213,9 @@ impl<'a> Parser<'a> {
 
     fn instruction(&mut self, block: Block, cursor: &mut Cursor<'a>, in_bundle: bool) -> Parse<()> {
         let (start, first_operand) = (cursor.at, self.operand_offsets.len() as u32);
-        let mut flags = InstFlags::NONE;
+        let mut flags = InstFlags::empty();
         self.results(cursor)?;
-        let (marks, name_start, name) = opcode_name(cursor)?;
+        let (mi_flags, name_start, name) = opcode_name(cursor)?;
         let opcode = self.names.opcode(name).unwrap_or(Opcode::UNKNOWN);
         let info = self.names.target.info(opcode);
         let known_targets = self.targets.len();
@@ -236,17 +236,20 @@ impl<'a> Parser<'a> {
             })?;
             text.memory = span(start, end);
         }
-        if !is_plain_access && info.flags.has(OpcodeFlags::LOAD.with(OpcodeFlags::STORE)) {
-            flags = flags.with(InstFlags::ORDERED);
+        if !is_plain_access && info.flags.intersects(OpcodeFlags::LOAD.union(OpcodeFlags::STORE)) {
+            flags = flags.union(InstFlags::ORDERED);
         }
         if in_bundle || cursor.peek() == b'{' {
-            flags = flags.with(InstFlags::FROZEN);
+            flags = flags.union(InstFlags::BUNDLED);
         }
         text.whole = span(start, start + cursor.since(start).trim_ascii_end().len());
         self.layout.insts.push(text);
         match info.role {
             Role::Debug => {}
-            _ => self.after_barrier = info.flags.has(OpcodeFlags::BARRIER) || in_bundle && self.after_barrier,
+            _ => {
+                self.after_barrier =
+                    info.flags.intersects(OpcodeFlags::BARRIER) || in_bundle && self.after_barrier
+            }
         }
         if info.role == Role::Phi {
             self.targets.truncate(known_targets);
@@ -255,8 +258,8 @@ impl<'a> Parser<'a> {
             Opcode::UNKNOWN => self.builder.add_unknown_inst(block, name, &self.operands, flags),
             _ => self.builder.add_inst(block, opcode, &self.operands, flags),
         };
-        if marks != Marks::NONE {
-            self.builder.set_marks(inst, marks);
+        if mi_flags != MiFlags::empty() {
+            self.builder.set_mi_flags(inst, mi_flags);
         }
         accesses.into_iter().for_each(|access| self.builder.add_access(inst, access));
         Ok(())
@@ -311,9 +314,9 @@ impl<'a> Parser<'a> {
                     text.location = span(after_word.at, end);
                 } else if matches!(word, "pcsections" | "mmra") {
                     text.access_notes = extended(&text.access_notes);
-                    *flags = flags.with(InstFlags::ANNOTATED);
+                    *flags = flags.union(InstFlags::ANNOTATED);
                 } else if is_label(word) {
-                    *flags = flags.with(InstFlags::FROZEN);
+                    *flags = flags.union(InstFlags::BUNDLED);
                 }
             } else if text.notes.is_empty() {
                 let operand = self.operand(cursor)?;
@@ -327,17 +330,17 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Takes the marks of an instruction and then its opcode, which it returns with its offset.
-fn opcode_name<'a>(cursor: &mut Cursor<'a>) -> Parse<(Marks, usize, &'a str)> {
-    let mut marks = Marks::NONE;
+/// Takes the flags of an instruction and then its opcode, which it returns with its offset.
+fn opcode_name<'a>(cursor: &mut Cursor<'a>) -> Parse<(MiFlags, usize, &'a str)> {
+    let mut mi_flags = MiFlags::empty();
     loop {
         if !cursor.peek().is_ascii_alphabetic() {
             return cursor.expected("an opcode");
         }
         let (start, may_be_flag) = (cursor.at, cursor.peek().is_ascii_lowercase());
         match cursor.take(WORD) {
-            word if may_be_flag && let Some(mark) = Marks::named(word) => marks = marks.with(mark),
-            word => return Ok((marks, start, word)),
+            word if may_be_flag && let Some(mark) = MiFlags::named(word) => mi_flags = mi_flags.union(mark),
+            word => return Ok((mi_flags, start, word)),
         }
         cursor.skip_space();
     }

@@ -105,12 +105,12 @@ impl<'a> Parser<'a> {
                 after.at += 1;
                 let reg = self.numbered_reg(after.number()?, cursor.at)?;
                 if !matches!(after.peek(), b',' | b'\n') {
-                    return self.register(cursor, RegFlags::NONE);
+                    return self.register(cursor, RegFlags::empty());
                 }
                 *cursor = after;
                 Ok(Operand::read(reg))
             }
-            b'$' | b'_' => self.register(cursor, RegFlags::NONE),
+            b'$' | b'_' => self.register(cursor, RegFlags::empty()),
             _ => match register_flag(cursor) {
                 Some(flag) => self.register(cursor, flag),
                 None => self.text_operand(cursor),
@@ -133,7 +133,7 @@ impl<'a> Parser<'a> {
         } else if cursor.sees("%const.") || cursor.sees("%jump-table.") {
             self.text_operand(cursor)
         } else {
-            self.register(cursor, RegFlags::NONE)
+            self.register(cursor, RegFlags::empty())
         }
     }
 
@@ -204,7 +204,7 @@ impl<'a> Parser<'a> {
     /// Parses a register with the words before it, which add to `flags`.
     pub fn register(&mut self, cursor: &mut Cursor<'a>, mut flags: RegFlags) -> Parse<Operand> {
         while let Some(flag) = register_flag(cursor) {
-            flags = flags.with(flag);
+            flags = flags.union(flag);
         }
         if cursor.eat("%") {
             let reg = self.virtual_reg(cursor)?;

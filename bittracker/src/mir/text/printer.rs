@@ -206,7 +206,7 @@ impl<'a, 'file> Printer<'a, 'file> {
     fn old_instruction(&mut self, inst: Inst) {
         let range = self.range_of(inst.index());
         if self.style.afresh
-            || self.function.flags(inst).has(InstFlags::EDITED)
+            || self.function.flags(inst).intersects(InstFlags::EDITED)
             || self.reclassed[inst.index()]
         {
             self.cut(range.clone());
@@ -234,7 +234,8 @@ impl<'a, 'file> Printer<'a, 'file> {
         let (layout, function, text) = (self.layout, self.function, self.text);
         let slice = |range: &Range<u32>| &text[range.start as usize..range.end as usize];
         let (own, from) = (layout.insts.get(inst.index()), function.provenance(inst));
-        let has_inputs = function.write_inst(&mut self.out, inst, function.marks(inst).words()) == Ok(true);
+        let has_inputs =
+            function.write_inst(&mut self.out, inst, function.mi_flags(inst).words()) == Ok(true);
         let lender = from.memory.map(|lender| &layout.insts[lender.index()]);
         let notes = match own {
             Some(own) => [("", slice(&own.notes)), ("", "")],

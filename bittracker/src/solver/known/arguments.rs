@@ -14,7 +14,7 @@ pub(super) fn extended_arguments(function: &Function) -> Vec<(Inst, Cell)> {
         return cells;
     }
     let keeps_physical = |operand: &Operand| match operand {
-        Operand::Physical { flags, .. } => !flags.has(RegFlags::DEF),
+        Operand::Physical { flags, .. } => !flags.intersects(RegFlags::DEF),
         other => !matches!(other, Operand::Other(_)),
     };
     let harmless = |&inst: &Inst| {

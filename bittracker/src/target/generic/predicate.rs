@@ -1,20 +1,21 @@
 //! What a compare asks.
 
-bit_flags! {
+bitflags::bitflags! {
     /// The outcomes for which `G_ICMP` or `G_FCMP` is true, and how the inputs are read.
-    Predicate(u8) {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Predicate: u8 {
         /// The inputs are equal.
-        EQUAL = 0,
+        const EQUAL = 1;
         /// The first is greater.
-        GREATER = 1,
+        const GREATER = 1 << 1;
         /// The first is less.
-        LESS = 2,
+        const LESS = 1 << 2;
         /// One is a NaN.
-        UNORDERED = 3,
+        const UNORDERED = 1 << 3;
         /// They are integers.
-        INTEGER = 4,
+        const INTEGER = 1 << 4;
         /// They are signed integers. An equality is never signed.
-        SIGNED = 5,
+        const SIGNED = 1 << 5;
     }
 }
 
@@ -30,36 +31,40 @@ const NAMES: [&[&str]; 4] = [&FLOAT_NAMES, &UNSIGNED_NAMES, &[], &SIGNED_NAMES];
 
 impl Predicate {
     /// `intpred(eq)`.
-    pub const EQ: Self = Self::INTEGER.with(Self::EQUAL);
+    pub const EQ: Self = Self::INTEGER.union(Self::EQUAL);
     /// `intpred(ne)`.
-    pub const NE: Self = Self::INTEGER.with(Self::LESS).with(Self::GREATER);
+    pub const NE: Self = Self::INTEGER.union(Self::LESS).union(Self::GREATER);
 
     /// The predicate that an operand holds as `number`.
     pub fn from_number(number: i64) -> Option<Self> {
-        Some(Self(number.try_into().ok()?)).filter(|predicate| predicate.name().is_some())
+        Some(Self::from_bits_retain(number.try_into().ok()?)).filter(|predicate| predicate.name().is_some())
     }
 
     /// The number that an operand holds.
     pub fn number(self) -> i64 {
-        self.0.into()
+        self.bits().into()
     }
 
     /// The one that holds when this does not.
     #[must_use]
     pub fn inverse(self) -> Self {
-        Self(self.0 ^ if self.has(Self::INTEGER) { 7 } else { 15 })
+        Self::from_bits_retain(self.bits() ^ if self.intersects(Self::INTEGER) { 7 } else { 15 })
     }
 
     /// The one that says the same of the exchanged inputs.
     #[must_use]
     pub fn swapped(self) -> Self {
-        if self.has(Self::LESS) == self.has(Self::GREATER) { self } else { Self(self.0 ^ 6) }
+        if self.intersects(Self::LESS) == self.intersects(Self::GREATER) {
+            self
+        } else {
+            Self::from_bits_retain(self.bits() ^ 6)
+        }
     }
 
     pub(super) fn name(self) -> Option<&'static str> {
         NAMES
-            .get(usize::from(self.0 >> 4))?
-            .get(usize::from(self.0 & 15))
+            .get(usize::from(self.bits() >> 4))?
+            .get(usize::from(self.bits() & 15))
             .copied()
             .filter(|name| !name.is_empty())
     }
@@ -68,9 +73,9 @@ impl Predicate {
     pub const fn named(name: &str, is_integer: bool) -> Option<Self> {
         let mut number = 0;
         while number < 64 {
-            let (predicate, names) = (Self(number), NAMES[number as usize >> 4]);
+            let (predicate, names) = (Self::from_bits_retain(number), NAMES[number as usize >> 4]);
             let outcomes = number as usize & 15;
-            if predicate.has(Self::INTEGER) == is_integer
+            if predicate.intersects(Self::INTEGER) == is_integer
                 && outcomes < names.len()
                 && spells(names[outcomes], name)
             {

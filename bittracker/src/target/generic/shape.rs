@@ -45,7 +45,7 @@ impl Shape {
 /// What `opcode`, whose facts are `info`, takes in the place of these explicit operands. `None` if it takes them.
 pub fn misfit(opcode: Opcode, info: &OpcodeInfo, shapes: &[Shape]) -> Option<&'static str> {
     let listed = info.operands.len();
-    let is_open = info.flags.has(OpcodeFlags::VARIADIC) || opcode == G_SHUFFLE_VECTOR;
+    let is_open = info.flags.intersects(OpcodeFlags::VARIADIC) || opcode == G_SHUFFLE_VECTOR;
     if shapes.len() < listed || shapes.len() > listed && !is_open {
         return Some("another number of operands");
     }
@@ -101,7 +101,7 @@ fn unmet(opcode: Opcode, first: Type, second: Type, shapes: &[Shape]) -> Option<
         G_UBFX | G_SBFX => (!first.is_vector() && !second.is_vector(), "scalars"),
         G_ICMP | G_FCMP => {
             let predicate = number(1).and_then(Predicate::from_number);
-            let is_apt = predicate.is_some_and(|it| it.has(Predicate::INTEGER) == (opcode == G_ICMP));
+            let is_apt = predicate.is_some_and(|it| it.intersects(Predicate::INTEGER) == (opcode == G_ICMP));
             (is_lanewise && is_apt, "a predicate of its kind, and equally many lanes")
         }
         G_SELECT => (is_lanewise || !second.is_vector(), "one condition, or one for each lane"),

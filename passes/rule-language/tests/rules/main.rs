@@ -168,7 +168,7 @@ fn the_matcher_and_the_proofs_read_each_operator_alike() {
 fn the_matcher_exchanges_only_inputs_that_commute() {
     for name in COMMUTATIVE {
         let opcode = AARCH64.opcode(&format!("G_{}", name.to_uppercase())).unwrap();
-        assert!(AARCH64.info(opcode).flags.has(OpcodeFlags::COMMUTES), "{name}");
+        assert!(AARCH64.info(opcode).flags.intersects(OpcodeFlags::COMMUTES), "{name}");
     }
 }
 

@@ -57,7 +57,7 @@ impl Journal {
             }
         }
         let new = (self.indexed..function.inst_count()).map(Inst::new);
-        for inst in new.filter(|&inst| !function.flags(inst).has(InstFlags::ERASED)) {
+        for inst in new.filter(|&inst| !function.flags(inst).intersects(InstFlags::ERASED)) {
             self.defs.extend(function.results(inst).map(|reg| (reg, inst)));
         }
         self.indexed = function.inst_count();

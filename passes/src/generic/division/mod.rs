@@ -3,7 +3,7 @@
 mod reciprocal;
 
 use crate::rewrite::{Builder, Rule};
-use bittracker::mir::{Inst, Marks, Operand, VReg};
+use bittracker::mir::{Inst, MiFlags, Operand, VReg};
 use bittracker::semantics::{low_mask, sign_extend};
 use bittracker::target::Opcode;
 use bittracker::target::generic::*;
@@ -53,7 +53,7 @@ fn shift_by_lane(
 }
 
 fn exact(b: &Builder) -> Option<VReg> {
-    if !b.flags().has(Marks::EXACT) {
+    if !b.flags().intersects(MiFlags::EXACT) {
         return None;
     }
     let (dividend, divisors) = constant_division(b)?;

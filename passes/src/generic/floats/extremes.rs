@@ -2,7 +2,7 @@
 
 use crate::generic::opcodes::EXTREMES;
 use crate::rewrite::Builder;
-use bittracker::mir::{Marks, VReg};
+use bittracker::mir::{MiFlags, VReg};
 use bittracker::target::generic::*;
 
 pub(super) fn of_nan(b: &Builder) -> Option<VReg> {
@@ -33,14 +33,14 @@ pub(super) fn of_select(b: &Builder) -> Option<VReg> {
         _ => return None,
     };
     let format = b.format(b.result)?;
-    let is_maximum = predicate.has(Predicate::GREATER);
-    let zeros_agree = b.flags().has(Marks::NSZ) || b.is_never_zero(taken) || b.is_never_zero(other);
-    if is_maximum == predicate.has(Predicate::LESS) || !zeros_agree || !b.keeps_denormals(format) {
+    let is_maximum = predicate.intersects(Predicate::GREATER);
+    let zeros_agree = b.flags().intersects(MiFlags::NSZ) || b.is_never_zero(taken) || b.is_never_zero(other);
+    if is_maximum == predicate.intersects(Predicate::LESS) || !zeros_agree || !b.keeps_denormals(format) {
         return None;
     }
-    let is_number = |reg| b.function.marks(compare).has(Marks::NNAN) || b.is_never_nan(reg);
+    let is_number = |reg| b.function.mi_flags(compare).intersects(MiFlags::NNAN) || b.is_never_nan(reg);
     let (if_unordered, loser) =
-        if predicate.has(Predicate::UNORDERED) { (taken, other) } else { (other, taken) };
+        if predicate.intersects(Predicate::UNORDERED) { (taken, other) } else { (other, taken) };
     // The last pair yields a NaN that it reads, and the others yield the number beside it.
     let pairs = match (is_number(if_unordered), is_number(loser)) {
         (true, true) => &EXTREMES[..],
@@ -49,5 +49,5 @@ pub(super) fn of_select(b: &Builder) -> Option<VReg> {
         _ => return None,
     };
     let opcode = pairs.iter().map(|pair| pair[usize::from(is_maximum)]).find(|&it| b.is_native(it, b.ty))?;
-    Some(b.with_flags(b.op(opcode, &[taken, other]), b.flags().common(Marks::NSZ)))
+    Some(b.with_flags(b.op(opcode, &[taken, other]), b.flags().intersection(MiFlags::NSZ)))
 }

@@ -3,7 +3,7 @@
 use super::Format;
 use crate::generic::opcodes::{EXTREMES, ROUNDING};
 use crate::rewrite::Builder;
-use bittracker::mir::{Denormals, Marks, Operand, VReg};
+use bittracker::mir::{Denormals, MiFlags, Operand, VReg};
 use bittracker::target::generic::*;
 use bittracker::target::{Opcode, Type};
 
@@ -91,7 +91,9 @@ impl Builder<'_, '_> {
         let quiets = !self.function.attributes().floats.ignores_signalling;
         let flushes = self.function.attributes().floats.denormals(format.bits) == Denormals::Flushed;
         match (opcode, class) {
-            (_, Class::Nan | Class::Signalling) if self.function.marks(def).has(Marks::NNAN) => true,
+            (_, Class::Nan | Class::Signalling) if self.function.mi_flags(def).intersects(MiFlags::NNAN) => {
+                true
+            }
             (G_SITOFP | G_UITOFP, _) => true,
             (G_FNEG | G_FABS, _) | (G_FPEXT | G_FPTRUNC | G_FCANONICALIZE, Class::Nan) => inputs_do(0),
             (G_SELECT, _) => inputs_do(1),

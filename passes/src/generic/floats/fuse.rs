@@ -2,7 +2,7 @@
 //! and so does a product of widened factors: both need `contract` on the product and on the sum.
 
 use crate::rewrite::Builder;
-use bittracker::mir::{Inst, Marks, VReg};
+use bittracker::mir::{Inst, MiFlags, VReg};
 use bittracker::target::Opcode;
 use bittracker::target::generic::*;
 
@@ -36,8 +36,8 @@ impl Term {
     }
 
     /// Whether `fused` may take over its multiplication, given the flags that the sum's parts share.
-    fn can_join(self, b: &Builder, fused: Opcode, flags: Marks) -> bool {
-        let contracts = flags.has(Marks::CONTRACT) || b.function.attributes().contracts_floats;
+    fn can_join(self, b: &Builder, fused: Opcode, flags: MiFlags) -> bool {
+        let contracts = flags.intersects(MiFlags::CONTRACT) || b.function.attributes().contracts_floats;
         match self.is_widened(b) {
             true => contracts && b.target().widens_freely(b.function, fused, b.ty, b.type_of(self.reg)),
             false => contracts || fused == G_FMAD,
@@ -45,7 +45,7 @@ impl Term {
     }
 
     /// Its first two inputs multiplied, plus `addend`.
-    fn added(self, b: &Builder, fused: Opcode, addend: VReg, flags: Marks) -> Option<VReg> {
+    fn added(self, b: &Builder, fused: Opcode, addend: VReg, flags: MiFlags) -> Option<VReg> {
         let mut inputs = b.reads(self.def);
         let (x, y) = (inputs.next()?, inputs.next()?);
         let widened = |reg| if self.is_widened(b) { b.typed(G_FPEXT, b.ty, &[reg]) } else { reg };
@@ -95,7 +95,7 @@ pub(super) fn widened_product(b: &Builder) -> Option<VReg> {
 }
 
 fn single(b: &Builder, is_widened: bool) -> Option<VReg> {
-    let flags = |sum: &Sum| b.flags().common(b.function.marks(sum.term.def));
+    let flags = |sum: &Sum| b.flags().intersection(b.function.mi_flags(sum.term.def));
     let fuses = |sum @ &Sum { term, fused, .. }: &Sum| {
         term.opcode == G_FMUL
             && term.is_widened(b) == is_widened
@@ -105,7 +105,7 @@ fn single(b: &Builder, is_widened: bool) -> Option<VReg> {
     };
     let sum = Sum::of(b)?.filter(fuses).min_by_key(|sum| b.function.use_count(sum.term.reg))?;
     // Without the first rounding, the sum may overflow where it did not.
-    sum.term.added(b, sum.fused, sum.addend(b), flags(&sum).without(Marks::NINF))
+    sum.term.added(b, sum.fused, sum.addend(b), flags(&sum).difference(MiFlags::NINF))
 }
 
 /// Whether each user of `product` is likely to take it in.
@@ -125,9 +125,9 @@ pub(super) fn chain(b: &Builder) -> Option<VReg> {
         }
         let [_, _, addend] = b.inputs_of(outer.def)?;
         let inner = Term::of(b, addend, outer.is_negated).filter(|term| term.opcode == G_FMUL)?;
-        let sums = b.flags().common(b.function.marks(outer.def));
-        let all = sums.common(b.function.marks(inner.def));
-        let regroups = sums.has(Marks::REASSOC)
+        let sums = b.flags().intersection(b.function.mi_flags(outer.def));
+        let all = sums.intersection(b.function.mi_flags(inner.def));
+        let regroups = sums.intersects(MiFlags::REASSOC)
             && [outer, inner].iter().all(|term| b.has_one_use(term.reg))
             && inner.can_join(b, fused, all)
             && (!outer.is_widened(b) || outer.can_join(b, fused, sums));
@@ -135,7 +135,7 @@ pub(super) fn chain(b: &Builder) -> Option<VReg> {
             return None;
         }
         // The partial sum is a new value, of which nothing was promised.
-        let flags = all.with(Marks::REASSOC).without(Marks::PROMISES);
+        let flags = all.union(MiFlags::REASSOC).difference(MiFlags::POISON_GENERATING);
         let partial = inner.added(b, fused, sum.addend(b), flags)?;
         outer.added(b, if outer.is_widened(b) { fused } else { outer.opcode }, partial, flags)
     })

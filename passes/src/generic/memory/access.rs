@@ -29,7 +29,7 @@ impl Builder<'_, '_> {
     pub fn memory_op(&self, inst: Inst) -> Option<MemoryOp> {
         let (opcode, flags) = (self.function.opcode(inst), self.function.flags(inst));
         let [value, pointer] = match opcode {
-            _ if flags.has(InstFlags::FROZEN) => return None,
+            _ if flags.intersects(InstFlags::BUNDLED) => return None,
             G_STORE => self.inputs_of(inst)?,
             G_LOAD | G_ZEXTLOAD | G_SEXTLOAD => {
                 [self.function.results(inst).next()?, self.inputs_of::<1>(inst)?[0]]
@@ -38,7 +38,7 @@ impl Builder<'_, '_> {
         };
         let &[access] = self.function.accesses(inst) else { return None };
         let bits = access.ty?.bits();
-        let is_plain = !flags.has(InstFlags::ORDERED);
+        let is_plain = !flags.intersects(InstFlags::ORDERED);
         (bits.is_multiple_of(8) && bits <= self.type_of(value).bits()).then_some(MemoryOp {
             inst,
             opcode,

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 /// The offset and type of each piece of the root's `size` bytes. The last may overlap the one before it.
 fn pieces(b: &Builder, size: VReg, sides: &[(VReg, Access)]) -> Option<SmallVec<[(i64, Type); 8]>> {
-    let is_plain = !b.function.flags(b.inst).has(InstFlags::ORDERED);
+    let is_plain = !b.function.flags(b.inst).intersects(InstFlags::ORDERED);
     // No call can stand for an inline copy, so even a volatile one is cut up. Its pieces do not overlap.
     if !is_plain && b.opcode != G_MEMCPY_INLINE {
         return None;

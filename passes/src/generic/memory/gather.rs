@@ -88,7 +88,7 @@ impl Search<'_, '_, '_> {
                 each(&|at| if at < known { input[at] } else { Byte::Unknown })
             }
             _ => {
-                let is_annotated = b.function.flags(inst).has(InstFlags::ANNOTATED);
+                let is_annotated = b.function.flags(inst).intersects(InstFlags::ANNOTATED);
                 let load = b.memory_op(inst).filter(|load| load.is_plain && !is_annotated)?;
                 let above = if opcode == G_ZEXTLOAD { Byte::Zero } else { Byte::Unknown };
                 let index = self.loads.len();

@@ -10,7 +10,7 @@ macro_rules! include_rules {
         pub(super) mod $file {
             use super::conditions::*;
             use crate::rewrite::{Builder, Rule};
-            use bittracker::mir::{Marks, Operand};
+            use bittracker::mir::{MiFlags, Operand};
             use bittracker::semantics::low_mask;
             use bittracker::target::Type;
             use bittracker::target::generic::*;

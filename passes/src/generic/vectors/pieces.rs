@@ -27,7 +27,8 @@ impl Run {
     /// The same bits in an input of the instruction that writes the register.
     fn back(&self, b: &Builder) -> Option<Self> {
         let Self { reg, low, bits } = *self;
-        let inst = b.function.def(reg).filter(|&inst| !b.function.flags(inst).has(InstFlags::FROZEN))?;
+        let inst =
+            b.function.def(reg).filter(|&inst| !b.function.flags(inst).intersects(InstFlags::BUNDLED))?;
         let (ty, operands) = (b.type_of(reg), b.function.operands(inst));
         let input = |at: usize| operands.get(at)?.input().filter(|it| it.sub.is_none()).map(|it| it.reg);
         let small = |at| u32::try_from(b.constant(input(at)?)?).ok().filter(|&it| it <= Type::LIMIT);

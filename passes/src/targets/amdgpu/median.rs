@@ -6,12 +6,12 @@
 use super::{HALVES, MEDIAN, PAIRS, version};
 use crate::generic::floats::Format;
 use crate::rewrite::Builder;
-use bittracker::mir::{Inst, Marks, VReg};
+use bittracker::mir::{Inst, MiFlags, VReg};
 use bittracker::target::generic::*;
 
 /// Whether `median` is poison if its `input` is a NaN.
 pub(super) fn reads_number(b: &Builder, median: Inst, input: VReg) -> bool {
-    b.function.marks(median).has(Marks::NNAN) || b.is_never_nan(input)
+    b.function.mi_flags(median).intersects(MiFlags::NNAN) || b.is_never_nan(input)
 }
 
 pub(super) fn has_no_tie_of_zeros(b: &Builder, inputs: &[VReg]) -> bool {
@@ -49,7 +49,7 @@ pub(super) fn of_halves(b: &Builder) -> Option<VReg> {
     let (median, mut inputs) = (b.def_by(wide, MEDIAN)?, b.single_use::<3>(wide, MEDIAN)?);
     let is_number = |input| reads_number(b, median, input);
     inputs.sort_by_key(|&input| (!is_number(input), b.constant(input).is_none()));
-    let ignores_zeros = b.flags().with(b.function.marks(median)).has(Marks::NSZ);
+    let ignores_zeros = b.flags().union(b.function.mi_flags(median)).intersects(MiFlags::NSZ);
     if !is_number(inputs[1]) || !ignores_zeros && !has_no_tie_of_zeros(b, &inputs) {
         return None;
     }

@@ -6,7 +6,7 @@ use super::{MAX_LEGACY, MEDIAN, MIN_LEGACY, RECIPROCAL, intrinsic, median};
 use crate::generic::floats::Format;
 use crate::generic::opcodes::{EXTREMES, is_float};
 use crate::rewrite::Builder;
-use bittracker::mir::{Inst, Marks, Operand, VReg};
+use bittracker::mir::{Inst, MiFlags, Operand, VReg};
 use bittracker::target::Opcode;
 use bittracker::target::generic::*;
 use smallvec::SmallVec;
@@ -34,8 +34,8 @@ pub(super) fn into_source(b: &Builder) -> Option<()> {
     let (def, _) = b.def(source)?;
     let inputs: SmallVec<[VReg; 3]> = b.reads(def).collect();
     let is_shared = !b.has_one_use(source);
-    let flags = b.function.marks(def);
-    let ignores_zeros = flags.has(Marks::NSZ) || !is_shared && b.flags().has(Marks::NSZ);
+    let flags = b.function.mi_flags(def);
+    let ignores_zeros = flags.intersects(MiFlags::NSZ) || !is_shared && b.flags().intersects(MiFlags::NSZ);
     let is_whole = b
         .function
         .operands(def)

@@ -63,8 +63,8 @@ fn scaled(editor: &Editor, inst: Inst) -> Option<Sequence> {
     let (index, scale) = (editor.facts().value(function, value), operands[at + 1].imm()?);
     let most = i64::from(index.zeros().trailing_ones()).min(MOST_SCALE - scale);
     let proposals = (1..=most).filter_map(|more| {
-        let (target, wanted) = (index.moved(-more as i32, 32), low_mask(32 - (scale + more) as u32));
-        let (mut sequence, word) = synthesis::instead_of(editor, value, &target, wanted)?;
+        let (target, demanded) = (index.moved(-more as i32, 32), low_mask(32 - (scale + more) as u32));
+        let (mut sequence, word) = synthesis::instead_of(editor, value, &target, demanded)?;
         (operands[at], operands[at + 1]) = (Operand::read(word), Operand::Imm(scale + more));
         sequence.push_access(if opcode == modes.offset { modes.absolute } else { opcode }, &operands, inst);
         Some((editor.gain(&[inst], &sequence), sequence))

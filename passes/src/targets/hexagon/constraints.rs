@@ -96,7 +96,7 @@ fn forbid_in_access(code: &Preview, form: Form, position: usize) -> bool {
     };
     position == first && forbids_base()
         || info.name.ends_with("_rr") && adds_symbol_to_itself(code, form, position, first)
-        || info.flags.has(OpcodeFlags::STORE) && forbid_stored(code, form)
+        || info.flags.intersects(OpcodeFlags::STORE) && forbid_stored(code, form)
 }
 
 /// Whether `form` is a `membh` or `memubh` with a constant extender.
@@ -147,7 +147,7 @@ fn stored_value(store: Form) -> Option<Value> {
 /// LLVM takes the index and the shift of `(index << shift) + number` for a base and an offset. So its schedulers
 /// find no dependence on another access through that register, and its packetizer adds an increment to the shift.
 fn is_index_shared(code: &Preview, access: Form, index: Value) -> bool {
-    let stores = |form: Form| HEXAGON.info(form.opcode).flags.has(OpcodeFlags::STORE);
+    let stores = |form: Form| HEXAGON.info(form.opcode).flags.intersects(OpcodeFlags::STORE);
     let shift = access.imm(usize::from(HEXAGON.info(access.opcode).results) + 1);
     let clashes = |(other, position): (Form, usize)| {
         let (info, offset) = (HEXAGON.info(other.opcode), other.imm(position + 1));

@@ -73,18 +73,18 @@ pub(super) fn of(function: &Function, opcode: Opcode, operands: &[Operand]) -> C
 
 /// Whether `result` is a predicate that only a jump reads, at once or after a negation that LLVM folds.
 fn only_decides_jump(function: &Function, result: &Operand) -> bool {
-    let sole_reader = |result: &Operand| {
+    let sole_user = |result: &Operand| {
         let reg = result.defined().filter(|reg| reg.index() < function.regs().len())?;
         if function.class(reg) != PRED_REGS || function.use_count(reg) != 1 {
             return None;
         }
         function.real_uses(reg).next().map(|at| at.inst)
     };
-    let reader = sole_reader(result).and_then(|reader| match function.opcode(reader) {
-        NOT_P => sole_reader(&function.operands(reader)[0]),
-        _ => Some(reader),
+    let user = sole_user(result).and_then(|user| match function.opcode(user) {
+        NOT_P => sole_user(&function.operands(user)[0]),
+        _ => Some(user),
     });
-    reader.and_then(|reader| function.definition(reader)?.branch()).is_some()
+    user.and_then(|user| function.definition(user)?.branch()).is_some()
 }
 
 fn crosses_files(function: &Function, operands: &[Operand]) -> bool {

@@ -18,7 +18,7 @@ pub(super) const UNALIGNED: Rule =
 
 /// How many instructions a load may move down.
 const DISTANCE: usize = 64;
-/// How many readers of the value, and how many earlier pointers, are looked at.
+/// How many users of the value, and how many earlier pointers, are looked at.
 const FEW: usize = 8;
 /// How many loads must be near, for each piece of a word, to keep both load slots busy.
 const CROWD: usize = 2;
@@ -90,7 +90,7 @@ fn gather(editor: &mut Editor, rule: &Rule, inst: Inst) -> bool {
     changed
 }
 
-/// Whether a reader needs all of `reg` in one place, and is not just a step towards a longer load.
+/// Whether a user needs all of `reg` in one place, and is not just a step towards a longer load.
 fn is_read_whole(editor: &Editor, reg: VReg) -> bool {
     let function = editor.function();
     function.real_uses(reg).take(FEW).any(|at| {
@@ -149,7 +149,7 @@ impl Pieces {
         let around =
             [Function::previous_inst, Function::next_inst].map(|step| neighbours(function, inst, step));
         let mut loads =
-            around.into_iter().flatten().filter(|&it| function.info(it).flags.has(OpcodeFlags::LOAD));
+            around.into_iter().flatten().filter(|&it| function.info(it).flags.intersects(OpcodeFlags::LOAD));
         function.width(reg) == 64
             || function.attributes().optimize_size
             || loads.nth(CROWD * self.loads.len() - 1).is_some()

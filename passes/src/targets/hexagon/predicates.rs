@@ -39,7 +39,7 @@ fn test_bit(editor: &mut Editor, rule: &Rule, inst: Inst) -> bool {
 }
 
 fn test_word(editor: &mut Editor, rule: &Rule, inst: Inst, reg: VReg, bit: Bit) -> bool {
-    // A later pass folds the inversion into its readers.
+    // A later pass folds the inversion into its users.
     if editor.function().opcode(inst) == NOT_P {
         return false;
     }

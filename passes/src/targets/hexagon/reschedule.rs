@@ -1,7 +1,7 @@
 //! Loop rescheduling: carries a value round a loop unshuffled, and shuffles it at the top.
 //!
 //! If a PHI gets `shuffle(a)` on entry and `shuffle(b)` from its own block, it equals `shuffle(phi(a, b))`.
-//! Bit simplification can then fold the shuffle into the PHI's readers, which it cannot do through a PHI.
+//! Bit simplification can then fold the shuffle into the PHI's users, which it cannot do through a PHI.
 
 use super::constants;
 use crate::rewrite::{BuiltIn, Editor, Rule, Sequence};
@@ -67,7 +67,7 @@ impl Carried {
     fn looks_shuffled(&self, editor: &Editor) -> bool {
         let function = editor.function();
         let absorbs =
-            |inst| editor.only_moves_bits(inst) || function.info(inst).flags.has(OpcodeFlags::STORE);
+            |inst| editor.only_moves_bits(inst) || function.info(inst).flags.intersects(OpcodeFlags::STORE);
         function
             .def(self.looped)
             .is_some_and(|def| function.block_of(def) == self.block && editor.only_moves_bits(def))
@@ -123,16 +123,16 @@ impl Shuffle {
     /// Finds a register of which the PHI's entry value is the same shuffle, and tries it on the copies.
     fn with_start(self, editor: &Editor) -> Option<Self> {
         let (function, (entry, from)) = (editor.function(), self.carried.entry);
-        let wanted = editor.facts().value(function, entry);
+        let initial = editor.facts().value(function, entry);
         let is_usable = |&reg: &VReg| {
             function.class(reg) == function.class(self.input)
                 && editor.check_edge(reg, from, self.carried.block).is_ok()
         };
         let gives_entry = |start: &Cell| {
-            self.apply(editor, start).is_some_and(|cell| cell.agreement(&wanted) == wanted.mask())
+            self.apply(editor, start).is_some_and(|cell| cell.agreement(&initial) == initial.mask())
         };
-        let origin = (0..wanted.width())
-            .find_map(|at| if let Bit::Of { reg, .. } = wanted.bit(at) { Some(reg) } else { None });
+        let origin = (0..initial.width())
+            .find_map(|at| if let Bit::Of { reg, .. } = initial.bit(at) { Some(reg) } else { None });
         let mut starts = origin.into_iter().chain([entry.reg]).filter(is_usable);
         match starts.find(|&reg| gives_entry(editor.facts().cell(reg))) {
             Some(start) => Some(Self { start: Some(start), ..self }),
@@ -166,7 +166,7 @@ impl Shuffle {
         let class = editor.function().class(self.input);
         let start = self.start.or_else(|| {
             let function = editor.function();
-            let is_branch = |&inst: &Inst| function.info(inst).flags.has(OpcodeFlags::TERMINATOR);
+            let is_branch = |&inst: &Inst| function.info(inst).flags.intersects(OpcodeFlags::TERMINATOR);
             let place = function.def(self.carried.entry.0.reg).filter(|def| !is_branch(def))?;
             let mut zero = Sequence::new(function);
             let reg = zero.new_reg(class);

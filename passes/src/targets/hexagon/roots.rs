@@ -6,7 +6,7 @@ use bittracker::target::hexagon::HEXAGON;
 use bittracker::target::{OpcodeFlags, OpcodeInfo, OperandInfo, RegClass, Role};
 
 pub(super) fn accesses_memory(info: &OpcodeInfo) -> bool {
-    info.flags.has(OpcodeFlags::LOAD.with(OpcodeFlags::STORE))
+    info.flags.intersects(OpcodeFlags::LOAD.union(OpcodeFlags::STORE))
 }
 
 /// Whether the opcode may make a register of `class` from others, and is no copy.

@@ -16,8 +16,8 @@ pub(super) const SPLIT: Rule =
         .relaxed()
         .edits(split);
 
-/// How many readers of the word are asked for the other field.
-const READERS: usize = 8;
+/// How many users of the word are asked for the other field.
+const USERS: usize = 8;
 
 /// Rewrites `inst` together with an earlier instruction.
 fn split(editor: &mut Editor, rule: &Rule, inst: Inst) -> bool {
@@ -39,14 +39,14 @@ fn split(editor: &mut Editor, rule: &Rule, inst: Inst) -> bool {
         width if holds(reg, zeros, width) => (zeros, false),
         _ => return false,
     };
-    let mut readers = function.real_uses(word.reg).take(READERS).map(|at| at.inst);
-    let partner = readers.find_map(|other| {
+    let mut users = function.real_uses(word.reg).take(USERS).map(|at| at.inst);
+    let partner = users.find_map(|other| {
         let result = editor.moved_result(other).filter(|&it| editor.is_in(it, INT_REGS))?;
         let is_other_field = if is_low { holds(result, width, 32 - width) } else { holds(result, 0, width) };
         let is_earlier = other != inst && editor.cfg().inst_dominates(function, other, inst);
         (is_other_field && is_earlier && function.role(other) == Role::Ordinary).then_some((other, result))
     });
-    drop(readers);
+    drop(users);
     let Some((earlier, other)) = partner else { return false };
     let mut sequence = Sequence::new(function);
     let pair = sequence.compute(BITSPLIT, DOUBLE_REGS, &[Operand::read(word), Operand::Imm(width.into())]);

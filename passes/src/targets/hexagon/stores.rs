@@ -20,7 +20,7 @@ pub(super) const UPPER_HALF: Rule =
         .edits(store_upper_half);
 pub(super) const SOURCE: Rule =
     Rule::new("store-source", "the stored bits are the low bits of this register")
-        .when(|_, info| info.flags.has(OpcodeFlags::STORE))
+        .when(|_, info| info.flags.intersects(OpcodeFlags::STORE))
         .relaxed()
         .edits(store_source);
 

@@ -10,7 +10,7 @@ use super::reader::Reader;
 use super::terms::{Shape, Term};
 use super::trip_count::{Counter, Evidence, Test};
 use super::versions::{Exits, Side, Versions, body, phi_input};
-use bittracker::mir::{Block, Inst, Marks, Operand, RegFlags};
+use bittracker::mir::{Block, Inst, MiFlags, Operand, RegFlags};
 use bittracker::target::{OpcodeFlags, Role};
 use rustc_hash::FxHashSet;
 
@@ -123,11 +123,11 @@ impl<'a> Loop<'a> {
             if let Some((other, _)) = hexagon::loop_end(after, inst) {
                 return other == level && versions.old_block(after.block_of(inst)) != Some(self.exiting);
             }
-            after.info(inst).flags.has(OpcodeFlags::CALL)
+            after.info(inst).flags.intersects(OpcodeFlags::CALL)
                 || hexagon::setup(after, inst).is_some_and(|other| other.level == level)
                 || after.operands(inst).iter().any(|operand| match *operand {
                     Operand::Physical { name, flags, .. } => {
-                        flags.has(RegFlags::DEF) && level.uses(after.text(name))
+                        flags.intersects(RegFlags::DEF) && level.uses(after.text(name))
                     }
                     _ => false,
                 })
@@ -170,14 +170,14 @@ impl<'a> Loop<'a> {
         // A flag speaks of the counter only if the sum that has it steps the PHI itself, and the test reads it.
         let increment =
             carried.input().filter(|value| value.sub.is_none()).and_then(|value| before.def(value.reg));
-        let marks = increment
+        let mi_flags = increment
             .filter(|&inst| self.tests_increment(inst, phi))
-            .map_or(Marks::NONE, |inst| before.marks(inst));
+            .map_or(MiFlags::empty(), |inst| before.mi_flags(inst));
         Some(Counter {
             first: self.reader.terms.add_multiple(rest, factor, start),
             step,
-            keeps_signed: marks.has(Marks::NSW),
-            keeps_unsigned: marks.has(Marks::NUW)
+            keeps_signed: mi_flags.intersects(MiFlags::NSW),
+            keeps_unsigned: mi_flags.intersects(MiFlags::NUW)
                 && next.offset.leading_zeros() > 64 - self.reader.terms.width(term),
             is_increment: term == next,
         })
@@ -227,7 +227,7 @@ impl Evidence for Loop<'_> {
         let blocks = std::iter::successors(Some(self.latch), |&block| cfg.immediate_dominator(block));
         let blocks = Vec::from_iter(blocks.take_while(|&block| self.contains(block)));
         blocks.into_iter().flat_map(|block| body(before, block)).any(|inst| {
-            if !before.info(inst).flags.has(OpcodeFlags::LOAD.with(OpcodeFlags::STORE))
+            if !before.info(inst).flags.intersects(OpcodeFlags::LOAD.union(OpcodeFlags::STORE))
                 || instruction::effect(before, inst) < Effect::Load
                 || hexagon::is_predicated_access(before, inst)
             {

@@ -100,7 +100,7 @@ pub struct Addressing {
 /// Covers HVX's loads and stores, and the predicated scalar ones.
 pub fn addressing(function: &Function, inst: Inst) -> Option<Addressing> {
     let info = function.info(inst);
-    if !info.flags.has(OpcodeFlags::LOAD.with(OpcodeFlags::STORE)) {
+    if !info.flags.intersects(OpcodeFlags::LOAD.union(OpcodeFlags::STORE)) {
         return None;
     }
     let (name, mode) = info.name.rsplit_once('_')?;

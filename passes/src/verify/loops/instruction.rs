@@ -2,7 +2,7 @@
 
 use super::hexagon::{self, Addressing, Mode};
 use super::terms::{Term, Terms, Uninterpreted};
-use bittracker::mir::{Function, Inst, InstFlags, Marks, Operand, RegFlags, VReg, Value};
+use bittracker::mir::{Function, Inst, InstFlags, MiFlags, Operand, RegFlags, VReg, Value};
 use bittracker::semantics::{Definition, Op};
 use bittracker::target::{OpcodeFlags, Role};
 use smallvec::SmallVec;
@@ -31,19 +31,23 @@ pub fn effect(function: &Function, inst: Inst) -> Effect {
     let flags = function.info(inst).flags;
     let of_opcode = if hexagon::is_prefetch(function, inst) {
         Effect::Sticky
-    } else if changes_machine(function, inst) || function.flags(inst).has(InstFlags::ORDERED) {
+    } else if changes_machine(function, inst) || function.flags(inst).intersects(InstFlags::ORDERED) {
         Effect::Barrier
-    } else if flags.has(OpcodeFlags::STORE) {
+    } else if flags.intersects(OpcodeFlags::STORE) {
         Effect::Store
-    } else if flags.has(OpcodeFlags::LOAD) {
+    } else if flags.intersects(OpcodeFlags::LOAD) {
         Effect::Load
-    } else if flags.has(OpcodeFlags::RAISES) && !function.marks(inst).has(Marks::NO_FP_EXCEPT) {
+    } else if flags.intersects(OpcodeFlags::RAISES)
+        && !function.mi_flags(inst).intersects(MiFlags::NO_FP_EXCEPT)
+    {
         Effect::Sticky
     } else {
         Effect::None
     };
     let of_operands = function.operands(inst).iter().map(|operand| match *operand {
-        Operand::Physical { flags, .. } if flags.has(RegFlags::DEF) && !flags.has(RegFlags::DEAD) => {
+        Operand::Physical { flags, .. }
+            if flags.intersects(RegFlags::DEF) && !flags.intersects(RegFlags::DEAD) =>
+        {
             Effect::Sticky
         }
         Operand::Physical { .. } => Effect::Incidental,
@@ -54,19 +58,19 @@ pub fn effect(function: &Function, inst: Inst) -> Effect {
 
 /// Whether the instruction may change what a read of a physical register gives, or where control goes.
 pub fn changes_machine(function: &Function, inst: Inst) -> bool {
-    let (info, opaque) = (function.info(inst), OpcodeFlags::SIDE_EFFECTS.with(OpcodeFlags::CALL));
+    let (info, opaque) = (function.info(inst), OpcodeFlags::SIDE_EFFECTS.union(OpcodeFlags::CALL));
     let writes_register = function.operands(inst).iter().any(|operand| match *operand {
         Operand::Physical { name, flags, .. } => {
-            flags.has(RegFlags::DEF) && !hexagon::is_sticky(function.text(name))
+            flags.intersects(RegFlags::DEF) && !hexagon::is_sticky(function.text(name))
         }
         _ => false,
     });
-    let is_opaque = info.flags.has(opaque) && !hexagon::is_prefetch(function, inst);
+    let is_opaque = info.flags.intersects(opaque) && !hexagon::is_prefetch(function, inst);
     writes_register
         || is_opaque
-        || info.flags.has(OpcodeFlags::TERMINATOR)
+        || info.flags.intersects(OpcodeFlags::TERMINATOR)
         || matches!(info.role, Role::InlineAsm | Role::Label)
-        || function.flags(inst).has(InstFlags::FROZEN)
+        || function.flags(inst).intersects(InstFlags::BUNDLED)
 }
 
 /// The width of the terms for `value`. A vector takes part in no arithmetic, so any width will do for it.
@@ -86,7 +90,7 @@ pub fn operand(terms: &mut Terms, function: &Function, operand: &Operand, regist
             let (low, width) = function.span(value);
             terms.apply(Op::Slice(low as u8), &[whole], width)
         }
-        (Operand::Reg { value, flags, .. }, None) if !flags.has(RegFlags::DEF) => {
+        (Operand::Reg { value, flags, .. }, None) if !flags.intersects(RegFlags::DEF) => {
             terms.call(Uninterpreted::Undefined, &[], width(function, value))
         }
         (Operand::Reg { .. } | Operand::Block(_), _) => terms.constant(0, 64),
@@ -119,10 +123,11 @@ impl Instruction<'_> {
     fn definition(&self) -> Option<&'static Definition> {
         let is_scalar = self.function.operands(self.inst).iter().all(|operand| match *operand {
             Operand::Reg { value, .. } => !hexagon::is_vector(self.function, value.reg),
-            Operand::Physical { flags, .. } => flags.has(RegFlags::IMPLICIT),
+            Operand::Physical { flags, .. } => flags.intersects(RegFlags::IMPLICIT),
             _ => true,
         });
-        let accesses = self.function.info(self.inst).flags.has(OpcodeFlags::LOAD.with(OpcodeFlags::STORE));
+        let accesses =
+            self.function.info(self.inst).flags.intersects(OpcodeFlags::LOAD.union(OpcodeFlags::STORE));
         let definition = self.function.definition(self.inst)?;
         (is_scalar && (accesses || definition.nodes().len() <= LONGEST_DEFINITION)).then_some(definition)
     }

@@ -171,7 +171,8 @@ impl Comparison<'_> {
         {
             return true;
         }
-        let branches = before.real_uses(reg).filter(|at| before.info(at.inst).flags.has(OpcodeFlags::BRANCH));
+        let branches =
+            before.real_uses(reg).filter(|at| before.info(at.inst).flags.intersects(OpcodeFlags::BRANCH));
         let count = self.found.changed_tests.len();
         self.found.changed_tests.extend(branches.map(|at| before.block_of(at.inst)));
         self.found.changed_tests.len() > count
@@ -181,7 +182,7 @@ impl Comparison<'_> {
         let Versions { before, after, .. } = *self.versions;
         let (old_operands, new_operands) = (before.operands(old), after.operands(new));
         before.opcode_name(old) == after.opcode_name(new)
-            && before.marks(old) == after.marks(new)
+            && before.mi_flags(old) == after.mi_flags(new)
             && instruction::effect(before, old) == instruction::effect(after, new)
             && old_operands.len() == new_operands.len()
             && old_operands.iter().zip(new_operands).all(|(old, new)| self.operand(old, new))
@@ -204,7 +205,10 @@ impl Comparison<'_> {
             (
                 Operand::Physical { name: a, flags: a_flags, .. },
                 Operand::Physical { name: b, flags: b_flags, .. },
-            ) => before.text(a) == after.text(b) && a_flags.has(RegFlags::DEF) == b_flags.has(RegFlags::DEF),
+            ) => {
+                before.text(a) == after.text(b)
+                    && a_flags.intersects(RegFlags::DEF) == b_flags.intersects(RegFlags::DEF)
+            }
             (Operand::Block(old), Operand::Block(new)) => self.versions.destination(new) == Some(old),
             (Operand::Frame { name: a, .. }, Operand::Frame { name: b, .. })
             | (Operand::Symbol(a), Operand::Symbol(b))

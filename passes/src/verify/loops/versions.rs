@@ -169,7 +169,7 @@ impl Exits {
             return Self { branches, otherwise: Some(target) };
         }
         let next = Block::new(block.index() + 1);
-        let is_barrier = last.is_some_and(|last| function.info(last).flags.has(OpcodeFlags::BARRIER));
+        let is_barrier = last.is_some_and(|last| function.info(last).flags.intersects(OpcodeFlags::BARRIER));
         Self {
             branches,
             otherwise: (!is_barrier && function.successors(block).contains(&next)).then_some(next),
@@ -191,5 +191,5 @@ pub fn phi_input(function: &Function, phi: Inst, predecessor: Block) -> Option<&
 /// The instructions of `block` before its terminators, without debug information.
 pub fn body(function: &Function, block: Block) -> impl Iterator<Item = Inst> {
     let insts = function.insts(block).filter(|&inst| function.role(inst) != Role::Debug);
-    insts.take_while(|&inst| !function.info(inst).flags.has(OpcodeFlags::TERMINATOR))
+    insts.take_while(|&inst| !function.info(inst).flags.intersects(OpcodeFlags::TERMINATOR))
 }

@@ -145,7 +145,7 @@ fn passed_value(function: &Function, events: &[Event]) -> Option<Bits> {
         let Operand::Physical { name, .. } = function.operands(inst)[position] else { return None };
         let unused = match function.text(name) {
             "r0" => u64::MAX << 32,
-            "d0" if function.info(inst).flags.has(OpcodeFlags::RETURN) => 0,
+            "d0" if function.info(inst).flags.intersects(OpcodeFlags::RETURN) => 0,
             _ => return None,
         };
         let mut bits = event.bits;

@@ -3,7 +3,7 @@
 use super::super::*;
 use super::{Form, Results};
 use crate::semantics::{Term, low_mask};
-use crate::target::Marks;
+use crate::target::MiFlags;
 
 pub(super) fn value(form: Form<'_>) -> Option<Term<'_>> {
     let opcode = form.opcode();
@@ -24,8 +24,9 @@ pub(super) fn value(form: Form<'_>) -> Option<Term<'_>> {
     );
     Some(match opcode {
         G_ADD | G_SUB | G_MUL => {
-            let value = form.promising(Marks::NUW, wrapped(opcode, a, b), || overflows(opcode, a, b, false));
-            form.promising(Marks::NSW, value, || overflows(opcode, a, b, true))
+            let value =
+                form.promising(MiFlags::NUW, wrapped(opcode, a, b), || overflows(opcode, a, b, false));
+            form.promising(MiFlags::NSW, value, || overflows(opcode, a, b, true))
         }
         G_UMULH | G_SMULH => a.high_product(b, signed),
         G_UMIN | G_SMIN => a.less(b, signed).select(a, b),
@@ -33,7 +34,7 @@ pub(super) fn value(form: Form<'_>) -> Option<Term<'_>> {
         G_ABDU | G_ABDS => a.less(b, signed).select(b - a, a - b),
         G_UDIV | G_SDIV => {
             let [quotient, remainder] = divide(a, b, signed);
-            form.promising(Marks::EXACT, quotient, || !remainder.is_zero())
+            form.promising(MiFlags::EXACT, quotient, || !remainder.is_zero())
         }
         G_UREM | G_SREM => divide(a, b, signed)[1],
         G_UADDSAT | G_SADDSAT | G_USUBSAT | G_SSUBSAT => {
@@ -105,14 +106,15 @@ fn divide<'w>(a: Term<'w>, b: Term<'w>, signed: bool) -> [Term<'w>; 2] {
 
 fn compare(form: Form<'_>) -> Option<Term<'_>> {
     let (predicate, a, b) = (Predicate::from_number(form.number(1)?)?, form.input(2)?, form.input(3)?);
-    let signed = predicate.has(Predicate::SIGNED);
-    let holds = match [Predicate::LESS, Predicate::EQUAL, Predicate::GREATER].map(|it| predicate.has(it)) {
-        [false, _, false] => a.eq(b),
-        [true, _, true] => !a.eq(b),
-        [true, false, _] => a.less(b, signed),
-        [true, true, _] => !b.less(a, signed),
-        [_, false, true] => b.less(a, signed),
-        [_, true, true] => !a.less(b, signed),
-    };
-    Some(form.promising(Marks::SAMESIGN, form.truth(0, holds)?, || a.sign() ^ b.sign()))
+    let signed = predicate.intersects(Predicate::SIGNED);
+    let holds =
+        match [Predicate::LESS, Predicate::EQUAL, Predicate::GREATER].map(|it| predicate.intersects(it)) {
+            [false, _, false] => a.eq(b),
+            [true, _, true] => !a.eq(b),
+            [true, false, _] => a.less(b, signed),
+            [true, true, _] => !b.less(a, signed),
+            [_, false, true] => b.less(a, signed),
+            [_, true, true] => !a.less(b, signed),
+        };
+    Some(form.promising(MiFlags::SAMESIGN, form.truth(0, holds)?, || a.sign() ^ b.sign()))
 }

@@ -3,7 +3,7 @@
 use super::super::*;
 use super::Form;
 use crate::semantics::{Term, low_mask};
-use crate::target::Marks;
+use crate::target::MiFlags;
 
 pub(super) fn value(form: Form<'_>) -> Option<Term<'_>> {
     if form.opcode() == G_FCMP {
@@ -33,9 +33,9 @@ fn compare(form: Form<'_>) -> Option<Term<'_>> {
         let size = magnitude(float).zext(float.width());
         float.sign().select(-size, size)
     });
-    let holds_if = |outcome| is_unordered.number(predicate.has(outcome).into());
+    let holds_if = |outcome| is_unordered.number(predicate.intersects(outcome).into());
     let unequal = a.slt(b).select(holds_if(Predicate::LESS), holds_if(Predicate::GREATER));
     let ordered = a.eq(b).select(holds_if(Predicate::EQUAL), unequal);
     let holds = form.truth(0, is_unordered.select(holds_if(Predicate::UNORDERED), ordered).hidden())?;
-    Some(form.promising(Marks::NNAN, holds, || is_unordered))
+    Some(form.promising(MiFlags::NNAN, holds, || is_unordered))
 }

@@ -10,7 +10,7 @@ mod wide;
 
 use super::{G_CONSTANT, G_FCONSTANT, Shape};
 use crate::semantics::{Definition, Lanes, Op, Term, VectorDefinition, Writer, written_once};
-use crate::target::{MAX_WIDTH, Marks, Opcode, Type};
+use crate::target::{MAX_WIDTH, MiFlags, Opcode, Type};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::cell::RefCell;
@@ -21,7 +21,7 @@ use std::sync::{LazyLock, Mutex};
 pub(crate) struct Key {
     opcode: Opcode,
     shapes: SmallVec<[Shape; 4]>,
-    promises: Marks,
+    promises: MiFlags,
     /// What is in memory.
     memory: Option<Type>,
 }
@@ -31,13 +31,13 @@ impl Key {
     pub fn new(
         opcode: Opcode,
         mut shapes: SmallVec<[Shape; 4]>,
-        marks: Marks,
+        mi_flags: MiFlags,
         memory: Option<Type>,
     ) -> Option<Self> {
         if matches!(opcode, G_CONSTANT | G_FCONSTANT) {
             shapes[1] = Shape::Number(shapes[1].number().map(|_| 0)?);
         }
-        Some(Self { opcode, shapes, promises: marks.common(Marks::PROMISES), memory })
+        Some(Self { opcode, shapes, promises: mi_flags.intersection(MiFlags::POISON_GENERATING), memory })
     }
 
     /// The width of its widest register.
@@ -168,8 +168,8 @@ impl<'w> Form<'w> {
     }
 
     /// `value`, which is poison if the instruction makes `promise` and it is `broken`.
-    fn promising(self, promise: Marks, value: Term<'w>, broken: impl FnOnce() -> Term<'w>) -> Term<'w> {
-        if self.key.promises.has(promise) {
+    fn promising(self, promise: MiFlags, value: Term<'w>, broken: impl FnOnce() -> Term<'w>) -> Term<'w> {
+        if self.key.promises.intersects(promise) {
             self.writer.apply(Op::Promise, value.width(), &[value, broken()])
         } else {
             value

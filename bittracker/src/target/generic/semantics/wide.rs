@@ -4,7 +4,7 @@
 use super::super::*;
 use super::{Form, Key, Scope, is_index};
 use crate::semantics::{Field, LaneInput, Lanes, Term, VectorDefinition, word_count, word_width};
-use crate::target::{Marks, Opcode, Type};
+use crate::target::{MiFlags, Opcode, Type};
 
 /// Those in which each bit of the result depends on the same bit of the inputs.
 const BITWISE: [Opcode; 6] = [G_AND, G_OR, G_XOR, G_SELECT, G_FREEZE, G_CONSTANT_FOLD_BARRIER];
@@ -238,9 +238,9 @@ impl Wide<'_> {
             let is_inexact = || leading_zeros(input().rev().map(Term::reverse)).ult(amount);
             let value = match opcode {
                 G_SHL => {
-                    form.promising(Marks::NSW, form.promising(Marks::NUW, value, lost_zeros), lost_signs)
+                    form.promising(MiFlags::NSW, form.promising(MiFlags::NUW, value, lost_zeros), lost_signs)
                 }
-                _ => form.promising(Marks::EXACT, value, is_inexact),
+                _ => form.promising(MiFlags::EXACT, value, is_inexact),
             };
             lanes.result(0, value.poison_if(is_too_far));
             Some(())

@@ -169,9 +169,9 @@ mod tests {
                     && info.operands.get(usize::from(position)).is_some_and(|&op| op != OperandInfo::Other);
                 assert_eq!(has(Op::Operand(position)), is_read, "operand {position} of {name}");
             }
-            assert_eq!(has(Op::Load), info.flags.has(OpcodeFlags::LOAD), "{name}");
-            assert_eq!(definition.store().is_some(), info.flags.has(OpcodeFlags::STORE), "{name}");
-            assert_eq!(definition.branch().is_some(), info.flags.has(OpcodeFlags::BRANCH), "{name}");
+            assert_eq!(has(Op::Load), info.flags.intersects(OpcodeFlags::LOAD), "{name}");
+            assert_eq!(definition.store().is_some(), info.flags.intersects(OpcodeFlags::STORE), "{name}");
+            assert_eq!(definition.branch().is_some(), info.flags.intersects(OpcodeFlags::BRANCH), "{name}");
             assert_eq!(definition.overflow().is_some(), info.implicit_defs.contains(&"usr_ovf"), "{name}");
         }
     }

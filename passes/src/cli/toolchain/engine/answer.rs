@@ -49,10 +49,10 @@ impl<'a> Answer<'a> {
 
     fn old_insts(&self, out: &mut Writer) -> Result<(), Fault> {
         let function = self.function;
-        let has = |inst, flags| function.flags(inst).has(flags);
+        let has = |inst, flags| function.flags(inst).intersects(flags);
         let (erased, edited): (Vec<_>, Vec<_>) = (0..function.input_inst_count())
             .map(Inst::new)
-            .filter(|&inst| has(inst, InstFlags::ERASED.with(InstFlags::EDITED)))
+            .filter(|&inst| has(inst, InstFlags::ERASED.union(InstFlags::EDITED)))
             .partition(|&inst| has(inst, InstFlags::ERASED));
         let write_inst = |out: &mut Writer, inst: &Inst| {
             out.index(inst.index());
@@ -60,7 +60,8 @@ impl<'a> Answer<'a> {
         };
         out.list(&erased, write_inst)?;
         let unpromised = |inst: &&Inst| {
-            self.input.flags(**inst).has(InstFlags::PROMISES) && !has(**inst, InstFlags::PROMISES)
+            self.input.flags(**inst).intersects(InstFlags::POISON_GENERATING)
+                && !has(**inst, InstFlags::POISON_GENERATING)
         };
         out.list(edited.iter().filter(unpromised), write_inst)?;
         let changes = edited.iter().flat_map(|&inst| {
@@ -80,7 +81,7 @@ impl<'a> Answer<'a> {
         let function = self.function;
         let inputs = function.input_inst_count();
         let is_new = |inst: &Inst| inst.index() >= inputs;
-        let is_live = |&inst: &Inst| !function.flags(inst).has(InstFlags::ERASED);
+        let is_live = |&inst: &Inst| !function.flags(inst).intersects(InstFlags::ERASED);
         let starts_run = |&inst: &Inst| !function.previous_inst(inst).is_some_and(|it| is_new(&it));
         let run = |first| std::iter::successors(Some(first), |&inst| function.next_inst(inst).filter(is_new));
         let firsts = (inputs..function.inst_count()).map(Inst::new).filter(is_live).filter(starts_run);
@@ -92,7 +93,7 @@ impl<'a> Answer<'a> {
             out.word(self.names.opcode_number(function.opcode(inst))?);
             out.index(from.location.index());
             out.word(from.memory.map_or(NONE, |inst| inst.index() as u32));
-            out.word(function.marks(inst).bits());
+            out.word(function.mi_flags(inst).bits());
             out.list(function.operands(inst), |out, operand| self.operand(out, operand))
         })
     }

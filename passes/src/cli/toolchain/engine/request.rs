@@ -4,7 +4,7 @@
 use super::names::Names;
 use super::wire::{DETAIL_SHIFT, Fault, MALFORMED, MARKED, NONE, Reader, entry, operand};
 use bittracker::mir::{
-    Attributes, Block, Extension, Function, FunctionBuilder, Inst, InstFlags, Marks, Operand, Param,
+    Attributes, Block, Extension, Function, FunctionBuilder, Inst, InstFlags, MiFlags, Operand, Param,
     RegFlags, Text, VReg, Value,
 };
 use bittracker::target::{Opcode, RegClass, SubReg};
@@ -27,7 +27,7 @@ struct Head {
     /// LLVM's number.
     opcode: u16,
     flags: InstFlags,
-    marks: Marks,
+    mi_flags: MiFlags,
     operands: Range<u32>,
 }
 
@@ -122,7 +122,8 @@ impl Body<'_, '_> {
                 head => self.decode(head)?,
             }
         }
-        for (index, &Head { opcode, flags, marks, .. }) in self.input.insts.iter().enumerate().skip(first) {
+        for (index, &Head { opcode, flags, mi_flags, .. }) in self.input.insts.iter().enumerate().skip(first)
+        {
             let operands = self.input.operands(Inst::new(index));
             let inst = match *entry(&self.names.opcodes, opcode.into())? {
                 Opcode::UNKNOWN => {
@@ -131,8 +132,8 @@ impl Body<'_, '_> {
                 }
                 opcode => self.builder.add_inst(block, opcode, operands, flags),
             };
-            if marks != Marks::NONE {
-                self.builder.set_marks(inst, marks);
+            if mi_flags != MiFlags::empty() {
+                self.builder.set_mi_flags(inst, mi_flags);
             }
         }
         Ok(())
@@ -141,11 +142,16 @@ impl Body<'_, '_> {
     /// Adds an instruction to the input.
     fn decode(&mut self, head: u32) -> Result<(), Fault> {
         let start = self.input.operands.len();
-        let marks = Marks::from_bits(if head & MARKED == 0 { 0 } else { self.message.word()? });
+        let mi_flags = MiFlags::from_bits_retain(if head & MARKED == 0 { 0 } else { self.message.word()? });
         // Every operand takes a word at least.
         let end = start + self.message.below(self.message.0.len() / 4)?;
-        let flags = InstFlags::from_bits((head >> DETAIL_SHIFT) as u8);
-        self.input.insts.push(Head { opcode: head as u16, flags, marks, operands: start as u32..end as u32 });
+        let flags = InstFlags::from_bits_retain((head >> DETAIL_SHIFT) as u8);
+        self.input.insts.push(Head {
+            opcode: head as u16,
+            flags,
+            mi_flags,
+            operands: start as u32..end as u32,
+        });
         self.input.operands.resize(end, Operand::Imm(0));
         for slot in start..end {
             let head = self.message.word()?;
@@ -166,7 +172,7 @@ impl Body<'_, '_> {
 
     fn long_operand(&mut self, head: u32) -> Result<Operand, Fault> {
         let detail = head >> DETAIL_SHIFT;
-        let flags = RegFlags::from_bits((head >> operand::KIND_BITS & operand::FLAGS_MASK) as u16);
+        let flags = RegFlags::from_bits_retain((head >> operand::KIND_BITS & operand::FLAGS_MASK) as u16);
         Ok(match head & operand::KIND_MASK {
             operand::VIRTUAL => {
                 let reg = VReg::new(self.message.below(self.input.classes.len())?);

@@ -9,7 +9,7 @@ pub const PROTOCOL_VERSION: u32 = 4;
 /// Stands for an absent index.
 pub const NONE: u32 = u32::MAX;
 
-/// In the first word of an instruction: a word of `Marks` follows.
+/// In the first word of an instruction: a word of `MiFlags` follows.
 pub const MARKED: u32 = 1 << 31;
 
 /// The first word of a message that follows the greeting.

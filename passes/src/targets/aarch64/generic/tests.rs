@@ -99,7 +99,7 @@ fn cases() -> Vec<Case> {
             }
         }
         for truth in [a.with_lane_bits(1), a.with_lane_bits(32)] {
-            let less = Number(Predicate::INTEGER.with(Predicate::LESS).number());
+            let less = Number(Predicate::INTEGER.union(Predicate::LESS).number());
             add(&[G_ICMP], &[truth, a], &[Result(truth), less, Input(a), Input(a)], None);
             add(&[G_SELECT], &[a, truth], &[Result(a), Input(truth), Input(a), Input(a)], None);
             if is_integer {

@@ -5,7 +5,7 @@ use super::profit::{Aim, BOTH_SIDES, attempt};
 use super::shapes::{FLOAT_VECTORS, FLOATS};
 use super::tree::{allows, finish, fused_flags, inputs, producer, sides};
 use crate::rewrite::{Builder, Rule};
-use bittracker::mir::{Marks, Operand};
+use bittracker::mir::{MiFlags, Operand};
 use bittracker::target::{Opcode, Role};
 use std::sync::LazyLock;
 
@@ -35,7 +35,7 @@ static NEGATED: LazyLock<[[Opcode; 3]; 3]> = LazyLock::new(|| {
     })
 });
 
-/// The broadcast may be in any block, and stays if it has other readers.
+/// The broadcast may be in any block, and stays if it has other users.
 fn multiply_by_lane(b: &Builder, side: usize) -> Option<()> {
     let function = b.function;
     let &[_, broadcast, opcode] = BY_LANE.iter().find(|row| row[0] == b.opcode)?;
@@ -50,7 +50,7 @@ fn multiply_by_lane(b: &Builder, side: usize) -> Option<()> {
         return None;
     }
     finish(b, opcode, &[other, vector, lane]);
-    b.set_flags(function.marks(b.inst));
+    b.set_flags(function.mi_flags(b.inst));
     Some(())
 }
 
@@ -58,13 +58,13 @@ fn negate_fused(b: &Builder, side: usize) -> Option<()> {
     let function = b.function;
     let &[_, fused, opcode] = NEGATED.iter().find(|row| row[0] == b.opcode)?;
     let inner = producer(b, *inputs(function, b.inst).get(side)?)?;
-    let is_loose = |inst| allows(b, inst, Marks::CONTRACT.with(Marks::NSZ));
+    let is_loose = |inst| allows(b, inst, MiFlags::CONTRACT.union(MiFlags::NSZ));
     if function.opcode(inner) != fused || !is_loose(b.inst) || !is_loose(inner) {
         return None;
     }
     finish(b, opcode, inputs(function, inner));
     // A negation raises no exception, marked or not.
-    b.set_flags(fused_flags(b, inner).with(function.marks(inner).common(Marks::NO_FP_EXCEPT)));
+    b.set_flags(fused_flags(b, inner).union(function.mi_flags(inner).intersection(MiFlags::NO_FP_EXCEPT)));
     b.fuse_with(inner);
     Some(())
 }

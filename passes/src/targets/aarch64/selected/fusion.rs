@@ -5,7 +5,7 @@ use super::profit::{Aim, BOTH_SIDES, attempt};
 use super::shapes::{FLOAT_VECTORS, FLOATS, INTEGER_VECTORS};
 use super::tree::{allows, compute, finish, fused_flags, inputs, producer, sides};
 use crate::rewrite::{Builder, Editor, Rule};
-use bittracker::mir::{Inst, Marks, Operand};
+use bittracker::mir::{Inst, MiFlags, Operand};
 use bittracker::target::{Opcode, OpcodeFlags};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -111,8 +111,8 @@ fn fuse(b: &Builder, rule: &Rule, side: usize) -> Option<()> {
     let mut rows =
         TABLE.0.get(&(b.opcode, side))?.iter().filter(|row| row.1.rule.name == rule.name).peekable();
     rows.peek()?;
-    let is_float = function.info(b.inst).flags.has(OpcodeFlags::RAISES);
-    if is_float && !allows(b, b.inst, Marks::CONTRACT) && !function.attributes().contracts_floats {
+    let is_float = function.info(b.inst).flags.intersects(OpcodeFlags::RAISES);
+    if is_float && !allows(b, b.inst, MiFlags::CONTRACT) && !function.attributes().contracts_floats {
         return None;
     }
     let [operand, mut addend] = sides(b, side)?;

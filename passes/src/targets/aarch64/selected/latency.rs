@@ -49,7 +49,7 @@ impl Latency {
     fn read(info: &OpcodeInfo) -> Self {
         let cycles = match CYCLES.iter().find(|row| starts_with(info, row.0)) {
             _ if info.role != Role::Ordinary => 0,
-            _ if info.flags.has(OpcodeFlags::LOAD) => LOAD,
+            _ if info.flags.intersects(OpcodeFlags::LOAD) => LOAD,
             Some(row) => row.1,
             None if info.name.contains(['v', '_']) => VECTOR,
             None => 1,

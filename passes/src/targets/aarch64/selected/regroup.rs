@@ -5,7 +5,7 @@ use super::profit::{Aim, BOTH_SIDES, attempt, is_in_loop, with_timing};
 use super::shapes::{FLOAT_VECTORS, INTEGER_VECTORS};
 use super::tree::{compute, feeders, finish, inputs, sides};
 use crate::rewrite::{Builder, Rule};
-use bittracker::mir::{Inst, Marks, Operand};
+use bittracker::mir::{Inst, MiFlags, Operand};
 use bittracker::target::{Opcode, Role};
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
@@ -24,25 +24,25 @@ pub(super) const RULES: &[Rule] = &[
         .edits(|editor, rule, root| attempt(editor, rule, root, Aim::Depth, BOTH_SIDES, reassociate)),
 ];
 
-/// The associative and commutative opcodes, each with the marks that it needs to count as such.
-static ASSOCIATIVE: LazyLock<FxHashMap<Opcode, Marks>> = LazyLock::new(|| {
+/// The associative and commutative opcodes, each with the flags that it needs to count as such.
+static ASSOCIATIVE: LazyLock<FxHashMap<Opcode, MiFlags>> = LazyLock::new(|| {
     let float_vectors = FLOAT_VECTORS.map(|shape| shape.0);
-    let loose = Marks::REASSOC.with(Marks::NSZ);
-    let families: [(&[&str], &[&str], Marks); 9] = [
-        (&["ADD", "AND", "ORR", "EOR", "EON"], &["Wrr", "Xrr"], Marks::NONE),
-        (&["ADD", "MUL"], &INTEGER_VECTORS, Marks::NONE),
-        (&["ADD"], &["v1i64", "v2i64"], Marks::NONE),
-        (&["ADD", "MUL"], &["_ZZZ_B", "_ZZZ_H", "_ZZZ_S", "_ZZZ_D"], Marks::NONE),
-        (&["AND", "ORR", "EOR"], &["v8i8", "v16i8", "_ZZZ"], Marks::NONE),
+    let loose = MiFlags::REASSOC.union(MiFlags::NSZ);
+    let families: [(&[&str], &[&str], MiFlags); 9] = [
+        (&["ADD", "AND", "ORR", "EOR", "EON"], &["Wrr", "Xrr"], MiFlags::empty()),
+        (&["ADD", "MUL"], &INTEGER_VECTORS, MiFlags::empty()),
+        (&["ADD"], &["v1i64", "v2i64"], MiFlags::empty()),
+        (&["ADD", "MUL"], &["_ZZZ_B", "_ZZZ_H", "_ZZZ_S", "_ZZZ_D"], MiFlags::empty()),
+        (&["AND", "ORR", "EOR"], &["v8i8", "v16i8", "_ZZZ"], MiFlags::empty()),
         (&["FADD", "FMUL"], &["Hrr", "Srr", "Drr"], loose),
         (&["FADD", "FMUL"], &["_ZZZ_H", "_ZZZ_S", "_ZZZ_D"], loose),
         (&["FADD", "FMUL", "FMULX"], &float_vectors, loose),
         (&["FMULX"], &["16", "32", "64"], loose),
     ];
     let mut table = FxHashMap::default();
-    for (heads, tails, marks) in families {
+    for (heads, tails, mi_flags) in families {
         for head in heads {
-            table.extend(tails.iter().map(|tail| (named(&format!("{head}{tail}")), marks)));
+            table.extend(tails.iter().map(|tail| (named(&format!("{head}{tail}")), mi_flags)));
         }
     }
     table
@@ -52,9 +52,13 @@ static ASSOCIATIVE: LazyLock<FxHashMap<Opcode, Marks>> = LazyLock::new(|| {
 fn reassociate(b: &Builder, side: usize) -> Option<()> {
     let opcode = without_flags(b.opcode);
     let (inner, [early, late, other]) = chain(b, side, opcode)?;
-    let flags = b.function.marks(b.inst).common(b.function.marks(inner)).without(Marks::PROMISES);
+    let flags = b
+        .function
+        .mi_flags(b.inst)
+        .intersection(b.function.mi_flags(inner))
+        .difference(MiFlags::POISON_GENERATING);
     let needed = *ASSOCIATIVE.get(&opcode)?;
-    if flags.common(needed) != needed {
+    if flags.intersection(needed) != needed {
         return None;
     }
     let first = compute(b, opcode, &[early, other])?;

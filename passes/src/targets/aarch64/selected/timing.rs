@@ -3,7 +3,7 @@
 
 use super::latency::Latency;
 use crate::rewrite::Sequence;
-use bittracker::mir::{Block, Function, Inst, Marks, Operand, RegFlags, VReg};
+use bittracker::mir::{Block, Function, Inst, MiFlags, Operand, RegFlags, VReg};
 use bittracker::target::{OpcodeFlags, Role};
 use smallvec::SmallVec;
 
@@ -107,12 +107,12 @@ impl Timing {
     }
 
     fn note_fences(&mut self, function: &Function, inst: Inst) {
-        if function.info(inst).flags.has(OpcodeFlags::CALL.with(OpcodeFlags::SIDE_EFFECTS)) {
+        if function.info(inst).flags.intersects(OpcodeFlags::CALL.union(OpcodeFlags::SIDE_EFFECTS)) {
             self.last_effect = Some(inst);
         }
         let sets_mode = |operand: &Operand| match *operand {
             Operand::Physical { name, flags, .. } => {
-                flags.has(RegFlags::DEF) && function.text(name) == "fpcr"
+                flags.intersects(RegFlags::DEF) && function.text(name) == "fpcr"
             }
             _ => false,
         };
@@ -125,7 +125,7 @@ impl Timing {
     pub fn lets_float_sink(&self, function: &Function, inst: Inst) -> bool {
         let follows = |fence: Option<Inst>| fence.is_none_or(|fence| function.precedes(fence, inst));
         follows(self.last_mode_change)
-            && (function.marks(inst).has(Marks::NO_FP_EXCEPT) || follows(self.last_effect))
+            && (function.mi_flags(inst).intersects(MiFlags::NO_FP_EXCEPT) || follows(self.last_effect))
     }
 
     pub fn ready(&self, reg: VReg) -> u32 {

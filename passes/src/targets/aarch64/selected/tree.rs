@@ -3,7 +3,7 @@
 use super::opcodes::result_class;
 use super::profit::with_timing;
 use crate::rewrite::Builder;
-use bittracker::mir::{Function, Inst, Marks, Operand, RegFlags, VReg};
+use bittracker::mir::{Function, Inst, MiFlags, Operand, RegFlags, VReg};
 use bittracker::target::{Opcode, OpcodeFlags, Role};
 use smallvec::{SmallVec, smallvec};
 
@@ -53,7 +53,7 @@ fn can_sink(b: &Builder, inst: Inst) -> bool {
     function.block_of(inst) == function.block_of(b.inst)
         && b.editor.is_arithmetic(inst)
         && inputs(function, inst).iter().all(is_steady)
-        && (!function.info(inst).flags.has(OpcodeFlags::RAISES)
+        && (!function.info(inst).flags.intersects(OpcodeFlags::RAISES)
             || with_timing(b, |it| it.lets_float_sink(function, inst)))
 }
 
@@ -64,7 +64,7 @@ fn physical(b: &Builder, name: &str, flags: RegFlags) -> Operand {
 }
 
 pub(super) fn zero(b: &Builder, width: u32) -> Operand {
-    physical(b, if width > 32 { "xzr" } else { "wzr" }, RegFlags::NONE)
+    physical(b, if width > 32 { "xzr" } else { "wzr" }, RegFlags::empty())
 }
 
 /// Adds an instruction that writes a new register, and returns a read of that.
@@ -93,12 +93,12 @@ fn assign(b: &Builder, opcode: Opcode, reg: VReg, inputs: &[Operand]) {
 
 /// The flags of an instruction that does the work of the root and of `inner`. The root's licences cover its result, but
 /// a flag that can make poison must hold of both.
-pub(super) fn fused_flags(b: &Builder, inner: Inst) -> Marks {
-    let [own, inner] = [b.inst, inner].map(|inst| b.function.marks(inst));
-    own.common(inner).with(own.without(Marks::PROMISES.with(Marks::NO_FP_EXCEPT)))
+pub(super) fn fused_flags(b: &Builder, inner: Inst) -> MiFlags {
+    let [own, inner] = [b.inst, inner].map(|inst| b.function.mi_flags(inst));
+    own.intersection(inner).union(own.difference(MiFlags::POISON_GENERATING.union(MiFlags::NO_FP_EXCEPT)))
 }
 
 /// Whether `inst` has all of `flags`.
-pub(super) fn allows(b: &Builder, inst: Inst, flags: Marks) -> bool {
-    b.function.marks(inst).common(flags) == flags
+pub(super) fn allows(b: &Builder, inst: Inst, flags: MiFlags) -> bool {
+    b.function.mi_flags(inst).intersection(flags) == flags
 }

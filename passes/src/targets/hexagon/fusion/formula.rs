@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 /// A factor of an instruction in the function.
 #[derive(Clone)]
 pub(super) struct Leaf {
-    /// Its trusted bits. The others change no wanted bit of the result.
+    /// Its trusted bits. The others change no demanded bit of the result.
     pub bits: Cell,
     /// The register that it is a view of, unless it is a number.
     pub value: Option<Value>,
@@ -81,10 +81,10 @@ impl Formula {
         Some(Self { terms, ..*self })
     }
 
-    /// Keeps only the `wanted` bits of the result, in `width` bits, and makes one number of all numbers.
-    pub fn reduced(mut self, wanted: u64, width: u32) -> Self {
+    /// Keeps only the `demanded` bits of the result, in `width` bits, and makes one number of all numbers.
+    pub fn reduced(mut self, demanded: u64, width: u32) -> Self {
         let carries = self.join == Op::Add || self.terms.iter().any(|term| term.product() == Some(Op::Mul));
-        let needed = if carries { u64::MAX >> wanted.leading_zeros() } else { wanted };
+        let needed = if carries { u64::MAX >> demanded.leading_zeros() } else { demanded };
         for term in &mut self.terms {
             for leaf in
                 [Some(&mut term.first), term.second.as_mut().map(|it| &mut it.1)].into_iter().flatten()

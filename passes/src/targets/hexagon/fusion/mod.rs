@@ -28,8 +28,8 @@ fn fuse(editor: &mut Editor, _: &Rule, inst: Inst) -> bool {
     let (Some(form), Some(reg)) = (catalogue::form(function.opcode(inst)), editor.sole_result(inst)) else {
         return false;
     };
-    let wanted = editor.demanded(reg);
-    let width = if wanted >> 32 == 0 { 32 } else { 64 };
+    let demanded = editor.demanded(reg);
+    let width = if demanded >> 32 == 0 { 32 } else { 64 };
     let mut inputs = function.operands(inst).iter().filter_map(Operand::input);
     let has_mover = inputs.clone().any(|input| editor.single_use_move(input).is_some());
     let inner = |value: Value| {
@@ -37,7 +37,7 @@ fn fuse(editor: &mut Editor, _: &Rule, inst: Inst) -> bool {
         let is_near = value.sub.is_none() && function.block_of(def) == function.block_of(inst);
         (is_near && catalogue::form(function.opcode(def)).is_some()).then_some(def)
     };
-    if wanted == 0 || !has_mover && width == form.width && !inputs.any(|input| inner(input).is_some()) {
+    if demanded == 0 || !has_mover && width == form.width && !inputs.any(|input| inner(input).is_some()) {
         return false;
     }
     if editor.moved_result(inst).is_some() {
@@ -46,7 +46,7 @@ fn fuse(editor: &mut Editor, _: &Rule, inst: Inst) -> bool {
     let Some(own) = Formula::of(editor, inst) else { return false };
     let mut best: Option<(Cost, Sequence)> = None;
     let mut consider = |formula: Formula| {
-        matching::each_match(editor, inst, &formula.reduced(wanted, width), |opcode, inputs| {
+        matching::each_match(editor, inst, &formula.reduced(demanded, width), |opcode, inputs| {
             let sequence = written_to(editor, reg, width, opcode, inputs);
             let gain = editor.gain(&[inst], &sequence);
             if gain > best.as_ref().map_or(super::cost::NOTICEABLE, |best| best.0) {

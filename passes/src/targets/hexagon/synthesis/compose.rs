@@ -81,13 +81,13 @@ impl Search<'_> {
         let starts_in_place = alignment.distance >= 0 && misses & span(alignment.distance as u32, first) == 0;
         let low = if starts_in_place { alignment.distance as u32 } else { first };
         let high = (misses & span(low, 32)).trailing_zeros();
-        let field = span(low, bit_length(goal.wanted() & span(low, high)));
+        let field = span(low, bit_length(goal.demanded() & span(low, high)));
         let mut source = Some(self.source(alignment.source));
         if !starts_in_place {
             source = source.and_then(|source| self.shift(source, alignment.distance - low as i32));
         }
         let Some(source) = source else { return };
-        if goal.within(!field).wanted() == 0 {
+        if goal.within(!field).demanded() == 0 {
             return;
         }
         let Some(rest) = self.solve(goal.within(!field), best.bound - source.cost - WORD) else { return };

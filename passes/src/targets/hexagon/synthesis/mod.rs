@@ -28,23 +28,23 @@ pub(super) const WORD: Rule =
         .relaxed()
         .edits(word);
 
-/// A word with the `wanted` bits of `target` that could be read in the place of `value`, and the
+/// A word with the `demanded` bits of `target` that could be read in the place of `value`, and the
 /// instructions that make it from the sources of `value`.
 pub(super) fn instead_of(
     editor: &Editor,
     value: Value,
     target: &Cell,
-    wanted: u64,
+    demanded: u64,
 ) -> Option<(Sequence, Value)> {
     let function = editor.function();
     let sources = Sources::gather(editor, editor.single_use_move(value)?, value.reg);
     let mut search = Search::new(function, &sources.words);
-    let found = search.run(target, wanted, sources.budget + super::cost::WORD)?;
+    let found = search.run(target, demanded, sources.budget + super::cost::WORD)?;
     let mut sequence = Sequence::new(function);
     let word = search.emit(found, None, &mut sequence);
     let bits =
         if sequence.last_opcode().is_some() { editor.outcome(&sequence)? } else { editor.trusted(word) };
-    (wanted & !bits.agreement(target) == 0).then_some((sequence, word))
+    (demanded & !bits.agreement(target) == 0).then_some((sequence, word))
 }
 
 fn word(editor: &mut Editor, rule: &Rule, inst: Inst) -> bool {

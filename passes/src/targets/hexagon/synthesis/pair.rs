@@ -25,13 +25,13 @@ fn pair(editor: &mut Editor, rule: &Rule, inst: Inst) -> bool {
     if sources.budget <= LEAST {
         return false;
     }
-    let (target, wanted) = (editor.facts().cell(reg).clone(), editor.demanded(reg));
-    let mut candidates = whole(editor, &sources, &target.restricted(wanted), reg);
+    let (target, demanded) = (editor.facts().cell(reg).clone(), editor.demanded(reg));
+    let mut candidates = whole(editor, &sources, &target.restricted(demanded), reg);
     // The halves of a `REG_SEQUENCE` have had their own turn.
     if editor.function().role(inst) != Role::RegSequence {
         candidates.extend(by_halves(editor, &sources, &target, reg));
     }
-    candidates.retain(|it| editor.outcome(it).is_some_and(|cell| wanted & !cell.agreement(&target) == 0));
+    candidates.retain(|it| editor.outcome(it).is_some_and(|cell| demanded & !cell.agreement(&target) == 0));
     let best =
         candidates.iter().map(|it| (editor.gain(&[inst], it), it)).rev().max_by_key(|candidate| candidate.0);
     let changed = best.is_some_and(|(gain, sequence)| gain > 0 && editor.replace(rule, inst, sequence));
@@ -48,9 +48,9 @@ fn by_halves(editor: &Editor, sources: &Sources, target: &Cell, reg: VReg) -> Op
     let mut budget = sources.budget;
     let mut halves = [None; 2];
     for (half, low) in halves.iter_mut().zip([0, 32]) {
-        let wanted = editor.demanded(reg) >> low & u64::from(u32::MAX);
-        if wanted != 0 {
-            let found = search.run(&target.slice(low, 32), wanted, budget)?;
+        let demanded = editor.demanded(reg) >> low & u64::from(u32::MAX);
+        if demanded != 0 {
+            let found = search.run(&target.slice(low, 32), demanded, budget)?;
             budget -= found.cost;
             *half = Some(Operand::read(search.emit(found, None, &mut sequence)));
         }

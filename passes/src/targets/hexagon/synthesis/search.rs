@@ -54,7 +54,7 @@ impl Goal {
         Self { bits, zeros, ones, offset: self.offset - distance }
     }
 
-    pub fn wanted(self) -> u32 {
+    pub fn demanded(self) -> u32 {
         self.bits | self.zeros | self.ones
     }
 }
@@ -133,13 +133,13 @@ impl<'s> Search<'s> {
         }
     }
 
-    /// The cheapest way found to make the `wanted` bits of the 32-bit `target`, if it is below `bound`.
-    pub fn run(&mut self, target: &Cell, wanted: u64, bound: Cost) -> Option<Found> {
-        self.target = target.restricted(wanted);
+    /// The cheapest way found to make the `demanded` bits of the 32-bit `target`, if it is below `bound`.
+    pub fn run(&mut self, target: &Cell, demanded: u64, bound: Cost) -> Option<Found> {
+        self.target = target.restricted(demanded);
         self.fuel = FUEL;
         self.align();
         let (zeros, ones) = (self.target.zeros() as u32, self.target.ones() as u32);
-        let goal = Goal { bits: wanted as u32 & !zeros & !ones, zeros, ones, offset: 0 };
+        let goal = Goal { bits: demanded as u32 & !zeros & !ones, zeros, ones, offset: 0 };
         let mut best = Best { found: None, bound };
         self.permutations(goal, &mut best);
         best.offer(self.solve(goal, best.bound));

@@ -87,13 +87,13 @@ impl Search<'_> {
 
     /// The case in which the alignment gives the low part of the goal, and the rest repeats one of its bits.
     fn sign_extend(&mut self, goal: Goal, alignment: &Alignment, best: &mut Best) {
-        let (low, highest) = (-alignment.distance, bit_length(goal.wanted()) - 1);
+        let (low, highest) = (-alignment.distance, bit_length(goal.demanded()) - 1);
         if low < 0 || goal.bits >> highest == 0 {
             return;
         }
         let (repeats, sign) = self.repeats(goal, highest);
         // The sign must lie above all that differs from it, and at or below the first miss.
-        let room = span(bit_length(goal.wanted() & !repeats), alignment.misses(goal).trailing_zeros());
+        let room = span(bit_length(goal.demanded() & !repeats), alignment.misses(goal).trailing_zeros());
         let signs = moved(self.sources[alignment.source].cell.positions_of(sign) as u32, -low) & room;
         let ends_at = |top: i32| top >= low && signs >> (top - low) & 1 != 0;
         let source = self.source(alignment.source);
@@ -114,7 +114,7 @@ impl Search<'_> {
             layers.iter().filter(|layer| layer.reg == layers[0].reg && !layer.splat).count() >= 3;
         for (index, source) in self.sources.iter().enumerate() {
             let makes = |search: &Self, map: &dyn Fn(u32) -> Bit| {
-                goal.wanted() & !(search.target.agreement(&Cell::from_bits((0..32).map(map))) as u32) == 0
+                goal.demanded() & !(search.target.agreement(&Cell::from_bits((0..32).map(map))) as u32) == 0
             };
             // Each opcode takes a bit from the position that has these of its own bits kept and flipped.
             for (opcode, keep, flip) in [(SWIZ, 31, 24), (BREV, 31, 31), (SPLATB, 7, 0)] {
@@ -122,9 +122,9 @@ impl Search<'_> {
                     best.offer(self.apply(opcode, &[self.source(index)]));
                 }
             }
-            let flipped = goal.wanted() & !(self.target.agreement(&source.cell) as u32);
+            let flipped = goal.demanded() & !(self.target.agreement(&source.cell) as u32);
             if flipped & goal.bits != 0 && flipped & !(self.target.disagreement(&source.cell) as u32) == 0 {
-                if flipped == goal.wanted() {
+                if flipped == goal.demanded() {
                     best.offer(self.apply(SUBRI, &[number(-1), self.source(index)]));
                 } else if flipped.is_power_of_two() {
                     best.offer(

@@ -191,7 +191,7 @@ impl Expansion<'_> {
         let (opcode, mut inputs) = (format!("G_{}", word.to_uppercase()), self.inputs(word, ty, operands));
         let target = self.body.target;
         let commutes =
-            target.opcode(&opcode).is_some_and(|it| target.info(it).flags.has(OpcodeFlags::COMMUTES));
+            target.opcode(&opcode).is_some_and(|it| target.info(it).flags.intersects(OpcodeFlags::COMMUTES));
         if matches!(inputs[..], [a, b, ..] if a.ty == b.ty && word != "select" && word != "store")
             && (commutes && self.body.percent(25) || self.slips())
         {

@@ -228,7 +228,7 @@ impl Body {
             line.args.push(Arg::Text(format!("implicit-def {}${name}", self.one_of(&["dead ", ""]))));
         }
         line.args.extend(info.implicit_uses.iter().map(|name| Arg::Text(format!("implicit ${name}"))));
-        if info.flags.has(OpcodeFlags::LOAD.with(OpcodeFlags::STORE)) {
+        if info.flags.intersects(OpcodeFlags::LOAD.union(OpcodeFlags::STORE)) {
             let definition = HEXAGON.opcode(opcode).and_then(|opcode| HEXAGON.definition(opcode));
             line.memory = definition.map_or(String::new(), |it| self.memory_operands(it));
         } else if ["A2_add", "A2_sub", "S2_asl_i_r"].iter().any(|it| opcode.starts_with(it))

@@ -48,7 +48,7 @@ impl Body {
     pub fn access(&mut self, opcode: &str, stored: Arg) -> Value {
         let info = info(opcode);
         let inputs = &info.operands[info.results.into()..];
-        let address = inputs.len() - usize::from(info.flags.has(OpcodeFlags::STORE));
+        let address = inputs.len() - usize::from(info.flags.intersects(OpcodeFlags::STORE));
         let mut has_base = false;
         let args = inputs[..address].iter().map(|operand| match *operand {
             OperandInfo::Reg { class: INT_REGS, .. } if !std::mem::replace(&mut has_base, true) => {

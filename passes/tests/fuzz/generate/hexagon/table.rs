@@ -14,7 +14,7 @@ static EXTENDABLE: Opcodes = LazyLock::new(|| {
     defined(|info, definition| definition.branch().is_none() && info.operands.iter().any(is_extendable))
 });
 pub static BRANCHES: Opcodes = LazyLock::new(|| {
-    defined(|info, definition| definition.branch().is_some() && !info.flags.has(OpcodeFlags::BARRIER))
+    defined(|info, definition| definition.branch().is_some() && !info.flags.intersects(OpcodeFlags::BARRIER))
 });
 
 fn is_extendable(operand: &OperandInfo) -> bool {
@@ -31,8 +31,8 @@ fn defined(keep: fn(&OpcodeInfo, &Definition) -> bool) -> Vec<&'static OpcodeInf
 fn is_selected(info: &OpcodeInfo) -> bool {
     let is_later_access = ["_ap", "_pr", "_pbr", "gp"].iter().any(|mode| info.name.ends_with(mode));
     match info.name {
-        name if info.flags.has(OpcodeFlags::BRANCH) => matches!(name, "J2_jumpt" | "J2_jumpf"),
-        name if info.flags.has(OpcodeFlags::LOAD.with(OpcodeFlags::STORE)) => {
+        name if info.flags.intersects(OpcodeFlags::BRANCH) => matches!(name, "J2_jumpt" | "J2_jumpf"),
+        name if info.flags.intersects(OpcodeFlags::LOAD.union(OpcodeFlags::STORE)) => {
             !is_later_access && !name.contains("loadalign")
         }
         _ => true,
@@ -57,7 +57,7 @@ impl Body {
 
     pub fn any_opcode(&mut self) {
         match self.available(&COMPUTATIONS) {
-            info if info.flags.has(OpcodeFlags::LOAD.with(OpcodeFlags::STORE)) => {
+            info if info.flags.intersects(OpcodeFlags::LOAD.union(OpcodeFlags::STORE)) => {
                 self.access(info.name, Arg::Any)
             }
             info if info.name == "PS_fi" => op!(self, "PS_fi", self.stack_object(), self.rng.i64(0..16)),
