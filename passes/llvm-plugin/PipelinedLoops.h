@@ -24,8 +24,10 @@ public:
       return;
     DenseMap<MachineBasicBlock *, MachineInstr *> Setups = findSetups();
     for (MachineBasicBlock *Body : Bodies)
-      if (MachineInstr *Setup = Setups.lookup(Body))
+      if (MachineInstr *Setup = Setups.lookup(Body)) {
+        separatePhis(*Body);
         isolate(*Body, *Setup);
+      }
     // Isolating one loop changes the operands of those after it, so the copies are taken last.
     DenseMap<const MachineBasicBlock *, Loop *> ByBody;
     for (Loop &L : Loops) {
@@ -66,6 +68,10 @@ public:
     }
     for (Loop &L : Loops)
       rejoin(*L.Exit);
+    // A loop that stays pipelined has renamed its copies, and leaves them to the coalescer.
+    for (Register Link : Links)
+      if (MachineInstr *Copy = MRI.getVRegDef(Link))
+        bypass(*Copy);
   }
 
 private:
@@ -87,6 +93,30 @@ private:
 
   template <typename Range> static MachineBasicBlock *otherThan(MachineBasicBlock &MBB, Range Two) {
     return *Two.begin() == &MBB ? *std::next(Two.begin()) : *Two.begin();
+  }
+
+  /// The pipeliner reads past the end of a table, and crashes, on some loops in which one PHI takes its next
+  /// value from another. It does not if a copy stands between them.
+  void separatePhis(MachineBasicBlock &Body) {
+    // A copy may be the block's first other instruction, which would move the end of `phis()`.
+    for (MachineInstr *Phi : to_vector(make_pointer_range(Body.phis())))
+      for (MachineOperand &Input : Phi->all_uses()) {
+        const MachineInstr *Def = MRI.getVRegDef(Input.getReg());
+        bool IsCarried = Phi->getOperand(Input.getOperandNo() + 1).getMBB() == &Body;
+        if (!IsCarried || !Def || !Def->isPHI() || Def->getParent() != &Body)
+          continue;
+        Register Link = Links.emplace_back(MRI.cloneVirtualRegister(Input.getReg()));
+        BuildMI(Body, Body.getFirstTerminator(), DebugLoc(), TII.get(TargetOpcode::COPY), Link)
+            .addReg(Input.getReg());
+        Input.setReg(Link);
+      }
+  }
+
+  void bypass(MachineInstr &Copy) {
+    Register To = Copy.getOperand(0).getReg(), From = Copy.getOperand(1).getReg();
+    Copy.eraseFromParent();
+    MRI.replaceRegWith(To, From);
+    MRI.clearKillFlags(From);
   }
 
   void isolate(MachineBasicBlock &Body, MachineInstr &Setup) {
@@ -125,12 +155,8 @@ private:
 
   /// Takes out the block that `isolate` has added.
   void rejoin(MachineBasicBlock &Exit) {
-    for (MachineInstr &Copy : make_early_inc_range(make_range(Exit.begin(), Exit.getFirstTerminator()))) {
-      Register To = Copy.getOperand(0).getReg(), From = Copy.getOperand(1).getReg();
-      Copy.eraseFromParent();
-      MRI.replaceRegWith(To, From);
-      MRI.clearKillFlags(From);
-    }
+    for (MachineInstr &Copy : make_early_inc_range(make_range(Exit.begin(), Exit.getFirstTerminator())))
+      bypass(Copy);
     MachineBasicBlock *Last = *Exit.pred_begin(), *Next = *Exit.succ_begin();
     Exit.removeSuccessor(Next);
     Last->ReplaceUsesOfBlockWith(&Exit, Next);
@@ -182,6 +208,8 @@ private:
   }
 
   SmallVector<Loop, 0> Loops;
+  /// The results of the copies between PHIs.
+  SmallVector<Register> Links;
 };
 
 } // namespace bitopt
