@@ -3,6 +3,7 @@
 #pragma once
 
 #include "HardwareLoops.h"
+#include "PairCopies.h"
 #include "PipelinedLoops.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 
@@ -13,6 +14,7 @@ enum GuardIndex : unsigned {
   CheckHardware,
   SaveForPipeliner,
   CheckPipelined,
+  LowerPairCopies,
   SeparateWrites
 };
 
@@ -34,6 +36,10 @@ constexpr Guard Guards[] = {
     {"bitopt-check-hwloops", "bitopt loop check: hardware loops", "hwloops", HardwareLoopSwitch},
     {"bitopt-before-pipeliner", "bitopt loop check: before the pipeliner", "hwloops", PipelinerSwitch},
     {"bitopt-check-pipeliner", "bitopt loop check: pipelined loops", "pipeliner", PipelinerSwitch},
+    {"bitopt-lower-pair-copies",
+     "bitopt loop check: copies of pairs",
+     "machinelicm",
+     {"hexagon-rdf-opt", "rdf-opt", true}},
     {"bitopt-separate-writes",
      "bitopt loop check: writes in one packet",
      "hexagon-brelax",
@@ -76,6 +82,8 @@ public:
       return !Pipelined.emplace(MF).empty();
     case CheckPipelined:
       return check(Pipelined, MF, getAnalysis<AAResultsWrapperPass>().getAAResults());
+    case LowerPairCopies:
+      return lowerPairCopies(MF);
     case SeparateWrites:
       return separateWrites(MF);
     }

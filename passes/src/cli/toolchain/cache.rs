@@ -17,13 +17,14 @@ macro_rules! sources {
 }
 
 /// The plugin's source, by file name. The first file includes the rest.
-const SOURCES: [(&str, &str); 13] = sources![
+const SOURCES: [(&str, &str); 14] = sources![
     "Plugin.cpp",
     "Edits.h",
     "Engine.h",
     "Guards.h",
     "HardwareLoops.h",
     "LoopAliasing.h",
+    "PairCopies.h",
     "PipelinedLoops.h",
     "PrintApart.h",
     "Process.h",
