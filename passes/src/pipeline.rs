@@ -159,3 +159,6 @@ fn distinct<T: Copy + Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> V
     let mut seen = rustc_hash::FxHashSet::default();
     items.filter(|&item| seen.insert(item)).collect()
 }
+
+#[cfg(test)]
+mod tests;

@@ -100,6 +100,11 @@ impl Rule {
         Self { action: Some(Action::Edit(edit)), ..self }
     }
 
+    #[cfg(test)]
+    pub(crate) fn is_enabling(&self) -> bool {
+        self.kind == Kind::Enables
+    }
+
     pub(super) fn has_action(&self) -> bool {
         self.action.is_some()
     }
