@@ -167,7 +167,7 @@ impl Report<'_> {
 
     fn write_readers(&self, sheet: &mut Sheet, reg: VReg, within: &Range<u32>) {
         let function = self.function;
-        let wanted_by = |inst: Inst| {
+        let demanded_by = |inst: Inst| {
             let reads = function.operands(inst).iter().zip(self.input_demands(inst));
             let own = reads.filter(|(operand, _)| operand.input().is_some_and(|value| value.reg == reg));
             let mut mask =
@@ -177,7 +177,7 @@ impl Report<'_> {
             positions(&mask)
         };
         let readers = self.readers(reg);
-        let masks: Vec<_> = readers.iter().map(|&inst| wanted_by(inst)).collect();
+        let masks: Vec<_> = readers.iter().map(|&inst| demanded_by(inst)).collect();
         let column = 2 + column_width(&masks, WIDEST_FIELD) + 2;
         let labels: Vec<_> = readers.iter().map(|&inst| self.label(function.block_of(inst))).collect();
         let code = column + column_width(&labels, WIDEST_FIELD) + 2;

@@ -60,9 +60,8 @@ impl Cell {
 
     /// The register `reg`, of which nothing is known.
     pub fn unknown(reg: VReg, width: u32) -> Self {
-        let mut cell = Self::unvisited(width);
-        cell.layers.push(Layer::own(reg, low_mask(width)));
-        cell
+        let layers = SmallVec::from_buf_and_len([Layer::own(reg, low_mask(width)); 2], 1);
+        Self { zeros: 0, ones: 0, width, layers }
     }
 
     /// A cell with these entries, the lowest first. Those past the 64th are ignored.
@@ -217,7 +216,7 @@ impl Cell {
         let mut equal = self.zeros & other.zeros | self.ones & other.ones;
         let mut opposite = self.zeros & other.ones | self.ones & other.zeros;
         for mine in &self.layers {
-            for theirs in &other.layers {
+            for theirs in other.layers.iter().filter(|theirs| theirs.reg == mine.reg) {
                 *(if mine.inverted == theirs.inverted { &mut equal } else { &mut opposite }) |=
                     mine.overlap(theirs);
             }
@@ -231,10 +230,14 @@ impl Cell {
     }
 
     /// Adds a layer on positions that have no value.
+    #[inline(always)]
     pub(super) fn push(&mut self, new: Layer) {
-        if new.mask == 0 {
-            return;
+        if new.mask != 0 {
+            self.merge_layer(new);
         }
+    }
+
+    fn merge_layer(&mut self, new: Layer) {
         match self.layers.iter_mut().find(|layer| Layer { mask: new.mask, ..**layer } == new) {
             Some(layer) => layer.mask |= new.mask,
             None => self.layers.push(new),

@@ -1,11 +1,11 @@
 //! The transfers that decide something: compares, choices, and operations on a single unknown bit.
 
-use super::{Bit, Cell};
+use super::{Bit, Cell, Layer};
 use crate::mir::VReg;
 
 impl Cell {
     pub(crate) fn equals(&self, other: &Self) -> Self {
-        self.decide(other, |a, b, equal| {
+        self.decide(other, true, |a, b, equal| {
             let differs = a.zeros & b.ones | a.ones & b.zeros != 0;
             (differs || equal | a.constants() & b.constants() == a.mask()).then_some(!differs)
         })
@@ -13,7 +13,7 @@ impl Cell {
 
     pub(crate) fn less_than(&self, other: &Self, signed: bool) -> Self {
         let sign = u64::from(signed) << (self.width - 1);
-        self.decide(other, |a, b, equal| {
+        self.decide(other, false, |a, b, equal| {
             // With the sign inverted, signed order is unsigned order. Equal bits decide nothing.
             let least = |cell: &Self| (cell.ones & !sign | cell.zeros & sign) & !equal;
             let most = |cell: &Self| cell.mask() & !(cell.zeros & !sign | cell.ones & sign) & !equal;
@@ -42,7 +42,7 @@ impl Cell {
     pub(crate) fn sole_bit<'c>(cells: impl Iterator<Item = &'c Self>) -> Option<Bit> {
         let mut sole = None;
         for layer in cells.flat_map(|cell| &cell.layers) {
-            let bit = super::Layer { inverted: false, ..*layer }.bit(layer.mask.trailing_zeros());
+            let bit = Layer { inverted: false, ..*layer }.bit(layer.mask.trailing_zeros());
             if !(layer.splat || layer.mask.is_power_of_two()) || *sole.get_or_insert(bit) != bit {
                 return None;
             }
@@ -65,12 +65,25 @@ impl Cell {
 
     /// Asks `test` about the constants of the two cells and the positions at which they are equal. If that
     /// is not enough, it asks again for each value of the highest bit that matters.
-    fn decide(&self, other: &Self, test: impl Fn(&Self, &Self, u64) -> Option<bool>) -> Self {
+    fn decide(
+        &self,
+        other: &Self,
+        is_equality: bool,
+        test: impl Fn(&Self, &Self, u64) -> Option<bool>,
+    ) -> Self {
         let (equal, opposite) = self.relate(other);
         if let Some(answer) = test(self, other, equal) {
             return Self::constant(answer.into(), 1);
         }
         let open = self.mask() & !equal & !(self.constants() & other.constants());
+        // No one bit decides whether several independent bits equal a number.
+        if let ([Layer { splat: false, mask, .. }], []) | ([], [Layer { splat: false, mask, .. }]) =
+            (&self.layers[..], &other.layers[..])
+            && is_equality
+            && !mask.is_power_of_two()
+        {
+            return Self::unvisited(1);
+        }
         let position = 63 - (if opposite & open != 0 { opposite & open } else { open | 1 }).leading_zeros();
         let pivot =
             if self.constants() >> position & 1 == 0 { self.bit(position) } else { other.bit(position) };

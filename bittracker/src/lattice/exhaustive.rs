@@ -115,14 +115,14 @@ impl Case {
         (zeros, ones) == (claim.zeros(), claim.ones())
     }
 
-    fn check_backward(&self, transfer: &mut Transfer, cells: &[Cell], wanted: u64) {
+    fn check_backward(&self, transfer: &mut Transfer, cells: &[Cell], demanded: u64) {
         let mut free = [0; 3];
         let record = |position: usize, mask: u64| free[position] = low_mask(self.widths[position]) & !mask;
-        transfer.backward(&self.definition, |position, _| cells[position].clone(), [wanted], record);
+        transfer.backward(&self.definition, |position, _| cells[position].clone(), [demanded], record);
         for args in worlds(cells).map(|world| self.args(cells, world)) {
             for flips in subsets(free[0] | free[1] << 8 | free[2] << 16) {
                 let changed = std::array::from_fn(|at| args[at] ^ flips >> (8 * at) & 0xff);
-                let difference = (self.run(args) ^ self.run(changed)) & wanted;
+                let difference = (self.run(args) ^ self.run(changed)) & demanded;
                 assert_eq!(difference, 0, "{:?} of {args:?} and {changed:?}, given {cells:?}", self.op);
             }
         }
@@ -175,7 +175,7 @@ fn undemanded_bits_never_matter() {
     for case in cases(3) {
         for cells in abstract_inputs(&case.widths, independent) {
             subsets(low_mask(case.width()))
-                .for_each(|wanted| case.check_backward(&mut transfer, &cells, wanted));
+                .for_each(|demanded| case.check_backward(&mut transfer, &cells, demanded));
         }
     }
 }

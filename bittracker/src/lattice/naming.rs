@@ -71,7 +71,7 @@ impl Cell {
 
     /// Makes this the cell of `reg`: of the positions that hold one bit of a temporary, the lowest becomes
     /// the origin and the others name it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn adopt(&mut self, reg: VReg) {
         let mut temporaries = self.layers.iter_mut().filter(|layer| is_temporary(layer.reg));
         match (temporaries.next(), temporaries.next()) {

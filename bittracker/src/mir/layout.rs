@@ -139,5 +139,7 @@ fn clears_above(function: &Function, operand: Operand) -> bool {
     let def = |operand: &Operand| function.def(operand.input().filter(|value| value.sub.is_none())?.reg);
     let copied =
         |&inst: &_| def(function.operands(inst).get(1).filter(|_| function.role(inst) == Role::Copy)?);
-    std::iter::successors(def(&operand), copied).take(COPIES).any(|inst| function.info(inst).slots != 0)
+    std::iter::successors(def(&operand), copied)
+        .take(COPIES)
+        .any(|inst| function.target().clears_upper_bits(function.opcode(inst)))
 }

@@ -84,7 +84,7 @@ impl Demand {
     }
 
     /// Passes `demand` the position of each input of `inst` and the bits of it that matter, given the bits
-    /// that `results` wants of each result. A position may come more than once. The mask of a wide register is as
+    /// of each result that `results` gives as demanded. A position may come more than once. The mask of a wide register is as
     /// [`Demand::mask`] has it.
     pub fn of_inputs(
         function: &Function,

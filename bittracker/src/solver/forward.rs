@@ -165,7 +165,8 @@ impl<'a, A: Forward> Solver<'a, A> {
             }
             None => {}
         }
-        for reg in operands.iter().skip(computed).filter_map(|operand| operand.defined()) {
+        for reg in operands.get(computed..).unwrap_or_default().iter().filter_map(|operand| operand.defined())
+        {
             match (function.role(inst), function.width(reg)) {
                 (Role::Undefined, width @ ..=64) => {
                     _ = self.store(reg, analysis.unknown(width), inst, is_first)
@@ -196,6 +197,7 @@ impl<'a, A: Forward> Solver<'a, A> {
     }
 
     /// Returns how many operands are its results.
+    #[inline(never)]
     fn evaluate_vector(&mut self, inst: Inst, definition: &VectorDefinition, is_first: bool) -> usize {
         let Self { analysis, function, .. } = *self;
         let (operands, mut row, mut count) = (function.operands(inst), Row::default(), 0);
@@ -225,6 +227,7 @@ impl<'a, A: Forward> Solver<'a, A> {
         count
     }
 
+    #[inline(never)]
     fn evaluate_phi(&mut self, inst: Inst, is_first: bool) {
         let Self { function, cfg, .. } = *self;
         let Some(reg) = function.results(inst).next() else { return };
@@ -275,7 +278,7 @@ impl<'a, A: Forward> Solver<'a, A> {
     }
 
     /// Returns whether `value` is new.
-    #[inline]
+    #[inline(always)]
     fn store(&mut self, reg: VReg, value: A::Value, def: Inst, is_first: bool) -> bool {
         let is_new = is_first || *self.solution.value(reg) != value;
         if is_new {
@@ -285,6 +288,7 @@ impl<'a, A: Forward> Solver<'a, A> {
         is_new
     }
 
+    #[inline(never)]
     fn store_row(&mut self, reg: VReg, row: Option<Row<A::Value>>, def: Inst, is_first: bool) -> bool {
         let is_new = is_first || self.solution.rows.get(&reg) != row.as_ref();
         if is_new {
@@ -298,7 +302,7 @@ impl<'a, A: Forward> Solver<'a, A> {
     }
 
     /// Nothing can have read a register before its definition is first visited.
-    #[inline]
+    #[inline(always)]
     fn announce(&mut self, reg: VReg, def: Inst, is_first: bool) {
         if self.is_update {
             self.scratch.changed.push(reg);
@@ -313,6 +317,7 @@ impl<'a, A: Forward> Solver<'a, A> {
         }
     }
 
+    #[inline(never)]
     fn mark_uses(&mut self, reg: VReg, def: Inst) {
         let Self { function, cfg, .. } = *self;
         let here = function.block_of(def);

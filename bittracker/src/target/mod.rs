@@ -29,8 +29,6 @@ pub const MAX_WIDTH: u32 = 8192;
 pub struct Cpu {
     /// The version of the architecture, to compare with [`OpcodeInfo::since`].
     pub version: u16,
-    /// Whether it is a small core with one load slot.
-    pub tiny: bool,
     /// The width of a vector register, in bits.
     pub vector_bits: u32,
     /// What else it has. Each target names the bits.
@@ -68,6 +66,7 @@ pub struct Target {
     /// The definition of an instruction whose opcode alone has none.
     pub(crate) variant: Option<Variant>,
     pub(crate) vector_definition: fn(Opcode, &Cpu) -> Option<&'static VectorDefinition>,
+    pub(crate) clears_upper_bits: fn(&OpcodeInfo) -> bool,
     /// The physical register in which a compare leaves its outcome for a branch, if there is one.
     pub(crate) flags_register: Option<&'static str>,
     pub(crate) cpu: fn(name: &str, features: &str) -> Option<Cpu>,
@@ -135,6 +134,11 @@ impl Target {
     /// What `opcode` computes on `cpu`, if it has a register that may be wider than 64 bits.
     pub fn vector_definition(&self, opcode: Opcode, cpu: &Cpu) -> Option<&'static VectorDefinition> {
         (self.vector_definition)(opcode, cpu)
+    }
+
+    /// Whether `opcode` zeroes the rest of the physical register that it writes, as a `SUBREG_TO_REG` counts on.
+    pub fn clears_upper_bits(&self, opcode: Opcode) -> bool {
+        (self.clears_upper_bits)(self.info(opcode))
     }
 
     /// The register class or bank that MIR spells `name`.

@@ -91,17 +91,20 @@ fn check(opcode: Defined, rng: &mut Rng, transfer: &mut Transfer) -> Result<(), 
         earlier.clone()
     });
     let (results, taken) = (opcode.forward(transfer, &cells), transfer.branch_taken(definition));
-    let wanted: Vec<_> = results.iter().map(|cell| mask(rng, cell.width())).collect();
+    let of_results: Vec<_> = results.iter().map(|cell| mask(rng, cell.width())).collect();
     let mut demanded = vec![0; cells.len()];
     let operand = |position: usize, width| cells[position].slice(0, width);
-    transfer
-        .backward(definition, operand, wanted.iter().copied(), |position, mask| demanded[position] |= mask);
+    transfer.backward(definition, operand, of_results.iter().copied(), |position, mask| {
+        demanded[position] |= mask
+    });
 
     let loads = definition.nodes().iter().filter(|node| node.op == Op::Load).map(|node| node.args()[0]);
     let stored = definition.store().into_iter().flat_map(|store| [store.address, store.value]);
     let effects = loads.chain(stored).chain(definition.overflow()).chain(definition.branch());
-    let observed: Vec<_> =
-        effects.map(|id| (id, u64::MAX)).chain(definition.results().iter().copied().zip(wanted)).collect();
+    let observed: Vec<_> = effects
+        .map(|id| (id, u64::MAX))
+        .chain(definition.results().iter().copied().zip(of_results))
+        .collect();
     for _ in 0..6 {
         let mut origins = [(); RESULT.index() + 1].map(|()| number(rng, 64));
         let value =

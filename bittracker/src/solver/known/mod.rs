@@ -74,17 +74,12 @@ impl Forward for KnownBits<'_> {
         condition.as_constant().map(|value| value != 0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&self, node: NodeId, cell: &Cell) -> Option<Cell> {
-        if cell.valued() == cell.mask() {
-            return None;
-        }
-        let mut named = cell.clone();
-        named.name_rest(temporary(node), 0);
-        Some(named)
+        if cell.valued() == cell.mask() { None } else { Some(named(cell, node)) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn assign(&self, reg: VReg, low: u32, cell: &mut Cell) {
         self.add_assumed(reg, cell);
         cell.adopt(reg);
@@ -105,6 +100,14 @@ impl Forward for KnownBits<'_> {
     fn advance(&self, function: &Function, cell: &mut Cell, words: u32) {
         cell.move_names(64 * words, |name| function.width(name) > 64);
     }
+}
+
+/// `cell` with a name for each unvisited bit.
+#[inline(never)]
+fn named(cell: &Cell, node: NodeId) -> Cell {
+    let mut named = cell.clone();
+    named.name_rest(temporary(node), 0);
+    named
 }
 
 /// What is known of an operand that is neither a virtual register nor a number.

@@ -47,7 +47,7 @@ pub(super) fn physical(name: &str, _: &Cpu) -> Option<PhysicalReg> {
 
 /// Any name is taken for a plain Armv8 core. Clang lists what a processor adds among the features.
 pub(super) fn cpu(_name: &str, features: &str) -> Option<Cpu> {
-    let mut cpu = Cpu { version: 8, tiny: false, vector_bits: 128, features: 0 };
+    let mut cpu = Cpu { version: 8, vector_bits: 128, features: 0 };
     for feature in features.split(',') {
         let (bit, is_set) = match feature.split_at_checked(1) {
             Some((sign, "fullfp16")) => (FULL_FP16, sign == "+"),

@@ -28,6 +28,8 @@ pub static AARCH64: Target = Target {
     definition: |_| None,
     variant: Some(semantics::definition),
     vector_definition: |_, _| None,
+    // Every instruction of the machine does, and only those have an issue slot.
+    clears_upper_bits: |info| info.slots != 0,
     flags_register: Some(semantics::FLAGS),
     cpu: machine::cpu,
     arguments: machine::arguments,

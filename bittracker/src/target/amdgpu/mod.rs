@@ -26,6 +26,7 @@ pub static AMDGPU: Target = Target {
     definition: |_| None,
     variant: Some(semantics::variant),
     vector_definition: |_, _| None,
+    clears_upper_bits: |_| false,
     flags_register: None,
     cpu: machine::cpu,
     arguments: |_| Vec::new(),

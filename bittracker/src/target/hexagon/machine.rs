@@ -3,6 +3,9 @@
 use crate::target::registers::numbered;
 use crate::target::{Argument, Cpu, Param, PhysicalReg};
 
+/// In [`Cpu::features`]: a small core with one load slot.
+pub const TINY_CORE: u64 = 1;
+
 // The first `PhysicalReg::word` of each register file.
 const GENERAL: u16 = 0;
 const CONTROL: u16 = 16;
@@ -70,19 +73,19 @@ fn named(name: &str) -> Option<PhysicalReg> {
 }
 
 pub(super) fn cpu(name: &str, features: &str) -> Option<Cpu> {
-    let (version, tiny) = match name {
-        "" => (68, false),
-        "generic" => (60, false),
-        "hexagonv67t" => (67, true),
-        "hexagonv71t" => (71, true),
-        _ => (version(name.strip_prefix("hexagonv")?)?, false),
+    let (version, features_of_name) = match name {
+        "" => (68, 0),
+        "generic" => (60, 0),
+        "hexagonv67t" => (67, TINY_CORE),
+        "hexagonv71t" => (71, TINY_CORE),
+        _ => (version(name.strip_prefix("hexagonv")?)?, 0),
     };
-    let mut cpu = Cpu { version, tiny, vector_bits: 1024, features: 0 };
+    let mut cpu = Cpu { version, vector_bits: 1024, features: features_of_name };
     for feature in features.split(',') {
         match feature {
             "+hvx-length64b" => cpu.vector_bits = 512,
             "+hvx-length128b" => cpu.vector_bits = 1024,
-            "+tinycore" => cpu.tiny = true,
+            "+tinycore" => cpu.features |= TINY_CORE,
             _ => {}
         }
     }
@@ -130,7 +133,7 @@ mod tests {
 
     #[test]
     fn processors_are_known_by_name_and_features() {
-        let expected = Cpu { version: 67, tiny: true, vector_bits: 512, features: 0 };
+        let expected = Cpu { version: 67, vector_bits: 512, features: TINY_CORE };
         assert_eq!(cpu("hexagonv67t", "+hvxv67,+hvx-length64b"), Some(expected));
         assert_eq!(cpu("hexagonv61", ""), None);
     }

@@ -4,6 +4,7 @@ mod machine;
 mod semantics;
 mod table;
 
+pub use machine::TINY_CORE;
 pub use table::{DOUBLE_REGS, HVX_VR, HVX_WR, INT_REGS, ISUB_HI, ISUB_LO, PRED_REGS, VSUB_HI, VSUB_LO};
 
 use super::Target;
@@ -24,6 +25,7 @@ pub static HEXAGON: Target = Target {
     definition: semantics::definition,
     variant: None,
     vector_definition: semantics::vector_definition,
+    clears_upper_bits: |_| false,
     flags_register: None,
     cpu: machine::cpu,
     arguments: machine::arguments,

@@ -3,6 +3,7 @@
 use super::opcodes::*;
 use crate::rewrite::Sequence;
 use bittracker::mir::{Function, Operand, VReg};
+use bittracker::target::hexagon::TINY_CORE;
 use bittracker::target::hexagon::{DOUBLE_REGS, HEXAGON, INT_REGS, PRED_REGS};
 use smallvec::SmallVec;
 
@@ -20,7 +21,7 @@ pub(super) fn load(function: &Function, sequence: &mut Sequence, reg: VReg, valu
         _ if is_small(low) => (COMBINEII, &[high, low]),
         _ if is_small(high) => (COMBINEIU, &[high, low]),
         // It is a load, and a tiny core has only one slot for those.
-        _ if attributes.cpu.tiny && !attributes.optimize_size => return None,
+        _ if attributes.cpu.features & TINY_CORE != 0 && !attributes.optimize_size => return None,
         _ => (CONST64, &[value as i64]),
     };
     let inputs: SmallVec<[Operand; 2]> = numbers.iter().copied().map(Operand::Imm).collect();

@@ -61,7 +61,7 @@ impl Backend for AArch64 {
 
     /// Every instruction of the machine does, but a pseudo-instruction may become none.
     fn clears_upper_bits(&self) -> Option<fn(Opcode) -> bool> {
-        Some(|opcode| AARCH64.info(opcode).role == Role::Ordinary && AARCH64.info(opcode).slots != 0)
+        Some(|opcode| AARCH64.info(opcode).role == Role::Ordinary && AARCH64.clears_upper_bits(opcode))
     }
 
     fn physical_registers(&self) -> &'static [&'static str] {
