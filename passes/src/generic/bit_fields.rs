@@ -1,12 +1,12 @@
 //! Finds the cheapest instructions that make a value from one [field](crate::rewrite::fields) of one register.
 //!
 //! This stands for the patterns of masks, shifts, extensions, extracts, rotations and byte swaps, whatever
-//! instructions they are spelled with. Each candidate is run on the supplier's bits before it is taken.
+//! instructions they are spelled with. Each candidate's definitions are run on the supplier's bits before it is taken.
 
 use super::{Code, cost};
 use crate::rewrite::fields::{self, Supplier};
 use crate::rewrite::{Builder, Cost, Rule};
-use bittracker::lattice::{Bit, Cell, Layer};
+use bittracker::lattice::{Cell, Layer};
 use bittracker::mir::{Operand, VReg};
 use bittracker::semantics::low_mask;
 use bittracker::target::generic::*;
@@ -65,16 +65,6 @@ enum Step {
 
 type Recipe = SmallVec<[Step; 4]>;
 
-/// The low `kept` entries of `cell`, with what the extension `opcode` puts above them up to `width`.
-fn extended(cell: &Cell, kept: u32, opcode: Opcode, width: u32) -> Cell {
-    let above = match opcode {
-        G_ZEXT => Bit::Zero,
-        G_SEXT => cell.bit(kept - 1),
-        _ => Bit::Unvisited,
-    };
-    if width <= kept { cell.slice(0, width) } else { cell.slice(0, kept).extended(above, width) }
-}
-
 impl Step {
     fn opcode(self) -> Opcode {
         match self {
@@ -87,21 +77,25 @@ impl Step {
         }
     }
 
-    fn run(self, cell: &Cell) -> Cell {
-        let width = cell.width();
-        let field = |low, size, is_signed| {
-            extended(&cell.slice(low, size), size, if is_signed { G_SEXT } else { G_ZEXT }, width)
+    /// What its definition makes of `cell`.
+    fn run(self, b: &Builder, cell: &Cell) -> Option<Cell> {
+        let (ty, amount) = (Type::scalar(cell.width()), Shape::Input(Type::scalar(8)));
+        let (result, input) = (Shape::Result(ty), Shape::Input(ty));
+        let (shapes, constants): (&[Shape], _) = match self {
+            Self::Resize(_, to) => (&[Shape::Result(Type::scalar(to)), input], [0, 0]),
+            Self::Shift(_, by) => (&[result, input, amount], [by.into(), 0]),
+            Self::Mask(_, mask) => (&[result, input, input], [mask, 0]),
+            Self::Sign(size) => (&[result, input, Shape::Number(size.into())], [0, 0]),
+            Self::Extract(_, low, size) => (&[result, input, amount, amount], [low.into(), size.into()]),
+            Self::Swap => (&[result, input], [0, 0]),
         };
-        match self {
-            Self::Resize(opcode, to) => extended(cell, width, opcode, to),
-            Self::Shift(G_SHL, by) => Cell::constant(0, width).with(&cell.slice(0, width - by), by),
-            Self::Shift(G_ROTR, by) => field(by, width - by, false).with(&cell.slice(0, by), width - by),
-            Self::Shift(opcode, by) => field(by, width - by, opcode == G_ASHR),
-            Self::Mask(..) => unreachable!("a mask is made to fit"),
-            Self::Sign(size) => field(0, size, true),
-            Self::Extract(opcode, low, size) => field(low, size, opcode == G_SBFX),
-            Self::Swap => Cell::from_bits((0..width).map(|at| cell.bit(at ^ (width - 8)))),
-        }
+        let (definition, mut transfer) = (definition(self.opcode(), shapes)?, b.editor.transfer.borrow_mut());
+        transfer.forward(definition, |position, width| match position {
+            1 => cell.clone(),
+            _ => Cell::constant(constants[position - 2], width),
+        });
+        // No fact names this register, so the bits that the step computes match nothing.
+        Some(transfer.result(definition, 0, VReg::new(b.function.regs().len())))
     }
 
     /// Its cost on a value of `width` bits. The last step writes the root's result.
@@ -302,7 +296,9 @@ impl Search<'_, '_, '_> {
         if total >= self.bound {
             return;
         }
-        let cell = recipe.iter().fold(source.clone(), |cell, step| step.run(&cell));
+        let Some(cell) = recipe.iter().try_fold(source.clone(), |cell, step| step.run(b, &cell)) else {
+            return;
+        };
         let wrong = self.demanded & !cell.agreement(&self.target);
         if wrong != 0 {
             if total + cost::INSTRUCTION >= self.bound {

@@ -236,14 +236,19 @@ impl Builder<'_, '_> {
 
     /// What is known of every lane of `reg`.
     pub fn known(&self, reg: VReg) -> Known {
-        let (lanes, bits) = (self.type_of(reg).lanes(), self.type_of(reg).lane_bits());
-        let shared = |mask: u64| (0..lanes).fold(low_mask(bits), |all, at| all & mask >> (at * bits));
+        let bits = self.type_of(reg).lane_bits();
+        let mut known = Known { zeros: low_mask(bits), ones: low_mask(bits) };
+        let mut meet = |cell: Cell| {
+            for low in (0..cell.width()).step_by(bits as usize) {
+                (known.zeros, known.ones) =
+                    (known.zeros & cell.zeros() >> low, known.ones & cell.ones() >> low);
+            }
+        };
         match self.cell(reg) {
-            Some(cell) => Known { zeros: shared(cell.zeros()), ones: shared(cell.ones()) },
-            None => self
-                .constant(reg)
-                .map(|ones| Known { zeros: !ones & low_mask(bits), ones })
-                .unwrap_or_default(),
+            Some(cell) => meet(cell),
+            None if bits > 0 && 64u32.is_multiple_of(bits) => self.editor.trusted_words(reg).for_each(meet),
+            None => return Known::default(),
         }
+        known
     }
 }

@@ -48,13 +48,16 @@ fn is_news(b: &Builder, result: VReg) -> bool {
 /// An input or a constant that has the demanded bits of `result`.
 fn stand_in(b: &Builder, result: VReg) -> Option<VReg> {
     let (ty, cell) = (b.type_of(result), b.editor.facts().cell(result));
-    if is_news(b, result) || ty.bits() > 64 || !b.editor.is_removable(b.inst) {
+    if is_news(b, result) || !b.editor.is_removable(b.inst) {
         return None;
     }
     let is_same =
         |&input: &VReg| b.type_of(input) == ty && b.editor.can_stand_for(input.into(), result.into());
     if let Some(input) = b.reads(b.inst).take(if b.opcode == G_PHI { 0 } else { 4 }).find(is_same) {
         return Some(input);
+    }
+    if ty.bits() > 64 {
+        return wide_constant(b, result);
     }
     if b.editor.demanded(result) & !cell.constants() != 0 {
         return None;
@@ -69,6 +72,19 @@ fn stand_in(b: &Builder, result: VReg) -> Option<VReg> {
         }
         _ => b.int(ty, cell.ones()),
     })
+}
+
+/// A constant with the bits of `result`, a vector of more than 64 bits.
+fn wide_constant(b: &Builder, result: VReg) -> Option<VReg> {
+    let ty = b.type_of(result);
+    if ty.lane_bits() > 64 {
+        return None;
+    }
+    let lane =
+        |at: u32| b.editor.facts().field(b.function, result.into(), at * ty.lane_bits(), ty.lane_bits());
+    let values: Vec<_> = (0..ty.lanes()).map(|at| lane(at).as_constant()).collect::<Option<_>>()?;
+    let runs = values.chunk_by(|x, y| x == y).flat_map(|run| vec![b.int(ty.lane(), run[0]); run.len()]);
+    Some(b.typed(G_BUILD_VECTOR, ty, &runs.collect::<Vec<_>>()))
 }
 
 fn known_results(b: &Builder) -> Option<()> {

@@ -11,5 +11,6 @@ pub(crate) mod spelling;
 mod table;
 
 pub use predicate::Predicate;
+pub use semantics::definition;
 pub use shape::{Shape, misfit};
 pub use table::*;

@@ -1,8 +1,8 @@
-//! Vectors, merges and unmerges. Facts end at 64 bits, so these patterns go by the shape of the code.
+//! Vectors, merges and unmerges.
 
 mod build;
 mod lanes;
-mod pieces;
+mod parts;
 
 use crate::rewrite::Rule;
 use bittracker::target::generic::*;
@@ -11,18 +11,18 @@ pub(super) const RULES: &[Rule] = &[
     Rule::new("rejoin-pieces", "these are the pieces of one register, in order")
         .canonicalising("the number of joins")
         .on(&[G_MERGE_VALUES, G_CONCAT_VECTORS, G_BUILD_VECTOR, G_BUILD_VECTOR_TRUNC])
-        .builds(pieces::rejoin),
+        .builds(parts::rejoin),
     Rule::new("joined-piece", "this piece was a register before it was joined to others")
         .on(&[G_TRUNC, G_EXTRACT_VECTOR_ELT])
-        .builds(pieces::joined),
+        .builds(parts::joined),
     Rule::new("unmerge-known", "each piece is a register, a constant or undefined")
         .canonicalising("the number of unmerges")
         .on(&[G_UNMERGE_VALUES])
-        .builds_all(pieces::unmerge_known),
+        .builds_all(parts::unmerge_known),
     Rule::new("unmerge-lowest", "only the lowest piece is read")
         .canonicalising("the number of unmerges")
         .on(&[G_UNMERGE_VALUES])
-        .builds(pieces::unmerge_lowest),
+        .builds(parts::unmerge_lowest),
     Rule::new("concat-builds", "each part is built from its lanes")
         .on(&[G_CONCAT_VECTORS])
         .builds(build::concat),

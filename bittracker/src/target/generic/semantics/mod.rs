@@ -73,6 +73,12 @@ impl Key {
     }
 }
 
+/// What `opcode` computes on operands of these `shapes`, with no flags. The shapes must pass [`misfit`](super::misfit),
+/// and no register may be wider than 64 bits.
+pub fn definition(opcode: Opcode, shapes: &[Shape]) -> Option<&'static Definition> {
+    Key::new(opcode, SmallVec::from_slice(shapes), MiFlags::empty(), None)?.definition()
+}
+
 fn write(key: &Key) -> Option<&'static Definition> {
     let mut is_known = false;
     let definition = Writer::define(|writer| {
