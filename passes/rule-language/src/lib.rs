@@ -26,6 +26,12 @@ mod types;
 
 pub use expression::{Expression, Fact, OPERATORS, Operator};
 pub use file::{Error, File, Rule, parse, read_all};
-pub use rewrite::{Condition, Def, Instruction, Proof, Rewrite, Value, ValueId};
+pub use rewrite::{Condition, Def, Instruction, Proof, Rewrite, Role, Type, Value};
 pub use signature::{COMMUTATIVE, Signature};
-pub use types::{Role, Type, TypeId, Typing, Widths};
+pub use types::{Typing, Widths};
+
+/// The position of a value in [`Rewrite::values`].
+pub type ValueId = usize;
+
+/// The position of a type in [`Rewrite::types`].
+pub type TypeId = usize;

@@ -1,9 +1,6 @@
 //! One line of a rule, with one choice made among its alternatives.
 
-use crate::{Expression, Signature, Type, TypeId};
-
-/// The position of a value in [`Rewrite::values`].
-pub type ValueId = usize;
+use crate::{Expression, Signature, TypeId, ValueId};
 
 /// A pattern, what replaces it, and when.
 #[derive(Clone, Debug, Default)]
@@ -99,6 +96,31 @@ impl Instruction {
             _ => None,
         }
     }
+}
+
+/// What the values of a type are used for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Anything.
+    Data,
+    /// The amounts by which this value is shifted.
+    Amount(ValueId),
+    /// The results of compares, and the conditions of selects.
+    Condition,
+    /// Immediate operands, which have 64 bits.
+    Immediate,
+}
+
+/// The type that some values share.
+#[derive(Clone, Debug)]
+pub struct Type {
+    /// Values of the pattern that have it. Valid code does not make the types of these equal, so the matcher compares
+    /// them. There are none if only the replacement has this type.
+    pub witnesses: Vec<ValueId>,
+    /// The width of a lane, where the rule states it.
+    pub width: Option<Expression>,
+    /// What its values are used for.
+    pub role: Role,
 }
 
 /// A call of a function in the matcher's module.

@@ -1,34 +1,6 @@
 //! Infers which values of a rewrite have the same type, and lists the widths that those types can take together.
 
-use crate::{Expression, Rewrite, Signature, ValueId};
-
-/// The position of a type in [`Rewrite::types`].
-pub type TypeId = usize;
-
-/// What the values of a type are used for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// Anything.
-    Data,
-    /// The amounts by which this value is shifted.
-    Amount(ValueId),
-    /// The results of compares, and the conditions of selects.
-    Condition,
-    /// Immediate operands, which have 64 bits.
-    Immediate,
-}
-
-/// The type that some values share.
-#[derive(Clone, Debug)]
-pub struct Type {
-    /// Values of the pattern that have it. Valid code does not make the types of these equal, so the matcher compares
-    /// them. There are none if only the replacement has this type.
-    pub witnesses: Vec<ValueId>,
-    /// The width of a lane, where the rule states it.
-    pub width: Option<Expression>,
-    /// What its values are used for.
-    pub role: Role,
-}
+use crate::{Expression, Rewrite, Role, Signature, Type, ValueId};
 
 /// Sets of values, each named by its first member.
 #[derive(Clone)]

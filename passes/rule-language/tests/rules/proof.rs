@@ -43,8 +43,8 @@ impl Prover {
         let all =
             [scalars, Widths { amount: Some(32), ..scalars }, Widths { amount: Some(64), ..scalars }, pairs];
         let keeps_flags = rewrite.instructions().any(|(_, instruction)| instruction.keeps_flags);
-        let root_flags: Vec<_> =
-            POISON_FLAGS.into_iter().filter(|_| keeps_flags).map(Some).chain([None]).collect();
+        let root_flags =
+            if keeps_flags { [&POISON_FLAGS.map(Some)[..], &[None]].concat() } else { vec![None] };
         let mut asked = FxHashSet::default();
         for typing in all.into_iter().flat_map(|widths| rewrite.typings(widths)) {
             for immediates in immediates(rewrite, &typing) {

@@ -124,7 +124,9 @@ impl Body {
                 Def::Instruction(instruction) => {
                     let mut inputs: Vec<_> =
                         instruction.inputs.iter().filter_map(|&input| made[input]).collect();
-                    if let Some(last) = inputs.last_mut().filter(|_| error != 0) {
+                    if error != 0
+                        && let Some(last) = inputs.last_mut()
+                    {
                         *last = self.pick(last.ty);
                     }
                     let result = self.rule_instruction(rewrite, index, instruction, inputs, &numbers);
