@@ -40,9 +40,13 @@ const ROOTS: &[Opcode] = &[
 ];
 
 pub(super) const RULES: &[Rule] = &[
-    Rule::new("field", "cheaper instructions put the same bits in the register").on(ROOTS).builds(exact),
+    Rule::new("field", "cheaper instructions put the same bits in the register")
+        .on(ROOTS)
+        .on_moves()
+        .builds(exact),
     Rule::new("used-field", "cheaper instructions put the same demanded bits there")
         .on(ROOTS)
+        .on_moves()
         .builds(relaxed)
         .relaxed(),
 ];
@@ -187,13 +191,16 @@ fn find(b: &Builder) -> Option<VReg> {
     }
     let reg = b.editor.moved_result(b.inst)?;
     let (demanded, mut suppliers) = (b.editor.demanded(reg), SmallVec::<[Supplier; 8]>::new());
+    let target = b.editor.facts().cell(reg).restricted(demanded);
+    if target.layers().is_empty() {
+        return None;
+    }
     let bound = fields::suppliers(b.editor, b.inst, reg, |supplier| suppliers.push(supplier));
-    let mut search =
-        Search { b, target: b.editor.facts().cell(reg).restricted(demanded), demanded, bound, best: None };
+    let mut search = Search { b, target, demanded, bound, best: None };
     for supplier in suppliers {
         if supplier.kept_cost < search.bound
             && b.type_of(supplier.reg).is_scalar()
-            && !b.editor.facts().cell(supplier.reg).layers().is_empty()
+            && has_origins(b.editor.facts().cell(supplier.reg), &search.target)
             && let Some(cell) = b.cell(supplier.reg)
         {
             search.try_supplier(supplier, &cell);
@@ -203,12 +210,23 @@ fn find(b: &Builder) -> Option<VReg> {
     recipe.into_iter().try_fold(source, |value, step| step.emit(b, value))
 }
 
+/// Whether `source` has bits of each register that `target` has bits of.
+fn has_origins(source: &Cell, target: &Cell) -> bool {
+    target.layers().iter().all(|layer| source.layers().iter().any(|own| own.reg == layer.reg))
+}
+
 impl Search<'_, '_, '_> {
+    /// Whether the target has any bits that copies of a sign could give and zeros could not.
+    fn may_repeat_sign(&self) -> bool {
+        self.target.ones() != 0 || !matches!(self.target.layers(), [only] if !only.splat)
+    }
+
     /// The work is done at the width of the result, or at that of a wider supplier.
     fn try_supplier(&mut self, supplier: Supplier, cell: &Cell) {
         let (from, to) = (cell.width(), self.target.width());
         let resizes: &[Opcode] = match from.cmp(&to) {
-            std::cmp::Ordering::Less => &[G_ANYEXT, G_ZEXT, G_SEXT],
+            std::cmp::Ordering::Less if self.may_repeat_sign() => &[G_ANYEXT, G_ZEXT, G_SEXT],
+            std::cmp::Ordering::Less => &[G_ANYEXT, G_ZEXT],
             std::cmp::Ordering::Equal => &[],
             std::cmp::Ordering::Greater => &[G_TRUNC],
         };
@@ -247,6 +265,13 @@ impl Search<'_, '_, '_> {
         let (by, width) =
             (distance.unsigned_abs(), if first.is_some() { self.target.width() } else { cell.width() });
         let least = supplier.kept_cost + first.map_or(0, Step::least_cost);
+        // Undefined bits that are demanded must be replaced.
+        let defined = cell.width().saturating_add_signed(distance);
+        let is_spoilt =
+            matches!(first, Some(Step::Resize(G_ANYEXT, _))) && self.demanded & !low_mask(defined) != 0;
+        if is_spoilt && least + cost::EXTENSION >= self.bound {
+            return;
+        }
         let least_move = match distance {
             ..0 => cost::INSTRUCTION,
             0 => 0,
@@ -260,6 +285,7 @@ impl Search<'_, '_, '_> {
         let signed_size =
             65 - (self.demanded & !self.target.positions_of(self.target.bit(top))).leading_zeros();
         let is_scattered = self.target.layers().len() >= 2 && matches!(width, 16 | 32 | 64);
+        let has_signs = self.may_repeat_sign();
         let mut offer = |is_apt: bool, steps: &[Step]| {
             if is_apt && least + steps.iter().map(|step| step.least_cost()).sum::<Cost>() < self.bound {
                 self.offer(
@@ -270,7 +296,8 @@ impl Search<'_, '_, '_> {
             }
         };
         if distance < 0 {
-            for (shift, extract, size) in [(G_LSHR, G_UBFX, unsigned_size), (G_ASHR, G_SBFX, signed_size)] {
+            let ways = [(G_LSHR, G_UBFX, unsigned_size), (G_ASHR, G_SBFX, signed_size)];
+            for &(shift, extract, size) in &ways[..if has_signs { 2 } else { 1 }] {
                 offer(true, &[Step::Shift(shift, by)]);
                 offer(size > 0 && by + size < width, &[Step::Extract(extract, by, size)]);
             }
@@ -279,7 +306,7 @@ impl Search<'_, '_, '_> {
         let steps = [Step::Sign(signed_size.saturating_sub(by)), Step::Shift(G_SHL, by)];
         let steps = &steps[..if by > 0 { 2 } else { 1 }];
         offer(true, &steps[1..]);
-        offer(by < signed_size && signed_size < width, steps);
+        offer(has_signs && by < signed_size && signed_size < width, steps);
         offer(is_scattered && by > 0, &[Step::Shift(G_ROTR, width - by)]);
         offer(is_scattered && by % 16 == 8, &[Step::Swap]);
     }

@@ -2,6 +2,7 @@
 
 use super::opcodes::EXTENSIONS;
 use crate::rewrite::{Builder, Editor, Rule, Sequence};
+use bittracker::lattice::{Bit, Cell};
 use bittracker::mir::{Inst, Operand, VReg};
 use bittracker::target::Role;
 use bittracker::target::generic::*;
@@ -64,6 +65,15 @@ fn extend_phi(editor: &mut Editor, rule: &Rule, inst: Inst) -> bool {
     let mut sequence = Sequence::new(editor.function());
     let carried = sequence.new_reg(class);
     sequence.assign(G_TRUNC, narrow, &[Operand::read(carried)]);
-    editor.replace_phi(rule, phi, (carried, &operands), &sequence)
+    let (old, own) = (editor.facts().cell(narrow), Cell::unknown(carried, editor.function().width(result)));
+    let kept = |at| if old.constants() >> at & 1 != 0 { old.bit(at) } else { own.bit(at) };
+    let bit = |at| match extension {
+        _ if at < old.width() => kept(at),
+        G_ZEXT => Bit::Zero,
+        G_SEXT => kept(old.width() - 1),
+        _ => own.bit(at),
+    };
+    let cell = Cell::from_bits((0..own.width()).map(bit));
+    editor.replace_phi(rule, phi, (carried, &operands), &sequence, Some(cell))
         && editor.replace_reg(rule, result, carried)
 }

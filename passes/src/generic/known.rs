@@ -2,7 +2,7 @@
 //! are undefined.
 
 use crate::rewrite::{Builder, Rule};
-use bittracker::mir::{Operand, VReg};
+use bittracker::mir::{Operand, Use, VReg};
 use bittracker::semantics::low_mask;
 use bittracker::target::generic::*;
 use bittracker::target::{Opcode, OpcodeFlags, OpcodeInfo, Role};
@@ -22,6 +22,9 @@ pub(super) const RULES: &[Rule] = &[
         .builds(used_bits),
 ];
 
+/// How many uses of an input are looked through before value numbering is asked.
+const FEW: u32 = 8;
+
 /// Those that can give any value if one input can.
 const SPOILT: &[Opcode] = &[G_ANYEXT, G_TRUNC, G_BITCAST, G_INTTOPTR, G_PTRTOINT, G_ADD, G_SUB, G_XOR];
 
@@ -38,11 +41,10 @@ fn computes(opcode: Opcode, info: &OpcodeInfo) -> bool {
     opcode.is_generic() && info.results > 0 && !is_literal && opcode != G_IMPLICIT_DEF
 }
 
-/// Whether the lowest demanded bit of `result` is new, so that no input and no constant can stand in.
+/// Whether a demanded bit of `result` is new, so that no input and no constant can stand in.
 #[inline]
 fn is_news(b: &Builder, result: VReg) -> bool {
-    let demanded = b.editor.demanded(result);
-    b.editor.facts().cell(result).naming(result) & demanded & demanded.wrapping_neg() != 0
+    b.editor.facts().cell(result).naming(result) & b.editor.demanded(result) != 0
 }
 
 /// An input or a constant that has the demanded bits of `result`.
@@ -129,9 +131,14 @@ fn can_repeat(opcode: Opcode, info: &OpcodeInfo) -> bool {
 fn repeated(b: &Builder) -> Option<()> {
     let function = b.function;
     // A twin reads the same registers, unless they are constants.
-    let mut inputs = b.reads(b.inst).filter(|&input| b.defining_opcode(input) != G_CONSTANT);
-    if b.has_one_use(inputs.next()?) || inputs.any(|input| b.has_one_use(input)) || !b.editor.is_pure(b.inst)
-    {
+    let may_be_twin = |at: Use| {
+        at.inst != b.inst
+            && function.opcode(at.inst) == b.opcode
+            && function.block_of(at.inst) == function.block_of(b.inst)
+    };
+    let may_be_shared = |input| function.use_count(input) > FEW || function.real_uses(input).any(may_be_twin);
+    let mut inputs = b.reads(b.inst).filter(|&input| b.defining_opcode(input) != G_CONSTANT).peekable();
+    if inputs.peek().is_none() || !inputs.all(may_be_shared) || !b.editor.is_pure(b.inst) {
         return None;
     }
     let twin = b.editor.same_computation(b.inst, |earlier| {

@@ -93,13 +93,15 @@ impl Editor<'_> {
     }
 
     /// Replaces the PHI `old` by a new one with these `inputs`, followed by `sequence`. The new PHI writes
-    /// `carried`, a new register of `sequence`, and `sequence` writes the result of `old`.
+    /// `carried`, a new register of `sequence`, and `sequence` writes the result of `old`. Without a `cell` for
+    /// `carried` to descend from, the facts must be solved anew.
     pub(crate) fn replace_phi(
         &mut self,
         rule: &Rule,
         old: Inst,
         (carried, inputs): (VReg, &[Operand]),
         sequence: &Sequence,
+        cell: Option<Cell>,
     ) -> bool {
         let place = Place::of(self.function, old);
         let class = sequence.class(self.function, carried);
@@ -124,8 +126,10 @@ impl Editor<'_> {
                 self.function.insert(place.block, Some(old), self.function.opcode(old), &operands, from);
             self.note_new(phi);
             self.discard(&[old]);
-            // A new PHI has no cell to descend from.
-            self.analyses.has_facts = false;
+            match cell {
+                Some(cell) => self.analyses.facts.set_cell(carried, cell),
+                None => self.analyses.has_facts = false,
+            }
         }
         goes
     }

@@ -2,6 +2,7 @@
 //! are made in the last phase of a round.
 
 use super::MemoryOp;
+use crate::generic::inspect::FEW;
 use crate::rewrite::{Builder, Editor, Rule, Sequence};
 use bittracker::mir::{Inst, Operand, Use, VReg};
 use bittracker::target::generic::*;
@@ -110,8 +111,14 @@ fn index(editor: &mut Editor, rule: &Rule, inst: Inst, find: fn(&Builder, VReg) 
 
 pub(super) fn after(editor: &mut Editor, rule: &Rule, inst: Inst) -> bool {
     index(editor, rule, inst, |b, pointer| {
+        // Only the sum may use the pointer after the access.
+        let uses = || b.function.real_uses(pointer).take(FEW);
+        let is_step = |at: &Use| b.function.opcode(at.inst) == G_PTR_ADD && at.operand == 1;
+        if !uses().any(|at| is_step(&at)) || uses().filter(|&at| !is_earlier(b, at)).nth(1).is_some() {
+            return None;
+        }
         let mut steps = b.few_uses(pointer)?;
-        steps.retain(|at| b.function.opcode(at.inst) == G_PTR_ADD && at.operand == 1);
+        steps.retain(|at| is_step(at));
         steps.into_iter().find_map(|at| Chance::new(b, b.function.results(at.inst).next()?))
     })
 }

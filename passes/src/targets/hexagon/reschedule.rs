@@ -195,7 +195,7 @@ impl Shuffle {
         }
         let inputs =
             [Operand::read(start), Operand::Block(from), Operand::read(self.input), Operand::Block(block)];
-        editor.replace_phi(&CARRY_UNSHUFFLED, phi, (renamed[0].1, &inputs), &sequence);
+        editor.replace_phi(&CARRY_UNSHUFFLED, phi, (renamed[0].1, &inputs), &sequence, None);
         Some(())
     }
 }
