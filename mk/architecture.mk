@@ -5,5 +5,5 @@
 lint: lint-architecture
 lint-architecture:
 	ruff check --no-cache tools/import-cycles
-	ruff format --no-cache --line-length 110 --check tools/import-cycles
+	ruff format --no-cache --check tools/import-cycles
 	mypy --strict --cache-dir $(TARGET_DIR)/mypy tools/import-cycles

@@ -24,5 +24,5 @@ lint: lint-bench
 lint-bench:
 	clang-format-22 --style='{BasedOnStyle: LLVM, ColumnLimit: 110}' --dry-run -Werror $(BENCH_TOOL)/workloads/*
 	ruff check --no-cache $(BENCH_TOOL)
-	ruff format --no-cache --line-length 110 --check $(BENCH_TOOL)
+	ruff format --no-cache --check $(BENCH_TOOL)
 	mypy --strict --cache-dir $(TARGET_DIR)/mypy $(BENCH_TOOL)

@@ -26,5 +26,5 @@ lint-dump: $(PAGE_LINTERS)
 	$(PAGE_LINTERS)/tsc --project $(PAGE_TOOLS)
 	shellcheck $(PAGE_TOOLS)/check-formats
 	ruff check --no-cache $(PAGE_TOOLS)/*.py
-	ruff format --no-cache --line-length 110 --check $(PAGE_TOOLS)/*.py
+	ruff format --no-cache --check $(PAGE_TOOLS)/*.py
 	mypy --strict --cache-dir $(TARGET_DIR)/mypy $(PAGE_TOOLS)/*.py

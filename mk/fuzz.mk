@@ -55,5 +55,5 @@ lint: lint-fuzz
 lint-fuzz:
 	clang-format-22 --style='{ColumnLimit: 110}' --dry-run -Werror passes/tests/fuzz/*.[ch] passes/tests/fuzz/*/*.[ch]
 	ruff check --no-cache $(PLANT_TOOL)
-	ruff format --no-cache --line-length 110 --check $(PLANT_TOOL)
+	ruff format --no-cache --check $(PLANT_TOOL)
 	mypy --strict --cache-dir target/mypy $(PLANT_TOOL)

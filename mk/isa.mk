@@ -24,5 +24,5 @@ lint: lint-isa
 lint-isa:
 	clang-format-22 --style=LLVM --dry-run -Werror $(OPCODE_TOOL)/describe.cpp passes/tests/qemu/driver.c
 	ruff check --no-cache $(OPCODE_TOOL) testdata/aarch64/Inputs
-	ruff format --no-cache --line-length 110 --check $(OPCODE_TOOL) testdata/aarch64/Inputs
+	ruff format --no-cache --check $(OPCODE_TOOL) testdata/aarch64/Inputs
 	mypy --strict --cache-dir target/mypy $(OPCODE_TOOL) testdata/aarch64/Inputs

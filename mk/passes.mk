@@ -13,5 +13,5 @@ test-pass-example: passes/examples/own_pass.mir build
 lint: lint-passes
 lint-passes:
 	ruff check --no-cache $(RULES_SCRIPT)
-	ruff format --no-cache --line-length 110 --check $(RULES_SCRIPT)
+	ruff format --no-cache --check $(RULES_SCRIPT)
 	mypy --strict --cache-dir $(TARGET_DIR)/mypy $(RULES_SCRIPT)

@@ -12,5 +12,5 @@ lint-plugin:
 	    $(PLUGIN)/Plugin.cpp
 	shellcheck $$(grep -l '^#!/usr/bin/env bash' testdata/toolchain/Inputs/*)
 	ruff check --no-cache $(FAULTY_ENGINE)
-	ruff format --no-cache --line-length 110 --check $(FAULTY_ENGINE)
+	ruff format --no-cache --check $(FAULTY_ENGINE)
 	mypy --strict --cache-dir $(TARGET_DIR)/mypy $(FAULTY_ENGINE)

@@ -122,7 +122,9 @@ def print_table(program: str) -> None:
         operands = [operand_row(opcode, at, classes, ranges) for at in range(len(opcode["operands"]))]
         return rust.Row(opcode, operands, opcode["units"] & 0xF, first.get(opcode["text"], 0))
 
-    rust.print_header("Hexagon", "class, extendable, has, imm, opcode, part, reg, scaled_class, scaled_part, tied")
+    rust.print_header(
+        "Hexagon", "class, extendable, has, imm, opcode, part, reg, scaled_class, scaled_part, tied"
+    )
     rust.print_names(classes, SUBREGS, EXPORTED_CLASSES, EXPORTED_SUBREGS)
     rust.print_registers(classes, SUBREGS, size)
     print(f"\npub(super) const OPCODE_COUNT: usize = {len(opcodes)};")

@@ -3,6 +3,7 @@
 use crate::find;
 use bittracker::mir::text::{Module, Options, read_functions};
 use bittracker::mir::{Block, Extension, Function, InstFlags, Operand, Param};
+use bittracker::target::hexagon::TINY_CORE;
 
 fn function(text: &str) -> Function {
     read_functions(text).unwrap().remove(0)
@@ -48,7 +49,7 @@ fn attributes_come_from_the_definition_and_its_groups() {
         "define void @f() minsize #1 {\n}\nattributes #0 = { optnone }\n\
          attributes #1 = { \"optnone\" \"target-cpu\"=\"hexagonv67t\" }",
     );
-    assert!(grouped.optimize_size && !grouped.optimize_none && grouped.cpu.tiny);
+    assert!(grouped.optimize_size && !grouped.optimize_none && grouped.cpu.features & TINY_CORE != 0);
     let plain = attributes("define void @\"\\66\"() noinline optnone {\n ret void, optsize\n}");
     assert!(plain.optimize_none && !plain.optimize_size);
 }
