@@ -82,10 +82,10 @@ def measure(names: list[str], setup: Setup, folder: Path) -> None:
 
 
 def publish(folder: Path) -> None:
-    """Each table of the page stands between two comments that name its part."""
+    """Each table of the page stands between two comments that name its part. One without results stays."""
     results, page = kept(folder), DOCS / "benchmarks.md"
-    if missing := [name for name in PARTS if name not in results]:
-        raise Failure(f"{folder} has no results yet for: {' '.join(missing)}")
+    if not results:
+        raise Failure(f"{folder} has no results yet")
     text = page.read_text()
     for name, result in results.items():
         before, start, rest = text.partition(f"<!-- {name} -->\n")
@@ -94,7 +94,11 @@ def publish(folder: Path) -> None:
             raise Failure(f"{page} has no place for part '{name}'")
         text = f"{before}{start}\n{section(name, result)}\n{end}{after}"
     page.write_text(text)
-    (DOCS / "bench.svg").write_text(plot.draw(plot.panels(results)))
+    progress(f"published: {' '.join(results)}")
+    if missing := [name for name in plot.PARTS if name not in results]:
+        progress(f"the plot stays as it is, because it also needs: {' '.join(missing)}")
+    else:
+        (DOCS / "bench.svg").write_text(plot.draw(plot.panels(results)))
 
 
 def main() -> None:

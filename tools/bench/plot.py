@@ -8,6 +8,8 @@ from code_size import METRICS
 from filter_speed import peak
 from results import RIVALS, Result, saving, total
 
+# The parts of the benchmark that it shows.
+PARTS = ("code", "passes", "filter")
 INK = "#768390"
 COLOURS = {"llvm": "#9198a1", "bitopt": "#2f81f7"}
 COLUMNS, PANEL_WIDTH, PANEL_HEIGHT = 3, 280, 100
