@@ -24,7 +24,7 @@ public:
     In.list([&] { NewClasses.push_back(regClass(In)); });
     In.list([&] { Narrowed.push_back({In.below(MRI.getNumVirtRegs()), regClass(In)}); });
     In.list([&] { readErasure(In); });
-    In.list([&] { Unpromised.push_back(inst(In)); });
+    In.list([&] { Unflagged.push_back(inst(In)); });
     In.list([&] { readChange(In); });
     In.list([&] { readInsertion(In); });
     In.list([&] { Remarks.push_back({inst(In), In.word() != 0, In.string(), In.string()}); });
@@ -39,16 +39,15 @@ public:
       MRI.createVirtualRegister(Class);
     for (auto [Index, Class] : Narrowed)
       MRI.setRegClass(Register::index2VirtReg(Index), Class);
-    for (MachineInstr *MI : Unpromised)
-      MI->setFlags(MI->getFlags() & ~PromiseFlags);
+    for (MachineInstr *MI : Unflagged)
+      MI->setFlags(MI->getFlags() & ~PoisonFlags);
     for (const Change &C : Changes)
       change(C);
     for (const Insertion &I : Insertions)
       insert(I);
     for (unsigned Index : Erased.set_bits())
       Ids.Insts[Index]->eraseFromParent();
-    return Erased.any() || !Narrowed.empty() || !Unpromised.empty() || !Changes.empty() ||
-           !Insertions.empty();
+    return Erased.any() || !Narrowed.empty() || !Unflagged.empty() || !Changes.empty() || !Insertions.empty();
   }
 
 private:
@@ -65,7 +64,7 @@ private:
     Word Opcode;
     MachineInstr *Location;
     Word Memory;
-    Word Marks;
+    Word MiFlags;
     SmallVector<MachineOperand, 4> Operands;
   };
 
@@ -142,7 +141,7 @@ private:
                 In.below(TII.getNumOpcodes()),
                 inst(In),
                 In.belowOrNone(Inputs),
-                In.below(MarkMask + 1),
+                In.below(MiFlagMask + 1),
                 {}};
     In.list([&] { I.Operands.push_back(operand(In)); });
     if (I.After != None)
@@ -191,7 +190,7 @@ private:
         MF.CreateMachineInstr(TII.get(I.Opcode), I.Location->getDebugLoc(), /*NoImplicit=*/true);
     for (const MachineOperand &MO : I.Operands)
       MI->addOperand(MF, MO);
-    MI->setFlags(flagsFrom(I.Marks));
+    MI->setFlags(flagsFrom(I.MiFlags));
     if (I.Memory != None) {
       const MachineInstr &Access = *Ids.Insts[I.Memory];
       MI->cloneMemRefs(MF, Access);
@@ -228,7 +227,7 @@ private:
   SmallVector<const TargetRegisterClass *, 0> NewClasses;
   SmallVector<std::pair<Word, const TargetRegisterClass *>, 0> Narrowed;
   BitVector Erased;
-  SmallVector<MachineInstr *, 0> Unpromised;
+  SmallVector<MachineInstr *, 0> Unflagged;
   SmallVector<Change, 0> Changes;
   SmallVector<Insertion, 0> Insertions;
   SmallVector<Remark, 0> Remarks;

@@ -124,19 +124,19 @@ private:
         (MI.memoperands_empty() || any_of(MI.memoperands(), IsOrdered)))
       Flags |= Ordered;
     if (MI.isBundled() || MI.getPreInstrSymbol() || MI.getPostInstrSymbol())
-      Flags |= Frozen;
-    if (MI.getFlags() & PromiseFlags)
-      Flags |= Promises;
-    if (marksOf(MI.getFlags()))
-      Flags |= Marked;
+      Flags |= Bundled;
+    if (MI.getFlags() & PoisonFlags)
+      Flags |= PoisonGenerating;
+    if (miFlagsOf(MI.getFlags()))
+      Flags |= HasMiFlags;
     return Flags;
   }
 
   void instruction(MachineInstr &MI) {
     Ids.Insts.push_back(&MI);
     Out.word(MI.getOpcode() | flagsOf(MI) << DetailShift);
-    if (Word Marks = marksOf(MI.getFlags()))
-      Out.word(Marks);
+    if (Word MiFlags = miFlagsOf(MI.getFlags()))
+      Out.word(MiFlags);
     Out.word(MI.getNumOperands());
     for (const MachineOperand &MO : MI.operands())
       if (isPlainRegister(MO))

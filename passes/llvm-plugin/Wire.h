@@ -23,8 +23,8 @@ enum LoopPass : Word { HardwareLoopPass, PipelinerPass };
 enum Status : Word { Done, Failed };
 enum ParamKind : Word { Plain, ZeroExtended, SignExtended, InMemory, OtherParam };
 enum AttributeFlag : Word { OptimizeSize = 1, OptimizeNone = 2, ContractsFloats = 4 };
-/// A word of marks follows the first word of an instruction that is `Marked`.
-enum InstFlag : Word { Ordered = 1, Frozen = 2, Promises = 4, Marked = 1 << 15 };
+/// A word of MI flags follows the first word of an instruction that `HasMiFlags`.
+enum InstFlag : Word { Ordered = 1, Bundled = 2, PoisonGenerating = 4, HasMiFlags = 1 << 15 };
 
 /// The first word of an operand holds its kind in bits 0-3, these flags, and a subregister index or an
 /// alignment from bit 16.
@@ -47,17 +47,17 @@ constexpr Word KindMask = (1 << KindBits) - 1;
 constexpr unsigned DetailShift = 16;
 
 /// The flags of an instruction that stop holding when an operand changes its value.
-constexpr uint32_t PromiseFlags = MachineInstr::NoUWrap | MachineInstr::NoSWrap | MachineInstr::NoUSWrap |
-                                  MachineInstr::IsExact | MachineInstr::Disjoint | MachineInstr::NonNeg |
-                                  MachineInstr::SameSign | MachineInstr::InBounds | MachineInstr::FmNoNans |
-                                  MachineInstr::FmNoInfs;
+constexpr uint32_t PoisonFlags = MachineInstr::NoUWrap | MachineInstr::NoSWrap | MachineInstr::NoUSWrap |
+                                 MachineInstr::IsExact | MachineInstr::Disjoint | MachineInstr::NonNeg |
+                                 MachineInstr::SameSign | MachineInstr::InBounds | MachineInstr::FmNoNans |
+                                 MachineInstr::FmNoInfs;
 
-/// Marks are the flags that MIR writes before an opcode: LLVM's, without the two that make bundles.
-constexpr Word MarkMask = (1 << 21) - 1;
+/// MI flags are the words that MIR writes before an opcode: LLVM's, without the two that make bundles.
+constexpr Word MiFlagMask = (1 << 21) - 1;
 static_assert(MachineInstr::BundledPred == 4 && MachineInstr::BundledSucc == 8 &&
               MachineInstr::InBounds == 1 << 22);
-constexpr Word marksOf(uint32_t Flags) { return ((Flags & 3) | Flags >> 4 << 2) & MarkMask; }
-constexpr uint32_t flagsFrom(Word Marks) { return (Marks & 3) | Marks >> 2 << 4; }
+constexpr Word miFlagsOf(uint32_t Flags) { return ((Flags & 3) | Flags >> 4 << 2) & MiFlagMask; }
+constexpr uint32_t flagsFrom(Word MiFlags) { return (MiFlags & 3) | MiFlags >> 2 << 4; }
 
 /// Builds a message.
 class Writer {

@@ -136,7 +136,9 @@ impl Report<'_> {
             sheet.end_line();
         }
         sheet.pad(4).tinted(Tint::Notable, end.phrase()).end_line();
-        if let Some(def) = last.filter(|_| end.rests_on_inputs()) {
+        if end.rests_on_inputs()
+            && let Some(def) = last
+        {
             self.write_inputs(sheet, def);
         }
     }

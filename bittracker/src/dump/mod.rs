@@ -125,7 +125,10 @@ impl<'f> Report<'f> {
 
     /// If `inst` is a PHI, the block from which its operand at `index` comes.
     fn predecessor(&self, inst: Inst, index: usize) -> Option<Block> {
-        self.function.operands(inst).get(index + 1)?.block().filter(|_| self.function.role(inst) == Role::Phi)
+        if self.function.role(inst) != Role::Phi {
+            return None;
+        }
+        self.function.operands(inst).get(index + 1)?.block()
     }
 
     /// For each operand of `inst`, the bits that it demands of the whole register that it reads.

@@ -265,7 +265,10 @@ fn source(function: &Function, operand: &Operand, word: u32) -> Source {
 
 /// The parts of `@name + 4`. Under target flags the offset is part of a relocation, and may not add.
 fn split_offset(symbol: &str) -> Option<(&str, u64)> {
-    let (rest, number) = symbol.rsplit_once(' ').filter(|_| !symbol.starts_with("target-flags"))?;
+    if symbol.starts_with("target-flags") {
+        return None;
+    }
+    let (rest, number) = symbol.rsplit_once(' ')?;
     let number: u64 = number.parse().ok()?;
     let added = rest.strip_suffix(" +").map(|name| (name, number));
     added.or(rest.strip_suffix(" -").map(|name| (name, number.wrapping_neg())))

@@ -140,7 +140,9 @@ impl<'a> Machine<'a> {
             if let Break(exit) = self.step(step) {
                 return exit;
             }
-            if let Some(inst) = step.inst.filter(|_| step.is_last) {
+            if step.is_last
+                && let Some(inst) = step.inst
+            {
                 self.program.function.results(inst).for_each(|reg| defined(reg, &self.regs));
             }
         }
@@ -246,7 +248,10 @@ impl<'a> Machine<'a> {
         }
         self.overflowed |= definition.overflow().is_some_and(|id| self.scratch[id.index()].value != 0);
         let taken = definition.branch().is_some_and(|id| self.scratch[id.index()].value != 0);
-        target.filter(|_| taken).map_or(Continue(()), |target| Break(Ok(target)))
+        match target {
+            Some(target) if taken => Break(Ok(target)),
+            _ => Continue(()),
+        }
     }
 
     fn bulk(&mut self, step: &Step, bytes: u32, fills: bool) -> ControlFlow<Exit> {

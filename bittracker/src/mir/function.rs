@@ -34,7 +34,7 @@ bitflags::bitflags! {
 /// One read of a virtual register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Use {
-    /// The reader.
+    /// The user.
     pub inst: Inst,
     /// The position among its operands.
     pub operand: usize,

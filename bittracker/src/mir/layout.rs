@@ -69,8 +69,10 @@ impl Layout {
                 parts.sort_unstable();
                 let top =
                     parts.iter().try_fold(0, |top, &((low, size), _)| (low == top).then_some(top + size))?;
-                let pieces = parts.iter().map(|&((_, size), at)| piece(at, 0, size));
-                pieces.collect::<Option<SmallVec<_>>>().filter(|_| top == width)?
+                if top != width {
+                    return None;
+                }
+                parts.iter().map(|&((_, size), at)| piece(at, 0, size)).collect::<Option<SmallVec<_>>>()?
             }
             _ => return None,
         };
@@ -137,8 +139,9 @@ impl Layout {
 /// puts a `SUBREG_TO_REG` on an argument or on a part of a register, where it does not care about the rest.
 fn clears_above(function: &Function, operand: Operand) -> bool {
     let def = |operand: &Operand| function.def(operand.input().filter(|value| value.sub.is_none())?.reg);
-    let copied =
-        |&inst: &_| def(function.operands(inst).get(1).filter(|_| function.role(inst) == Role::Copy)?);
+    let copied = |&inst: &_| {
+        if function.role(inst) == Role::Copy { def(function.operands(inst).get(1)?) } else { None }
+    };
     std::iter::successors(def(&operand), copied)
         .take(COPIES)
         .any(|inst| function.target().clears_upper_bits(function.opcode(inst)))

@@ -128,7 +128,9 @@ impl<V: Clone + PartialEq> BackwardSolution<V> {
         let mut work = 0;
         let allowance = RELAXING_WORK * doubtful.len();
         let mut next = 0;
-        while let Some(&reg) = doubtful.get(next).filter(|_| work < allowance) {
+        while work < allowance
+            && let Some(&reg) = doubtful.get(next)
+        {
             next += 1;
             if self.relax(analysis, function, reg, &mut work) {
                 doubtful.extend(function.def(reg).into_iter().flat_map(|def| inputs(function, def)));

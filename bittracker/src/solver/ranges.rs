@@ -55,7 +55,7 @@ impl Forward for Intervals<'_> {
     }
 
     fn widen(&self, phi: &Phi<Range>, old: Option<&Range>, new: Range) -> Range {
-        let Some(old) = old.filter(|_| phi.descents > 0) else { return new };
+        let (Some(old), 1..) = (old, phi.descents) else { return new };
         let mut widened = new.widened(old, if phi.descents < PATIENCE { phi.thresholds } else { &[] });
         self.assign(phi.reg, phi.low, &mut widened);
         widened

@@ -160,7 +160,7 @@ impl Editor<'_> {
     /// The same for each 64-bit word of a `value` of any width, from the lowest up.
     pub fn demanded_words(&self, value: impl Into<Value>) -> impl Iterator<Item = u64> {
         let (function, value) = (&*self.function, value.into());
-        let relaxed = self.analyses.relaxed.as_ref().filter(|_| !self.is_anchored(value.reg));
+        let relaxed = if self.is_anchored(value.reg) { None } else { self.analyses.relaxed.as_ref() };
         (0..word_count(function.width(value))).map(move |index| match relaxed {
             Some(relaxed) => relaxed.demand.word(function, value, index),
             None => low_mask(word_width(function.width(value), index)),

@@ -22,7 +22,6 @@
 mod analyses;
 mod backend;
 mod bits;
-#[allow(dead_code, reason = "the generic rules are moving to it")]
 mod builder;
 mod cost;
 mod dispatch;
@@ -43,7 +42,6 @@ mod recorder;
 mod redirect;
 mod repair;
 mod replace;
-#[allow(dead_code, reason = "the generic rules are moving to it")]
 mod rule;
 mod sequence;
 mod sweep;

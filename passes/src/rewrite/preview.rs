@@ -117,13 +117,13 @@ impl<'a> Preview<'a> {
     }
 
     /// The instructions that read `reg` before the edit, each with the position at which it does.
-    pub fn readers(&self, reg: VReg) -> impl Iterator<Item = (Form<'a>, usize)> {
+    pub fn users(&self, reg: VReg) -> impl Iterator<Item = (Form<'a>, usize)> {
         let uses = (reg.index() < self.function.regs().len()).then(|| self.function.real_uses(reg));
         uses.into_iter().flatten().map(|at| (self.form(at.inst), at.operand))
     }
 
-    /// Whether the constraints hold for the present readers of what `def` writes, and for theirs.
-    fn readers_hold(&self, constraints: &dyn Constraints, def: Form, depth: usize) -> bool {
+    /// Whether the constraints hold for the present users of what `def` writes, and for theirs.
+    fn users_hold(&self, constraints: &dyn Constraints, def: Form, depth: usize) -> bool {
         let existing = def.results().filter(|reg| reg.index() < self.function.regs().len());
         existing
             .flat_map(|reg| self.function.real_uses(reg))
@@ -131,13 +131,11 @@ impl<'a> Preview<'a> {
     }
 
     fn read_holds(&self, constraints: &dyn Constraints, at: Use, depth: usize) -> bool {
-        let reader = self.form(at.inst);
-        if constraints.forbid(self, reader, at.operand) {
+        let user = self.form(at.inst);
+        if constraints.forbid(self, user, at.operand) {
             return false;
         }
-        depth == 0
-            || !constraints.look_through(reader.opcode)
-            || self.readers_hold(constraints, reader, depth - 1)
+        depth == 0 || !constraints.look_through(user.opcode) || self.users_hold(constraints, user, depth - 1)
     }
 }
 
@@ -148,13 +146,13 @@ impl Editor<'_> {
         self.backend.constraints().is_some_and(|it| it.forbid(&code, code.form(at.inst), at.operand))
     }
 
-    /// Whether the target's constraints allow `sequence`, and allow the readers of its results to read them.
+    /// Whether the target's constraints allow `sequence`, and allow the users of its results to read them.
     pub(crate) fn constraints_allow(&self, sequence: &Sequence) -> bool {
         let Some(constraints) = self.backend.constraints() else { return true };
         let code = Preview { function: self.function, edit: Edit::Sequence(sequence) };
         sequence.steps.iter().map(|step| Form::new(step.opcode, &step.operands)).all(|form| {
             !(0..form.operands.len()).any(|position| constraints.forbid(&code, form, position))
-                && code.readers_hold(constraints, form, DEPTH)
+                && code.users_hold(constraints, form, DEPTH)
         })
     }
 

@@ -246,7 +246,9 @@ impl Circuit {
         const LIMIT: usize = 256;
         let (mut implied, mut waiting) =
             (FxHashSet::from_iter([Lit::TRUE]), Vec::from_iter(conditions.rev()));
-        while let Some(lit) = waiting.pop().filter(|_| implied.len() < LIMIT) {
+        while implied.len() < LIMIT
+            && let Some(lit) = waiting.pop()
+        {
             let gate = self.gate(lit.gate());
             if implied.insert(lit) && gate.kind == Kind::And && !lit.is_inverted() {
                 waiting.extend(gate.inputs());

@@ -53,7 +53,9 @@ impl<'p> Pair<'p> {
         let root =
             after.results(inst).find_map(|reg| self.replaced_by_name.get(&after.reg_name(reg).to_string()));
         let (mut waiting, mut found) = (VecDeque::from_iter(root.copied()), Vec::new());
-        while let Some(inst) = waiting.pop_front().filter(|_| found.len() < REPLACED) {
+        while found.len() < REPLACED
+            && let Some(inst) = waiting.pop_front()
+        {
             found.push(inst);
             let inputs = before.operands(inst).iter().filter_map(|operand| before.def(operand.input()?.reg));
             waiting.extend(inputs.filter(|def| self.replaced.contains(def) && !found.contains(def)));

@@ -149,7 +149,9 @@ impl Reporter {
     /// Counts the verdict on a loop that one of LLVM's passes has changed. `remark` says why it was put back.
     pub fn add_loop(&self, verdict: &LoopVerdict, report: &mut Report) {
         report.add_rewrite(verdict.pass, verdict.outcome);
-        if let Some(remark) = verdict.remark.as_ref().filter(|_| self.args.pass_remarks_output.is_some()) {
+        if self.args.pass_remarks_output.is_some()
+            && let Some(remark) = &verdict.remark
+        {
             report.remarks += &remarks::loop_document(verdict, remark);
         }
     }

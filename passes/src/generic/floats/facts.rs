@@ -1,4 +1,4 @@
-//! What is known of a floating-point value: from its known bits, from promises, and from what makes it.
+//! What is known of a floating-point value: from its known bits, from flags, and from what makes it.
 
 use super::Format;
 use crate::generic::opcodes::{EXTREMES, ROUNDING};

@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 /// How many users may grow by a modifier.
 const GROWTH: usize = 4;
 /// A value with more users is not looked at.
-const READERS: u32 = 32;
+const USERS: u32 = 32;
 
 /// How an operation passes a negation to its inputs.
 #[derive(Clone, Copy)]
@@ -132,7 +132,7 @@ fn is_beside(b: &Builder, source: VReg) -> bool {
 fn users_negate(b: &Builder, reg: VReg, growth: usize) -> bool {
     let users = || b.function.real_uses(reg).map(|at| at.inst).filter(|&inst| inst != b.inst);
     let is_long = |inst| b.reads(inst).count() > 2 || b.width() == 64;
-    b.function.use_count(reg) <= READERS
+    b.function.use_count(reg) <= USERS
         && users().all(|inst| takes_modifier(b, inst))
         && users().filter(|&inst| !is_long(inst)).count() <= growth
 }

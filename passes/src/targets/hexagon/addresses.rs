@@ -62,13 +62,13 @@ fn scaled(editor: &Editor, inst: Inst) -> Option<Sequence> {
     }
     let (index, scale) = (editor.facts().value(function, value), operands[at + 1].imm()?);
     let most = i64::from(index.zeros().trailing_ones()).min(MOST_SCALE - scale);
-    let proposals = (1..=most).filter_map(|more| {
+    let candidates = (1..=most).filter_map(|more| {
         let (target, demanded) = (index.moved(-more as i32, 32), low_mask(32 - (scale + more) as u32));
         let (mut sequence, word) = synthesis::instead_of(editor, value, &target, demanded)?;
         (operands[at], operands[at + 1]) = (Operand::read(word), Operand::Imm(scale + more));
         sequence.push_access(if opcode == modes.offset { modes.absolute } else { opcode }, &operands, inst);
         Some((editor.gain(&[inst], &sequence), sequence))
     });
-    let (gain, best) = proposals.max_by_key(|proposal| proposal.0)?;
+    let (gain, best) = candidates.max_by_key(|candidate| candidate.0)?;
     (gain > super::cost::NOTICEABLE).then_some(best)
 }

@@ -49,20 +49,20 @@ fn narrowed(editor: &Editor, inst: Inst) -> Option<Sequence> {
         return None;
     }
     let old = editor.comparison_of(inst)?;
-    let mut proposals = Proposals { editor, inst, reg, old: &old, list: Vec::new() };
+    let mut candidates = Candidates { editor, inst, reg, old: &old, list: Vec::new() };
     match old.number() {
-        Some((bits, number)) => proposals.with_number(left, bits, number),
-        None => proposals.with_register(left, right?),
+        Some((bits, number)) => candidates.with_number(left, bits, number),
+        None => candidates.with_register(left, right?),
     }
-    let mut list = proposals.list;
-    list.sort_by_key(|proposal| -proposal.0);
+    let mut list = candidates.list;
+    list.sort_by_key(|candidate| -candidate.0);
     let (_, best) =
         list.into_iter().find(|it| editor.comparison(&it.1).is_some_and(|new| new.is_same(&old)))?;
     Some(best)
 }
 
 /// Cheaper compares, most of which are wrong, with their gains.
-struct Proposals<'e, 'f> {
+struct Candidates<'e, 'f> {
     editor: &'e Editor<'f>,
     inst: Inst,
     reg: VReg,
@@ -70,7 +70,7 @@ struct Proposals<'e, 'f> {
     list: Vec<(crate::rewrite::Cost, Sequence)>,
 }
 
-impl Proposals<'_, '_> {
+impl Candidates<'_, '_> {
     fn with_register(&mut self, left: Value, right: Value) {
         let (lefts, rights) = (self.holders(left), self.holders(right));
         for (&a, &b) in lefts.iter().flat_map(|a| rights.iter().map(move |b| (a, b))) {

@@ -35,8 +35,8 @@ const NUMBERS: &[Opcode] = named!["A2_tfrsi" "A2_tfrpi" "CONST32" "CONST64"];
 const JOINS: &[Opcode] =
     named!["COPY" "REG_SEQUENCE" "A2_combinew" "A2_combineii" "A4_combineii" "A4_combineir" "A4_combineri"];
 
-/// How many readers of a register are looked at. An index with more is taken to be shared.
-const READERS: usize = 256;
+/// How many users of a register are looked at. An index with more is taken to be shared.
+const USERS: usize = 256;
 
 pub(super) struct LaterPasses;
 
@@ -133,11 +133,11 @@ fn adds_symbol_to_itself(code: &Preview, form: Form, position: usize, first: usi
 fn stores_pointer_beside_half(code: &Preview, store: Form, load: Form) -> bool {
     let Some(pair) = load.results().next() else { return false };
     let reads_half =
-        |(reader, position): (Form, usize)| reader.input(position).is_some_and(|it| it.sub.is_some());
+        |(user, position): (Form, usize)| user.input(position).is_some_and(|it| it.sub.is_some());
     store.block.is_none_or(|block| load.block == Some(block))
         && !HEXAGON.info(store.opcode).name.contains("storerd")
         && stored_value(store).is_some_and(|value| value.sub.is_none())
-        && code.readers(pair).take(READERS).any(reads_half)
+        && code.users(pair).take(USERS).any(reads_half)
 }
 
 fn stored_value(store: Form) -> Option<Value> {
@@ -164,13 +164,13 @@ fn is_index_shared(code: &Preview, access: Form, index: Value) -> bool {
             let is_base = position == usize::from(info.results) && info.name.ends_with("_io");
             is_base && other.imm(position + 1).is_some() && (stores(access) || stores(other))
         };
-        sum.opcode == ADDI && sum.results().flat_map(|reg| code.readers(reg).take(1)).any(|it| folded(&it))
+        sum.opcode == ADDI && sum.results().flat_map(|reg| code.users(reg).take(1)).any(|it| folded(&it))
     };
-    let mut readers = code.readers(index.reg);
+    let mut users = code.users(index.reg);
     let is_incremented = |def: Form| increments(def) && def.results().last() == Some(index.reg);
     code.def(index.reg).is_some_and(is_incremented)
-        || readers.by_ref().take(READERS).any(|reader| clashes(reader) || clashes_once_folded(reader))
-        || readers.next().is_some()
+        || users.by_ref().take(USERS).any(|user| clashes(user) || clashes_once_folded(user))
+        || users.next().is_some()
 }
 
 /// `amode-opt` folds an `A2_addi` into the offset of a store and erases it, even if the sum is also the value.

@@ -32,7 +32,8 @@ fn second_operand<'w>(form: Form<'w>, suffix: &str, is_sum: bool) -> Option<Term
     let ([a, b], [mode, _]) = (form.inputs(), form.modes());
     match suffix {
         "r" | "rr" => Some(b),
-        "ri" if is_sum => shifted(b, 0, mode).filter(|_| mode == 0 || mode == 12),
+        "ri" if is_sum && matches!(mode, 0 | 12) => shifted(b, 0, mode),
+        "ri" if is_sum => None,
         "ri" => Some(a.number(logical_immediate(mode.into(), a.width())? as i64)),
         "rs" if !is_sum || mode >> 6 < 3 => shifted(b, mode >> 6, mode & 63),
         "rx" | "rx64" if mode < 64 && mode & 7 <= 4 => {

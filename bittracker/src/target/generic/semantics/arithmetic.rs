@@ -25,8 +25,8 @@ pub(super) fn value(form: Form<'_>) -> Option<Term<'_>> {
     Some(match opcode {
         G_ADD | G_SUB | G_MUL => {
             let value =
-                form.promising(MiFlags::NUW, wrapped(opcode, a, b), || overflows(opcode, a, b, false));
-            form.promising(MiFlags::NSW, value, || overflows(opcode, a, b, true))
+                form.poison_under(MiFlags::NUW, wrapped(opcode, a, b), || overflows(opcode, a, b, false));
+            form.poison_under(MiFlags::NSW, value, || overflows(opcode, a, b, true))
         }
         G_UMULH | G_SMULH => a.high_product(b, signed),
         G_UMIN | G_SMIN => a.less(b, signed).select(a, b),
@@ -34,7 +34,7 @@ pub(super) fn value(form: Form<'_>) -> Option<Term<'_>> {
         G_ABDU | G_ABDS => a.less(b, signed).select(b - a, a - b),
         G_UDIV | G_SDIV => {
             let [quotient, remainder] = divide(a, b, signed);
-            form.promising(MiFlags::EXACT, quotient, || !remainder.is_zero())
+            form.poison_under(MiFlags::EXACT, quotient, || !remainder.is_zero())
         }
         G_UREM | G_SREM => divide(a, b, signed)[1],
         G_UADDSAT | G_SADDSAT | G_USUBSAT | G_SSUBSAT => {
@@ -116,5 +116,5 @@ fn compare(form: Form<'_>) -> Option<Term<'_>> {
             [_, false, true] => b.less(a, signed),
             [_, true, true] => !a.less(b, signed),
         };
-    Some(form.promising(MiFlags::SAMESIGN, form.truth(0, holds)?, || a.sign() ^ b.sign()))
+    Some(form.poison_under(MiFlags::SAMESIGN, form.truth(0, holds)?, || a.sign() ^ b.sign()))
 }

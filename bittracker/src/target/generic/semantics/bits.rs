@@ -18,13 +18,15 @@ fn unary<'w>(form: Form<'w>, a: Term<'w>) -> Option<Term<'w>> {
     // An assertion is a copy, so every bit of its input matters.
     let asserted = |known: Term<'w>| a.eq(known).select(known, known);
     Some(match opcode {
-        G_ZEXT => form.promising(MiFlags::NNEG, a.zext(width), || a.sign()),
+        G_ZEXT => form.poison_under(MiFlags::NNEG, a.zext(width), || a.sign()),
         G_SEXT => a.sext(width),
         G_ANYEXT => a.any_extend(width),
         G_TRUNC => {
             let low = a.slice(0, width);
             let loses = |signed| !low.extend(a.width(), signed).eq(a);
-            form.promising(MiFlags::NSW, form.promising(MiFlags::NUW, low, || loses(false)), || loses(true))
+            form.poison_under(MiFlags::NSW, form.poison_under(MiFlags::NUW, low, || loses(false)), || {
+                loses(true)
+            })
         }
         G_PTRTOINT | G_INTTOPTR => a.resized(width, false),
         G_SEXT_INREG => low_bits(true)?,
@@ -48,19 +50,19 @@ fn binary<'w>(form: Form<'w>, a: Term<'w>, b: Term<'w>) -> Option<Term<'w>> {
     let (opcode, width) = (form.opcode(), form.width());
     let shifted = match opcode {
         G_AND => return Some(a & b),
-        G_OR => return Some(form.promising(MiFlags::DISJOINT, a | b, || !(a & b).is_zero())),
+        G_OR => return Some(form.poison_under(MiFlags::DISJOINT, a | b, || !(a & b).is_zero())),
         G_XOR => return Some(a ^ b),
         G_PTRMASK if b.width() == width => return Some(a & b),
         G_ROTL | G_ROTR => return Some(funnel(a, a, b, opcode == G_ROTL)),
         G_FSHL | G_FSHR => return Some(funnel(a, b, form.input(3)?, opcode == G_FSHL)),
         G_UBFX | G_SBFX => return Some(field(a, b, form.input(3)?, opcode == G_SBFX)),
         G_SHL => {
-            let value = form.promising(MiFlags::NUW, a << b, || !((a << b) >> b).eq(a));
-            form.promising(MiFlags::NSW, value, || !(a << b).ashr(b).eq(a))
+            let value = form.poison_under(MiFlags::NUW, a << b, || !((a << b) >> b).eq(a));
+            form.poison_under(MiFlags::NSW, value, || !(a << b).ashr(b).eq(a))
         }
         G_LSHR | G_ASHR => {
             let value = if opcode == G_LSHR { a >> b } else { a.ashr(b) };
-            form.promising(MiFlags::EXACT, value, || !(value << b).eq(a))
+            form.poison_under(MiFlags::EXACT, value, || !(value << b).eq(a))
         }
         G_USHLSAT => ((a << b) >> b).eq(a).select(a << b, a.number(-1)),
         G_SSHLSAT => {

@@ -37,5 +37,5 @@ fn compare(form: Form<'_>) -> Option<Term<'_>> {
     let unequal = a.slt(b).select(holds_if(Predicate::LESS), holds_if(Predicate::GREATER));
     let ordered = a.eq(b).select(holds_if(Predicate::EQUAL), unequal);
     let holds = form.truth(0, is_unordered.select(holds_if(Predicate::UNORDERED), ordered).hidden())?;
-    Some(form.promising(MiFlags::NNAN, holds, || is_unordered))
+    Some(form.poison_under(MiFlags::NNAN, holds, || is_unordered))
 }

@@ -1,4 +1,4 @@
-//! What generic opcodes compute. A definition depends on the types, the numbers and the promises of an
+//! What generic opcodes compute. A definition depends on the types, the numbers and the flags of an
 //! instruction, and is written once for each combination that occurs.
 
 mod arithmetic;
@@ -21,7 +21,7 @@ use std::sync::{LazyLock, Mutex};
 pub(crate) struct Key {
     opcode: Opcode,
     shapes: SmallVec<[Shape; 4]>,
-    promises: MiFlags,
+    flags: MiFlags,
     /// What is in memory.
     memory: Option<Type>,
 }
@@ -37,7 +37,7 @@ impl Key {
         if matches!(opcode, G_CONSTANT | G_FCONSTANT) {
             shapes[1] = Shape::Number(shapes[1].number().map(|_| 0)?);
         }
-        Some(Self { opcode, shapes, promises: mi_flags.intersection(MiFlags::POISON_GENERATING), memory })
+        Some(Self { opcode, shapes, flags: mi_flags.intersection(MiFlags::POISON_GENERATING), memory })
     }
 
     /// The width of its widest register.
@@ -173,9 +173,9 @@ impl<'w> Form<'w> {
         self.ty(position).map(|ty| bit.extend(ty.lane_bits(), ty.is_vector()))
     }
 
-    /// `value`, which is poison if the instruction makes `promise` and it is `broken`.
-    fn promising(self, promise: MiFlags, value: Term<'w>, broken: impl FnOnce() -> Term<'w>) -> Term<'w> {
-        if self.key.promises.intersects(promise) {
+    /// `value`, which is poison if the instruction has `flag` and what that asserts is `broken`.
+    fn poison_under(self, flag: MiFlags, value: Term<'w>, broken: impl FnOnce() -> Term<'w>) -> Term<'w> {
+        if self.key.flags.intersects(flag) {
             self.writer.apply(Op::Promise, value.width(), &[value, broken()])
         } else {
             value

@@ -237,10 +237,12 @@ impl Wide<'_> {
             let lost_signs = || !amount.ult(leading_zeros(input().map(|word| word ^ top.sign().sext(64))));
             let is_inexact = || leading_zeros(input().rev().map(Term::reverse)).ult(amount);
             let value = match opcode {
-                G_SHL => {
-                    form.promising(MiFlags::NSW, form.promising(MiFlags::NUW, value, lost_zeros), lost_signs)
-                }
-                _ => form.promising(MiFlags::EXACT, value, is_inexact),
+                G_SHL => form.poison_under(
+                    MiFlags::NSW,
+                    form.poison_under(MiFlags::NUW, value, lost_zeros),
+                    lost_signs,
+                ),
+                _ => form.poison_under(MiFlags::EXACT, value, is_inexact),
             };
             lanes.result(0, value.poison_if(is_too_far));
             Some(())

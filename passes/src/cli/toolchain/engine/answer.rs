@@ -59,11 +59,11 @@ impl<'a> Answer<'a> {
             Ok(())
         };
         out.list(&erased, write_inst)?;
-        let unpromised = |inst: &&Inst| {
+        let lost_flags = |inst: &&Inst| {
             self.input.flags(**inst).intersects(InstFlags::POISON_GENERATING)
                 && !has(**inst, InstFlags::POISON_GENERATING)
         };
-        out.list(edited.iter().filter(unpromised), write_inst)?;
+        out.list(edited.iter().filter(lost_flags), write_inst)?;
         let changes = edited.iter().flat_map(|&inst| {
             let pairs = function.operands(inst).iter().zip(self.input.operands(inst)).enumerate();
             pairs.filter(|(_, (new, old))| new != old).map(move |(position, (new, _))| (inst, position, new))

@@ -2,7 +2,7 @@
 //! indices as their ids.
 
 use super::names::Names;
-use super::wire::{DETAIL_SHIFT, Fault, MALFORMED, MARKED, NONE, Reader, entry, operand};
+use super::wire::{DETAIL_SHIFT, Fault, HAS_MI_FLAGS, MALFORMED, NONE, Reader, entry, operand};
 use bittracker::mir::{
     Attributes, Block, Extension, Function, FunctionBuilder, Inst, InstFlags, MiFlags, Operand, Param,
     RegFlags, Text, VReg, Value,
@@ -142,7 +142,8 @@ impl Body<'_, '_> {
     /// Adds an instruction to the input.
     fn decode(&mut self, head: u32) -> Result<(), Fault> {
         let start = self.input.operands.len();
-        let mi_flags = MiFlags::from_bits_retain(if head & MARKED == 0 { 0 } else { self.message.word()? });
+        let mi_flags =
+            MiFlags::from_bits_retain(if head & HAS_MI_FLAGS == 0 { 0 } else { self.message.word()? });
         // Every operand takes a word at least.
         let end = start + self.message.below(self.message.0.len() / 4)?;
         let flags = InstFlags::from_bits_retain((head >> DETAIL_SHIFT) as u8);

@@ -10,7 +10,7 @@ pub const PROTOCOL_VERSION: u32 = 4;
 pub const NONE: u32 = u32::MAX;
 
 /// In the first word of an instruction: a word of `MiFlags` follows.
-pub const MARKED: u32 = 1 << 31;
+pub const HAS_MI_FLAGS: u32 = 1 << 31;
 
 /// The first word of a message that follows the greeting.
 pub mod request {
