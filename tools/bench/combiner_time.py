@@ -1,6 +1,5 @@
-"""The time of each combiner, LLVM's and bitopt's, as filters on the same MIR."""
+"""The time of each combiner inside llc, LLVM's and bitopt's, by -time-passes."""
 
-import time
 from pathlib import Path
 
 import stages
@@ -9,37 +8,48 @@ from pass_time import TIMER
 from results import RIVALS, Rows, table
 from stages import STAGES
 
-# The timers of either filter that are not the pass or an analysis that it asks for.
-OTHER_TIMERS = ("Total", "MIR Printing Pass", "Free MachineFunction")
+# How the titles of each pass's timers end, in lower case and without hyphens and blanks.
+TITLES = {
+    "pre-legalizer": ("prelegalizercombiner",),
+    "post-legalizer": ("postlegalizercombiner",),
+    "machine": ("machineinstcombiner", "bitoptmachinecombiner"),
+}
 
 
-def filter_once(command: Command, mir: Path) -> dict[str, float]:
-    start = time.perf_counter()
-    messages = run([*command, "-time-passes", "-x", "mir", mir, "-o", "-"]).stderr.decode()
-    whole = time.perf_counter() - start
-    passes = sum(float(seconds) for seconds, title in TIMER.findall(messages) if title not in OTHER_TIMERS)
-    if not passes:
-        raise Failure(f"-time-passes shows no time in the pass of {command[0]}")
-    return {"passes": passes, "whole": whole}
+def compile_once(compiler: Command, bitcode: Path) -> dict[str, float]:
+    messages = run([*compiler, "-time-passes", "-filetype=null", bitcode]).stderr.decode()
+    found = TIMER.findall(messages)
+    timers = [(float(seconds), title.lower().replace("-", "").replace(" ", "")) for seconds, title in found]
+    return {
+        name: sum(time for time, title in timers if title.endswith(ends)) for name, ends in TITLES.items()
+    }
 
 
 def collect(setup: Setup) -> Rows:
     rows: Rows = {}
-    for key, _, mir in stages.inputs(setup, "combiner-time"):
-        row = rows.setdefault(key, {who: {"passes": 0.0, "whole": 0.0} for who in RIVALS})
-        filters = STAGES[key].filters(setup)
-        turns = [{who: filter_once(filters[who], mir) for who in RIVALS} for _ in range(setup.repeat)]
-        for who, figures in row.items():
-            for metric in figures:
-                figures[metric] += min(turn[who][metric] for turn in turns)
+    for key, subject in stages.inputs(setup, "combiner-time"):
+        stage = STAGES[key]
+        for bitcode in subject.bitcode:
+            turns = [
+                {who: compile_once(stage.compiler(setup, who), bitcode) for who in RIVALS}
+                for _ in range(setup.repeat)
+            ]
+            for name in TITLES:
+                if (name != "machine") == stage.global_isel:
+                    label = f"{'AMDGPU' if stage.gpu else 'AArch64'}, {name}"
+                    for who, figures in rows.setdefault(
+                        label, {who: {"pass": 0.0} for who in RIVALS}
+                    ).items():
+                        figures["pass"] += min(turn[who][name] for turn in turns)
+    for label, row in rows.items():
+        if not all(figures["pass"] for figures in row.values()):
+            raise Failure(f"-time-passes shows no time for {label}")
     return rows
 
 
 def report(rows: Rows) -> str:
-    header = ["Combiner", "LLVM's pass, ms", "bitopt's, ms", "Speed", "All of llc, ms", "All of bitopt, ms"]
     lines = []
-    for key, row in rows.items():
-        passes, wholes = ([1000 * row[who][metric] for who in RIVALS] for metric in ("passes", "whole"))
-        speed = f"{passes[0] / passes[1]:.1f}×"
-        lines.append([STAGES[key].title, *(f"{t:.1f}" for t in passes), speed, *(f"{t:.0f}" for t in wholes)])
-    return table(header, lines)
+    for label, row in rows.items():
+        theirs, ours = (1000 * row[who]["pass"] for who in RIVALS)
+        lines.append([label, f"{theirs:.1f}", f"{ours:.1f}", f"{ours / theirs:.2f}"])
+    return table(["Combiner", "LLVM's pass, ms", "bitopt's, ms", "Ratio"], lines)

@@ -83,6 +83,22 @@ def fetch(source: Source) -> Path:
     raise Failure(f"no {pattern} in {cache} has the expected checksum")
 
 
+def unpack(source: Source, folder: Path) -> Path:
+    """Returns the folder in which the compiler runs."""
+    run(["tar", "-xf", fetch(source), "--strip-components=1", "-C", folder])
+    return folder / source.root
+
+
+def c_files(source: Source, root: Path) -> list[Path]:
+    """Relative to `root`."""
+    files = []
+    for pattern in source.files.split():
+        if not (found := sorted(path.relative_to(root) for path in root.glob(pattern))):
+            raise Failure(f"{source.crate} has no {pattern}")
+        files += found
+    return files
+
+
 def build(name: str, source: Source, cache: Path) -> Path:
     folder, driver = cache / "bitcode" / name, WORKLOADS / f"{name}.c"
     recipe = repr((source, CLANG, BITCODE_FLAGS, musl.VERSION, run([CLANG[0], "--version"]).stdout))
@@ -95,15 +111,10 @@ def build(name: str, source: Source, cache: Path) -> Path:
     folder.mkdir(parents=True)
     clang = [*CLANG, *musl.include_flags(cache), *source.flags.split()]
     with tempfile.TemporaryDirectory() as unpacked:
-        run(["tar", "-xf", fetch(source), "--strip-components=1", "-C", unpacked])
-        root = Path(unpacked, source.root)
-        for pattern in source.files.split():
-            files = sorted(path.relative_to(root) for path in root.glob(pattern))
-            if not files:
-                raise Failure(f"{source.crate} has no {pattern}")
-            for file in files:
-                output = folder / "-".join(file.with_suffix(".bc").parts)
-                run([*clang, *BITCODE_FLAGS, file, "-o", output], cwd=root)
+        root = unpack(source, Path(unpacked))
+        for file in c_files(source, root):
+            output = folder / "-".join(file.with_suffix(".bc").parts)
+            run([*clang, *BITCODE_FLAGS, file, "-o", output], cwd=root)
         plain = ["-G0", "-mllvm", "-enable-pipeliner=false", "-mllvm", "-hexagon-bit=false"]
         run([*clang, *plain, driver, "-o", folder / "driver.lib.o"], cwd=root)
     (folder / "run").write_text("$RUN\n")

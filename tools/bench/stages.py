@@ -1,13 +1,15 @@
-"""The places in llc where a combiner runs, and the MIR that reaches each from the measured programs."""
+"""The compilations in which a combiner runs, and the bitcode of the programs that are measured in each."""
 
-import re
+import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import cache
+import programs
 from commands import LLC, Command, Failure, Setup, progress, run
 from programs import WORKLOADS
+from sources import SOURCES, Source
 
 # Debian's stb and xxhash lie among the host's headers, so those come after the target's.
 AARCH64_CLANG = [
@@ -19,6 +21,10 @@ AARCH64_CLANG = [
     "-idirafter/usr/include",
 ]
 AMDGPU_CLANG = ["clang-22", "--target=amdgcn-amd-amdhsa", "-nogpulib", "-O2", "-cl-no-signed-zeros"]
+# With these, llc names each function that it leaves to SelectionDAG.
+GLOBAL_ISEL = ("-global-isel", "-global-isel-abort=2")
+# A compressed table has the same instructions, but could not span code that counts itself.
+AARCH64_LLC = ("-relocation-model=pic", "-aarch64-enable-compress-jump-tables=false")
 
 
 @dataclass(frozen=True)
@@ -27,16 +33,11 @@ class Library:
     flags: str
     # What its workload, workloads/NAME.c, reads on standard input.
     data: Path | None = None
-    # Flags without which GlobalISel cannot compile it.
-    global_isel_flags: str = ""
 
 
+# These are measured on AArch64 beside the standard programs, which have no floats and no variadic function.
 LIBRARIES = {
-    "stb_image": Library(
-        "stb/stb_image.h",
-        "-DSTB_IMAGE_IMPLEMENTATION -DSTBI_NO_THREAD_LOCALS",
-        global_isel_flags="-fno-vectorize -fno-slp-vectorize",
-    ),
+    "stb_image": Library("stb/stb_image.h", "-DSTB_IMAGE_IMPLEMENTATION -DSTBI_NO_THREAD_LOCALS"),
     "stb_truetype": Library(
         "stb/stb_truetype.h",
         "-DSTB_TRUETYPE_IMPLEMENTATION",
@@ -51,41 +52,48 @@ LIBRARIES = {
 @dataclass(frozen=True)
 class Stage:
     title: str
-    pass_name: str
-    level: str = "-O2"
+    flags: tuple[str, ...]
     # An AMDGPU processor. Without one the target is AArch64.
     gpu: str | None = None
 
     @property
     def global_isel(self) -> bool:
-        return self.pass_name != "machine-combiner"
+        return GLOBAL_ISEL[0] in self.flags
 
-    @property
-    def llc(self) -> list[str]:
-        selector = ["-global-isel"] if self.global_isel else []
-        return [LLC, self.level, *selector, *([f"-mcpu={self.gpu}"] if self.gpu else [])]
-
-    def filters(self, setup: Setup) -> dict[str, Command]:
-        choice = f"-run-pass={self.pass_name}"
-        return {"llvm": [*self.llc, choice], "bitopt": [setup.bitopt, "-j", "1", self.level, choice]}
+    def compiler(self, setup: Setup, who: str) -> Command:
+        """`who` is "off", "llvm" or "bitopt"."""
+        flags = ["-O2", *self.flags]
+        if who == "llvm":
+            return [LLC, *flags]
+        if self.global_isel:
+            return [setup.bitopt, "llc", *flags, *(["--bitopt-passes=none"] if who == "off" else [])]
+        if who == "off":
+            return [LLC, *flags, "-aarch64-enable-mcr=false"]
+        return [setup.bitopt, "llc", *flags, "--bitopt-machine-combiner"]
 
 
 STAGES = {
-    "prelegalizer": Stage("Pre-legalizer", "aarch64-prelegalizer-combiner"),
-    "postlegalizer": Stage("Post-legalizer", "aarch64-postlegalizer-combiner"),
-    "machine-O2": Stage("Machine, `-O2`", "machine-combiner"),
-    "machine-O3": Stage("Machine, `-O3`", "machine-combiner", "-O3"),
+    "global-isel": Stage("GlobalISel", (*GLOBAL_ISEL, *AARCH64_LLC)),
+    "machine": Stage("Machine combiner", AARCH64_LLC),
     **{
-        f"{gpu}-{side}legalizer": Stage(
-            f"{side.title()}-legalizer, {gpu}", f"amdgpu-{side}legalizer-combiner", gpu=gpu
-        )
-        for side in ("pre", "post")
-        for gpu in ("gfx803", "gfx900")
+        gpu: Stage(gpu, (*GLOBAL_ISEL, f"-mcpu={gpu}"), gpu)
+        for gpu in ("gfx803", "gfx900", "gfx1100", "gfx1200")
     },
 }
 
 
+@dataclass(frozen=True)
+class Subject:
+    name: str
+    bitcode: list[Path]
+    # The object that runs its workload, if it is for AArch64.
+    driver: Path | None = None
+    data: Path | None = None
+
+
 def compiled(setup: Setup, clang: list[str], source: Path, *output_flags: str) -> Path:
+    if not source.is_file():
+        raise Failure(f"there is no {source}")
     # The names of headers would tie the recipe to one checkout.
     text = run([*clang, "-E", "-P", source.name], cwd=source.parent).stdout
     recipe = (clang, output_flags, text, cache.version(clang[0]).encode())
@@ -94,43 +102,53 @@ def compiled(setup: Setup, clang: list[str], source: Path, *output_flags: str) -
     )
 
 
-def sources(setup: Setup, stage: Stage) -> Iterator[tuple[str, list[str], Path]]:
+def standard(setup: Setup, name: str, source: Source) -> Subject:
+    clang, workload = (
+        [*AARCH64_CLANG, "-DNDEBUG", "-I.", "-c", *source.flags.split()],
+        WORKLOADS / f"{name}.c",
+    )
+
+    def build(folder: Path) -> None:
+        folder.mkdir()
+        with tempfile.TemporaryDirectory() as unpacked:
+            root = programs.unpack(source, Path(unpacked))
+            for file in programs.c_files(source, root):
+                output = folder / "-".join(file.with_suffix(".bc").parts)
+                run([*clang, "-emit-llvm", file, "-o", output], cwd=root)
+            run([*clang, workload, "-o", folder / "driver.o"], cwd=root)
+
+    texts = [path.read_text() for path in (workload, WORKLOADS / "workload.h")]
+    folder = cache.file(setup, (source, clang, texts, cache.version(clang[0])), build)
+    return Subject(name, sorted(folder.glob("*.bc")), folder / "driver.o")
+
+
+def header_only(setup: Setup, name: str, library: Library) -> Subject:
+    clang, header = [*AARCH64_CLANG, "-xc", *library.flags.split()], Path("/usr/include", library.header)
+    driver = compiled(setup, AARCH64_CLANG, WORKLOADS / f"{name}.c", "-c")
+    return Subject(name, [compiled(setup, clang, header, "-c", "-emit-llvm")], driver, library.data)
+
+
+def subjects(setup: Setup, stage: Stage) -> Iterator[Subject]:
     if stage.gpu:
+        clang = [*AMDGPU_CLANG, f"-mcpu={stage.gpu}"]
         for file in [WORKLOADS / "kernels.cl", *([setup.kernels] if setup.kernels else [])]:
-            yield file.name, [*AMDGPU_CLANG, f"-mcpu={stage.gpu}"], file
+            yield Subject(file.name, [compiled(setup, clang, file, "-c", "-emit-llvm")])
         return
-    for name, library in LIBRARIES.items():
-        flags = f"-xc {library.flags} {library.global_isel_flags if stage.global_isel else ''}"
-        # llc cannot read MIR back if an alloca has no name.
-        clang = [*AARCH64_CLANG, "-fno-discard-value-names", *flags.split()]
-        yield name, clang, Path("/usr/include", library.header)
+    if unknown := set(setup.programs) - {*SOURCES, *LIBRARIES}:
+        raise Failure(f"there is no program '{min(unknown)}' for AArch64")
+    for name in setup.programs or [*SOURCES, *LIBRARIES]:
+        yield (
+            standard(setup, name, SOURCES[name])
+            if name in SOURCES
+            else header_only(setup, name, LIBRARIES[name])
+        )
 
 
-def stop_before(setup: Setup, stage: Stage, ir: Path) -> Path:
-    command = [*stage.llc, f"-stop-before={stage.pass_name}"]
-    return cache.file(setup, (command, ir.name), lambda to: run([*command, ir, "-o", to]))
-
-
-def inputs(setup: Setup, part: str) -> Iterator[tuple[str, str, Path]]:
-    """Each chosen stage and program, by name, with the MIR that reaches the pass."""
+def inputs(setup: Setup, part: str) -> Iterator[tuple[str, Subject]]:
+    """Each chosen stage, by name, with each of its programs."""
     if setup.kernels and setup.kernels.name == "kernels.cl":
         raise Failure("the standard kernels are called kernels.cl; give yours another name")
     for key in setup.stages or STAGES:
-        for name, clang, source in sources(setup, STAGES[key]):
-            progress(f"{part}: {key}, {name}")
-            if not source.is_file():
-                raise Failure(f"there is no {source}")
-            ir = compiled(setup, clang, source, "-S", "-emit-llvm")
-            yield key, name, stop_before(setup, STAGES[key], ir)
-
-
-def without_stale_live_ins(mir: str) -> str:
-    """LLVM's combiner deletes the copies of unused arguments but still lists them, and llc then crashes."""
-
-    def mend(function: str) -> str:
-        defined = set(re.findall(r"^ +(%\d+):\S+ = ", function, re.MULTILINE))
-        return re.sub(
-            r"virtual-reg: '(%\d+)'", lambda m: m[0] if m[1] in defined else "virtual-reg: ''", function
-        )
-
-    return "\n---\n".join(map(mend, mir.split("\n---\n")))
+        for subject in subjects(setup, STAGES[key]):
+            progress(f"{part}: {key}, {subject.name}")
+            yield key, subject
