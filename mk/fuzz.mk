@@ -33,7 +33,7 @@ fuzz-selected: ## The same on selected AArch64
 fuzz-native: ## Compare the interpreter on generic functions with llc's code under QEMU
 	$(call campaign,native::,20000)
 
-fuzz-csmith-aarch64: ## Compare Csmith programs for AArch64 under QEMU with each combiner on and off
+fuzz-csmith-aarch64: ## Compare Csmith programs for AArch64 under QEMU with the combiners on and off
 	$(call campaign,combiners::csmith,200)
 
 fuzz-csmith: ## Compare Csmith programs for Hexagon under QEMU with the passes on and off

@@ -7,6 +7,7 @@
 #include "llvm/ADT/BitVector.h"
 #include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/IR/Intrinsics.h"
 
 namespace bitopt {
 
@@ -21,7 +22,7 @@ public:
 
   /// Returns false if the answer is malformed. The message must outlive this object.
   bool read(Reader &In) {
-    In.list([&] { NewClasses.push_back(regClass(In)); });
+    In.list([&] { readRegister(In); });
     In.list([&] { Narrowed.push_back({In.below(MRI.getNumVirtRegs()), regClass(In)}); });
     In.list([&] { readErasure(In); });
     In.list([&] { Unflagged.push_back(inst(In)); });
@@ -35,8 +36,14 @@ public:
   bool apply() {
     for (const Remark &R : Remarks)
       emit(R);
-    for (const TargetRegisterClass *Class : NewClasses)
-      MRI.createVirtualRegister(Class);
+    for (const Insertion &I : Insertions)
+      if (I.Access)
+        alignStackObject(MF, *Ids.Insts[I.Memory], *I.Access);
+    for (auto [Class, Ty] : NewRegisters) {
+      Register Reg = Class ? MRI.createVirtualRegister(Class) : MRI.createGenericVirtualRegister(Ty);
+      if (Class && Ty.isValid())
+        MRI.setType(Reg, Ty);
+    }
     for (auto [Index, Class] : Narrowed)
       MRI.setRegClass(Register::index2VirtReg(Index), Class);
     for (MachineInstr *MI : Unflagged)
@@ -66,6 +73,8 @@ private:
     Word Memory;
     Word MiFlags;
     SmallVector<MachineOperand, 4> Operands;
+    /// What it makes of the access of `Memory`, if that changes.
+    MachineMemOperand *Access = nullptr;
   };
 
   struct Remark {
@@ -83,6 +92,21 @@ private:
     return TRI.getRegClass(In.below(TRI.getNumRegClasses()));
   }
 
+  void readRegister(Reader &In) {
+    Word Head = In.word(), Class = Head & NoClass, Bits = Head >> 16;
+    LLT Ty = Bits == LongType ? readType(In) : Bits ? LLT::scalar(Bits) : LLT();
+    if (In.require(Class == NoClass ? Ty.isValid() : Class < TRI.getNumRegClasses()))
+      NewRegisters.push_back({Class == NoClass ? nullptr : TRI.getRegClass(Class), Ty});
+  }
+
+  /// The type of an old or a new register.
+  LLT typeOf(const MachineOperand &MO) const {
+    if (!MO.isReg() || !MO.getReg().isVirtual())
+      return LLT();
+    unsigned Index = MO.getReg().virtRegIndex(), Old = MRI.getNumVirtRegs();
+    return Index < Old ? MRI.getType(MO.getReg()) : NewRegisters[Index - Old].second;
+  }
+
   MachineOperand operand(Reader &In) {
     Word Head = In.word(), Sub = Head >> DetailShift;
     auto RegisterOperand = [&](Register Reg) {
@@ -94,7 +118,7 @@ private:
     };
     switch (Head & KindMask) {
     case Virtual:
-      return RegisterOperand(Register::index2VirtReg(In.below(MRI.getNumVirtRegs() + NewClasses.size())));
+      return RegisterOperand(Register::index2VirtReg(In.below(MRI.getNumVirtRegs() + NewRegisters.size())));
     case Physical:
       return RegisterOperand(In.below(TRI.getNumRegs()));
     case Immediate: {
@@ -106,6 +130,14 @@ private:
     case SubIndex:
       In.require(Sub && Sub < TRI.getNumSubRegIndices());
       return MachineOperand::CreateImm(Sub);
+    case NamedIntrinsic:
+      if (Intrinsic::ID ID = Intrinsic::lookupIntrinsicID(In.string()))
+        return MachineOperand::CreateIntrinsicID(ID);
+      break;
+    case OffsetSymbol:
+      if (Word Index = In.below(Ids.Texts.size()); In.ok() && Ids.Texts[Index].isGlobal())
+        return MachineOperand::CreateGA(Ids.Texts[Index].getGlobal(), In.word());
+      break;
     case Frame:
     case Symbol:
     case Other:
@@ -142,8 +174,14 @@ private:
                 inst(In),
                 In.belowOrNone(Inputs),
                 In.below(MiFlagMask + 1),
-                {}};
+                {},
+                nullptr};
     In.list([&] { I.Operands.push_back(operand(In)); });
+    if (In.ok() && TII.get(I.Opcode).isPreISelOpcode()) {
+      if (In.word() && In.require(I.Memory != None))
+        I.Access = readAccess(In, MF, *Ids.Insts[I.Memory]);
+      In.require(!I.Operands.empty() && restoreOperands(MF, I.Opcode, typeOf(I.Operands[0]), I.Operands));
+    }
     if (I.After != None)
       In.require(I.After < Inputs ? Ids.Insts[I.After]->getParent() == Ids.Blocks[I.Block]
                                   : Insertions[I.After - Inputs].Block == I.Block);
@@ -158,6 +196,9 @@ private:
     if (Desc.isVariadic() ? Explicit.size() < Desc.getNumOperands()
                           : Explicit.size() != Desc.getNumOperands())
       return false;
+    // These have as many results as they like.
+    if (Desc.isPreISelOpcode() && Desc.isVariadic())
+      return true;
     return all_of(enumerate(Desc.operands()), [&](auto Entry) {
       const MachineOperand &MO = Explicit[Entry.index()];
       if (MO.isReg())
@@ -193,7 +234,10 @@ private:
     MI->setFlags(flagsFrom(I.MiFlags));
     if (I.Memory != None) {
       const MachineInstr &Access = *Ids.Insts[I.Memory];
-      MI->cloneMemRefs(MF, Access);
+      if (I.Access)
+        MI->addMemOperand(MF, I.Access);
+      else
+        MI->cloneMemRefs(MF, Access);
       MI->setPCSections(MF, Access.getPCSections());
       MI->setMMRAMetadata(MF, Access.getMMRAMetadata());
     }
@@ -224,7 +268,7 @@ private:
   const TargetRegisterInfo &TRI;
   Numbering Ids;
 
-  SmallVector<const TargetRegisterClass *, 0> NewClasses;
+  SmallVector<std::pair<const TargetRegisterClass *, LLT>, 0> NewRegisters;
   SmallVector<std::pair<Word, const TargetRegisterClass *>, 0> Narrowed;
   BitVector Erased;
   SmallVector<MachineInstr *, 0> Unflagged;

@@ -28,7 +28,9 @@ public:
     if (Child.running() || Unusable)
       return !Unusable;
     if (Error E = greet(TM)) {
-      warn(toString(std::move(E)) + "; compiling without bit simplification and hardware loops");
+      bool IsHexagon = TM.getTargetTriple().getArch() == Triple::hexagon;
+      warn(toString(std::move(E)) + (IsHexagon ? "; compiling without bit simplification and hardware loops"
+                                               : "; compiling with LLVM's own passes"));
       Child.stop();
       Unusable = true;
     }
@@ -36,6 +38,8 @@ public:
   }
 
   void stop() { Child.stop(); }
+
+  bool isUsable() const { return !Unusable; }
 
   /// Whether the engine has passes for a stage.
   bool wants(unsigned StageIndex) const { return !Unusable && Plans[StageIndex].HasPasses; }
@@ -65,23 +69,28 @@ public:
     return any_of(Opcodes, [&](Word Op) { return Shuffles.at(Op); });
   }
 
-  /// Returns whether the function changed.
-  bool optimize(MachineFunction &MF, unsigned StageIndex) {
+  /// Returns whether the function changed, or nothing if the engine has not dealt with it.
+  std::optional<bool> optimize(MachineFunction &MF, unsigned StageIndex) {
     if (!start(MF.getTarget()))
-      return false;
+      return std::nullopt;
     const LLVMContext &Context = MF.getFunction().getContext();
     Out.clear();
     Out.word(Optimize);
     Out.word(StageIndex);
     Out.word(Context.getLLVMRemarkStreamer() || Context.getDiagHandlerPtr()->isAnyRemarkEnabled(RemarkPass));
     UnnamedOperands Unnamed;
-    Edits Answer(MF, RequestWriter(MF, Out, WantsBlockNames, Unnamed).write());
+    Numbering Ids = RequestWriter(MF, Out, WantsBlockNames, Unnamed).write();
+    if (Ids.IsUnsupported)
+      return std::nullopt;
+    Edits Answer(MF, std::move(Ids));
     if (Error E = ask(Out, [&](Reader &In) { return Answer.read(In); })) {
-      StringRef Stage = Stages[StageIndex].Name;
-      warn("function '" + MF.getName() + "' is left as it was: " + toString(std::move(E)) +
+      const Stage &S = Stages[StageIndex];
+      StringRef Stage = S.IsCombiner ? S.Replaces.Name : S.Name;
+      warn("function '" + MF.getName() +
+           (S.IsCombiner ? "' is left to LLVM's pass: " : "' is left as it was: ") + toString(std::move(E)) +
            "\nTo save the input for a report, add '-S -mllvm -stop-before=" + Stage +
            " -o input.mir' to clang's arguments, or '-stop-before=" + Stage + " -o input.mir' to llc's.");
-      return false;
+      return std::nullopt;
     }
     return Answer.apply();
   }

@@ -4,6 +4,7 @@
 // It is one translation unit because it is compiled on the user's machine, and LLVM's headers take most of
 // that time.
 
+#include "Combiners.h"
 #include "Guards.h"
 #include "PrintApart.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
@@ -21,8 +22,6 @@
 using namespace bitopt;
 
 namespace {
-
-char StageIDs[StageCount];
 
 /// LLVM inserts nothing before its pipeline has started, so this is how `bitopt llc` does `-start-before`.
 cl::opt<bool> StartWithStage("bitopt-start-with-stage", cl::Hidden,
@@ -75,7 +74,7 @@ public:
       return false;
     if (Stages[Index].NeedsShuffle && !E.mayShuffle(carriedOpcodes(MF), MF.getTarget()))
       return false;
-    return E.optimize(MF, Index);
+    return E.optimize(MF, Index).value_or(false);
   }
 
 private:
@@ -92,18 +91,9 @@ bool registerPasses(const Row *Table, char *IDs, std::integer_sequence<unsigned,
   return true;
 }
 
-template <typename T> cl::opt<T> *option(StringRef Name) {
-  return static_cast<cl::opt<T> *>(cl::getRegisteredOptions().lookup(Name));
-}
-
 bool runs(const LLVMPass &P) {
   cl::opt<bool> *Switch = P.Switch.empty() ? nullptr : option<bool>(P.Switch);
   return !Switch || *Switch == P.On;
-}
-
-/// Whether `Option` names the pass that a stage replaces.
-bool names(StringRef Option, const Stage &S) {
-  return !S.Replaces.Name.empty() && *option<std::string>(Option) == S.Replaces.Name;
 }
 
 /// Switches off the passes that the stages replace. Returns the stages to put in the pipeline.
@@ -138,13 +128,16 @@ bool applies(const Stage &S, const TargetMachine &TM) {
 }
 
 void insertStages(TargetMachine &TM, PassManagerBase &Passes, TargetPassConfig *Config) {
-  if (none_of(Stages, [&](const Stage &S) { return applies(S, TM); }))
+  if (any_of(Stages, [&](const Stage &S) { return S.IsCombiner && applies(S, TM); }))
+    CombinerReplacer::install(TM, *Config);
+  auto IsInserted = [&](const Stage &S) { return !S.IsCombiner && applies(S, TM); };
+  if (none_of(Stages, IsInserted))
     return;
   static const std::bitset<StageCount> Enabled = takeOver();
   Engine &E = Engine::ofThisThread();
   bool IsStarted = E.start(TM);
   for (auto [Index, S] : enumerate(Stages)) {
-    if (!applies(S, TM))
+    if (!IsInserted(S))
       continue;
     if (StartWithStage && names("start-after", S))
       Passes.add(new StagePass(Index));

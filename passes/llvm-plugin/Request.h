@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "Wire.h"
+#include "Generic.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -21,6 +21,8 @@ struct Numbering {
   SmallVector<MachineInstr *, 0> Insts;
   /// The distinct operands that travel as text.
   SmallVector<MachineOperand, 0> Texts;
+  /// Whether a register has a bank, or a type that the engine lacks. The message is then of no use.
+  bool IsUnsupported = false;
 };
 
 /// Numbers the operands that have no spelling of their own. Two versions of one function must share it.
@@ -50,7 +52,13 @@ private:
     Out.string(MF.getSubtarget().getFeatureString());
     bool Contracts = MF.getTarget().Options.AllowFPOpFusion == FPOpFusion::Fast;
     Out.word((Contracts ? Word(ContractsFloats) : 0) | (F.hasOptSize() ? Word(OptimizeSize) : 0) |
-             (F.hasOptNone() ? Word(OptimizeNone) : 0));
+             (F.hasOptNone() ? Word(OptimizeNone) : 0) | F.hasMinSize() * MinimizeSize |
+             MF.getProperties().hasLegalized() * Legalized |
+             F.hasFnAttribute(Attribute::NoImplicitFloat) * AvoidsVectors |
+             F.hasFnAttribute(Attribute::StrictFP) * StrictFloats |
+             ignoresSignalling(MF) * IgnoresSignalling);
+    Out.word(denormalsOf(MF, APFloat::IEEEsingle()));
+    Out.word(denormalsOf(MF, APFloat::IEEEdouble()));
     bool MayHideParam = !F.getReturnType()->isVoidTy() && !scalarBits(F.getReturnType());
     Out.word(MayHideParam ? 0 : F.arg_size());
     if (MayHideParam)
@@ -88,9 +96,19 @@ private:
       Out.string(TRI.getSubRegIndexName(Sub));
     Out.word(MRI.getNumVirtRegs());
     for (unsigned Index = 0; Index < MRI.getNumVirtRegs(); ++Index) {
-      // Only a number that MIR text skipped has no class. Nothing mentions it, so any class will do.
-      const TargetRegisterClass *Class = MRI.getRegClassOrNull(Register::index2VirtReg(Index));
-      Out.word(Class ? Class->getID() : 0);
+      Register Reg = Register::index2VirtReg(Index);
+      const TargetRegisterClass *Class = MRI.getRegClassOrNull(Reg);
+      LLT Ty = MRI.getType(Reg);
+      // Nothing mentions a register with neither a class nor a type, so any class will do.
+      if (!Ty.isValid()) {
+        Out.word(Class ? Class->getID() : 0);
+        continue;
+      }
+      Ids.IsUnsupported |= !isKnownType(Ty) || MRI.getRegBankOrNull(Reg);
+      Out.word((Class ? Class->getID() : NoClass) | (Ty.isScalar() ? Ty.getScalarSizeInBits() : LongType)
+                                                        << 16);
+      if (!Ty.isScalar())
+        writeType(Out, Ty);
     }
   }
 
@@ -129,20 +147,40 @@ private:
       Flags |= PoisonGenerating;
     if (miFlagsOf(MI.getFlags()))
       Flags |= HasMiFlags;
+    if (MI.getPCSections() || MI.getMMRAMetadata())
+      Flags |= Annotated;
+    if (MI.isPreISelOpcode() && !MI.memoperands_empty())
+      Flags |= HasAccesses;
     return Flags;
   }
 
   void instruction(MachineInstr &MI) {
     Ids.Insts.push_back(&MI);
-    Out.word(MI.getOpcode() | flagsOf(MI) << DetailShift);
+    Word Flags = flagsOf(MI);
+    Out.word(MI.getOpcode() | Flags << DetailShift);
     if (Word MiFlags = miFlagsOf(MI.getFlags()))
       Out.word(MiFlags);
-    Out.word(MI.getNumOperands());
+    // Each index of a mask travels as an operand.
+    bool HasMask = MI.getOpcode() == TargetOpcode::G_SHUFFLE_VECTOR;
+    Out.word(HasMask ? 3 + MI.getOperand(3).getShuffleMask().size() : MI.getNumOperands());
     for (const MachineOperand &MO : MI.operands())
       if (isPlainRegister(MO))
         Out.word((MO.isDef() ? ShortWrite : ShortRead) | MO.getReg().virtRegIndex() << KindBits);
       else
         operand(MI, MO);
+    if (Flags & HasAccesses) {
+      Out.word(MI.getNumMemOperands());
+      for (const MachineMemOperand *Access : MI.memoperands())
+        writeAccess(Out, *Access);
+    }
+  }
+
+  void number(int64_t Number) {
+    if (isInt<ShortBits>(Number))
+      return Out.word(ShortImmediate | Word(Number) << KindBits);
+    Out.word(Immediate);
+    Out.word(Lo_32(Number));
+    Out.word(Hi_32(Number));
   }
 
   static bool isPlainRegister(const MachineOperand &MO) {
@@ -158,11 +196,17 @@ private:
     case MachineOperand::MO_Immediate:
       if (MI.isOperandSubregIdx(&MO - MI.operands_begin()))
         return Out.word(SubIndex | MO.getImm() << DetailShift);
-      if (isInt<ShortBits>(MO.getImm()))
-        return Out.word(ShortImmediate | Word(MO.getImm()) << KindBits);
-      Out.word(Immediate);
-      Out.word(Lo_32(MO.getImm()));
-      return Out.word(Hi_32(MO.getImm()));
+      return number(MO.getImm());
+    case MachineOperand::MO_CImmediate:
+    case MachineOperand::MO_FPImmediate:
+    case MachineOperand::MO_Predicate:
+      if (std::optional<int64_t> Number = numberOf(MI, MO))
+        return number(*Number);
+      return text(Other, MO);
+    case MachineOperand::MO_ShuffleMask:
+      for (int Index : MO.getShuffleMask())
+        number(Index);
+      return;
     case MachineOperand::MO_MachineBasicBlock:
       Out.word(BlockRef);
       return Out.word(BlockIndex[MO.getMBB()->getNumber()]);
@@ -198,7 +242,7 @@ private:
       Out.word(MI.findTiedOperandIdx(MO.getOperandNo()));
   }
 
-  /// Equal operands share an index, and the first of them brings a spelling that no other has.
+  /// Equal operands share an index, and the first of them brings a spelling that no other has, and a size.
   void text(Word Head, const MachineOperand &MO) {
     auto [Entry, IsNew] = TextIndex.try_emplace(MO, Ids.Texts.size());
     Out.word(Head);
@@ -214,6 +258,7 @@ private:
     else
       MO.print(OS);
     Out.string(Spelling);
+    Out.word(symbolSize(MO));
   }
 
   MachineFunction &MF;

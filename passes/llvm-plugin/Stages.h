@@ -48,7 +48,14 @@ struct Stage {
   llvm::Triple::ArchType Arch = llvm::Triple::hexagon;
   /// The option of the engine's that turns it on, if it is off by default.
   llvm::StringLiteral Option = "";
+  /// Whether it replaces one of GlobalISel's combiners, as Combiners.h does it.
+  bool IsCombiner = false;
 };
+
+constexpr Stage combiner(llvm::StringLiteral Name, llvm::StringLiteral Title, llvm::StringLiteral Replaces,
+                         llvm::Triple::ArchType Arch) {
+  return {Name, Title, "", {Replaces, "", true}, false, Arch, "", true};
+}
 
 constexpr Stage Stages[] = {
     {"bitopt-resched",
@@ -69,6 +76,15 @@ constexpr Stage Stages[] = {
      false,
      llvm::Triple::aarch64,
      "--machine-combiner"},
+    combiner("bitopt-aarch64-prelegalizer", "bitopt pre-legalizer combiner", "aarch64-prelegalizer-combiner",
+             llvm::Triple::aarch64),
+    combiner("bitopt-aarch64-postlegalizer", "bitopt post-legalizer combiner",
+             "aarch64-postlegalizer-combiner", llvm::Triple::aarch64),
+    combiner("bitopt-amdgpu-prelegalizer", "bitopt pre-legalizer combiner", "amdgpu-prelegalizer-combiner",
+             llvm::Triple::amdgcn),
+    combiner("bitopt-amdgpu-postlegalizer", "bitopt post-legalizer combiner", "amdgpu-postlegalizer-combiner",
+             llvm::Triple::amdgcn),
+
 };
 
 constexpr unsigned StageCount = std::size(Stages);

@@ -14,7 +14,7 @@ using namespace llvm;
 using Word = uint32_t;
 using Words = SmallVector<Word, 0>;
 
-constexpr Word ProtocolVersion = 4;
+constexpr Word ProtocolVersion = 5;
 /// Stands for an absent index.
 constexpr Word None = ~Word(0);
 
@@ -22,15 +22,40 @@ enum Request : Word { Optimize, AskShuffles, CheckLoops };
 enum LoopPass : Word { HardwareLoopPass, PipelinerPass };
 enum Status : Word { Done, Failed };
 enum ParamKind : Word { Plain, ZeroExtended, SignExtended, InMemory, OtherParam };
-enum AttributeFlag : Word { OptimizeSize = 1, OptimizeNone = 2, ContractsFloats = 4 };
+enum AttributeFlag : Word {
+  OptimizeSize = 1,
+  OptimizeNone = 1 << 1,
+  ContractsFloats = 1 << 2,
+  MinimizeSize = 1 << 3,
+  Legalized = 1 << 4,
+  AvoidsVectors = 1 << 5,
+  StrictFloats = 1 << 6,
+  IgnoresSignalling = 1 << 7,
+};
+enum Denormals : Word { Kept, Flushed, UnknownDenormals };
+/// The word of a register has its class in the lower half. The upper half is 0 for no type, the width of a
+/// scalar, or `LongType` if a type follows.
+constexpr Word NoClass = 0xffff, LongType = 0xffff;
+/// The word of an access has its alignment in the lowest byte, these flags, and from bit 16 the bits that its
+/// range leaves significant.
+enum AccessFlag : Word { IsStore = 1 << 8, IsAtomic = 1 << 9, IsPlaced = 1 << 10 };
 /// A word of MI flags follows the first word of an instruction that `HasMiFlags`.
-enum InstFlag : Word { Ordered = 1, Bundled = 2, PoisonGenerating = 4, HasMiFlags = 1 << 15 };
+enum InstFlag : Word {
+  Ordered = 1,
+  Bundled = 2,
+  PoisonGenerating = 4,
+  Annotated = 1 << 5,
+  HasAccesses = 1 << 14,
+  HasMiFlags = 1 << 15
+};
 
 /// The first word of an operand holds its kind in bits 0-3, these flags, and a subregister index or an
 /// alignment from bit 16.
 enum OperandKind : Word { Virtual, Physical, Immediate, BlockRef, SubIndex, Frame, Symbol, Other };
 /// In a request, the commonest operands take one word: one of these kinds, and above it an index or a number.
 enum ShortKind : Word { ShortRead = 8, ShortWrite, ShortImmediate };
+/// Only in an answer: a symbol of the input with a number to add to it, and an intrinsic by its name.
+enum NewKind : Word { OffsetSymbol = 11, NamedIntrinsic };
 enum OperandFlag : Word {
   IsDef = 1 << 4,
   IsImplicit = 1 << 5,

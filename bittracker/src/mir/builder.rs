@@ -25,6 +25,7 @@ impl FunctionBuilder {
             text_ids: Default::default(),
             unknown_opcodes: Default::default(),
             accesses: Default::default(),
+            symbol_sizes: Default::default(),
             vector_definitions: Default::default(),
             is_generic: false,
             provenance: Vec::new(),
@@ -109,6 +110,11 @@ impl FunctionBuilder {
     /// Adds what a memory operand of the generic instruction `inst` says.
     pub fn add_access(&mut self, inst: Inst, access: Access) {
         self.function.accesses.entry(inst).or_default().push(access);
+    }
+
+    /// Gives `symbol` a [size](Function::symbol_size).
+    pub fn set_symbol_size(&mut self, symbol: Text, bytes: u64) {
+        self.function.symbol_sizes.insert(symbol, bytes);
     }
 
     /// Adds an instruction whose opcode the target does not know.

@@ -5,7 +5,7 @@ use super::{Function, Inst, InstFlags, Operand, RegFlags, VReg, Value};
 use crate::semantics::{Computation, Definition, VectorDefinition};
 use crate::target::generic::semantics::Key;
 use crate::target::generic::{self, Shape};
-use crate::target::{Opcode, OperandInfo, Role, Type};
+use crate::target::{Opcode, OpcodeFlags, OperandInfo, Role, Type};
 use smallvec::SmallVec;
 
 enum Meaning {
@@ -83,8 +83,14 @@ impl Function {
         if generic::misfit(opcode, self.info(inst), &shapes).is_some() {
             return None;
         }
-        let memory = if let [access] = self.accesses(inst) { access.ty } else { None };
-        let key = Key::new(opcode, shapes, self.mi_flags(inst), memory)?;
+        let accesses = if self.info(inst).flags.intersects(OpcodeFlags::LOAD.union(OpcodeFlags::STORE)) {
+            self.accesses(inst)
+        } else {
+            &[]
+        };
+        let (memory, range) =
+            if let [access] = accesses { (access.ty, access.significant_bits) } else { (None, None) };
+        let key = Key::new(opcode, shapes, self.mi_flags(inst), memory)?.with_range(range);
         if key.widest() > 64 {
             key.vector_definition().map(Meaning::Vector)
         } else {

@@ -125,6 +125,7 @@ pub struct Function {
     pub(super) unknown_opcodes: rustc_hash::FxHashMap<Inst, Text>,
     /// Those of the generic instructions that access memory.
     pub(super) accesses: rustc_hash::FxHashMap<Inst, SmallVec<[Access; 2]>>,
+    pub(super) symbol_sizes: rustc_hash::FxHashMap<Text, u64>,
     /// Those of the instructions that have a wide register.
     pub(super) vector_definitions: rustc_hash::FxHashMap<Inst, &'static VectorDefinition>,
     pub(super) is_generic: bool,
@@ -321,6 +322,19 @@ impl Function {
     /// What the memory operands of a generic instruction say. Other instructions have none here.
     pub fn accesses(&self, inst: Inst) -> &[Access] {
         self.accesses.get(&inst).map_or(&[], |accesses| accesses)
+    }
+
+    /// The one access of the new instruction `inst`, if it differs from those of its [`Provenance`].
+    pub fn changed_access(&self, inst: Inst) -> Option<Access> {
+        match self.accesses(inst) {
+            own @ &[access] if self.accesses(self.provenance(inst).memory?) != own => Some(access),
+            _ => None,
+        }
+    }
+
+    /// In generic code: how many bytes the variable `symbol` has at least, if the linker can add an offset to its address.
+    pub fn symbol_size(&self, symbol: Text) -> Option<u64> {
+        self.symbol_sizes.get(&symbol).copied()
     }
 
     /// The types and numbers of the explicit operands of `inst`.

@@ -32,6 +32,12 @@ impl RegClass {
         Self { ty, ..self }
     }
 
+    /// The same bank or class with no type.
+    #[must_use]
+    pub const fn without_type(self) -> Self {
+        self.with_type(Type::NONE)
+    }
+
     /// The type, if the register is generic.
     pub const fn ty(self) -> Option<Type> {
         if self.ty.lane_bits() == 0 { None } else { Some(self.ty) }

@@ -35,7 +35,7 @@ impl Signature {
     pub(crate) fn of(opcode: &str) -> Self {
         match opcode {
             "zext" | "sext" | "anyext" | "fpext" => Self::Extension,
-            "trunc" | "fptrunc" => Self::Truncation,
+            "trunc" | "fptrunc" | "trunc_ssat_s" | "trunc_ssat_u" | "trunc_usat_u" => Self::Truncation,
             "zext_or_trunc" | "sext_or_trunc" | "anyext_or_trunc" => Self::Resize,
             "ctlz" | "cttz" | "ctpop" | "ctlz_zero_undef" | "cttz_zero_undef" | "scmp" | "ucmp"
             | "sitofp" | "uitofp" | "fptosi" | "fptoui" => Self::Conversion,

@@ -20,6 +20,19 @@ use std::time::Instant;
 
 const LLC_HEADING: &str = "As in llc";
 
+/// Flags that llc's tests of the combiners give, and that mean nothing to a filter.
+const IGNORED: [&str; 9] = [
+    "global-isel-abort",
+    "debugify-and-strip-all-safe",
+    "debugify-check-and-strip-all-safe",
+    "disable-gisel-legality-check",
+    "new-reg-bank-select",
+    "machine-combiner-verify-pattern-order",
+    "machine-combiner-inc-threshold",
+    "machine-combiner-dump-subst-intrs",
+    "code-model",
+];
+
 #[derive(clap::Args)]
 #[group(id = "filter")]
 pub struct Args {
@@ -55,6 +68,10 @@ pub struct Args {
     /// Accepted and ignored: the output keeps the form of the input
     #[arg(long = "simplify-mir", help_heading = LLC_HEADING)]
     _simplify_mir: bool,
+    /// Accepted and ignored, as are llc's other flags for GlobalISel and for checking LLVM's own passes
+    #[arg(long = "global-isel", value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", help_heading = LLC_HEADING)]
+    #[arg(action = clap::ArgAction::Append, aliases = IGNORED)]
+    _global_isel: Vec<String>,
     /// Accepted and ignored
     #[arg(short = 'O', value_name = "LEVEL", value_parser = ["0", "1", "2", "3"], help_heading = LLC_HEADING)]
     _level: Option<String>,
@@ -111,7 +128,8 @@ fn list_passes() -> Result<ExitCode, Failure> {
 
 fn read_back(output: &Input, target: &TargetArgs) -> Result<(), Failure> {
     let module = output.module(target)?;
-    (0..module.names().len()).try_for_each(|index| output.parse(&module, index).map(drop))
+    let mut errors = (0..module.names().len()).filter_map(|index| module.parse(index).err());
+    errors.find(|error| !error.is_unsupported).map_or(Ok(()), |error| Err(output.failure(error)))
 }
 
 /// The new text of a function, in pieces, and the report on it.
@@ -153,8 +171,17 @@ impl<'a> Filter<'a> {
 
     fn function(&self, index: usize) -> Result<Filtered<'a>, Failure> {
         let mut report = Report::default();
-        let (mut function, mut source) =
-            timed(&mut report, "(parsing)", || self.input.parse(self.module, index))?;
+        let (mut function, mut source) = match timed(&mut report, "(parsing)", || self.module.parse(index)) {
+            Ok(parsed) => parsed,
+            Err(error) if error.is_unsupported => {
+                output::note(format_args!(
+                    "bitopt: warning: {}:{error}; the function is left as it was",
+                    self.input.name
+                ));
+                return Ok((vec![self.module.function_text(index).into()], report));
+            }
+            Err(error) => return Err(self.input.failure(error)),
+        };
         let before = self.args.verify.then(|| function.clone());
         let changed = self.reporter.run(&self.pipeline, &mut function, &mut source, &mut report);
         if changed && let Some(before) = before {

@@ -50,7 +50,7 @@ impl Backend for Generic {
     }
 
     fn accepts(&self, function: &Function, sequence: &Sequence) -> bool {
-        let is_copy = |opcode| function.target().info(opcode).role == Role::Copy;
+        let is_copy = |opcode| opcode == G_ASSERT_ZEXT || function.target().info(opcode).role == Role::Copy;
         sequence.instructions().filter(|step| !is_copy(step.0)).all(|(opcode, operands, access)| {
             let info = function.target().info(opcode);
             let (mut classes, mut types) = (SmallVec::<[RegClass; 4]>::new(), SmallVec::<[Type; 4]>::new());

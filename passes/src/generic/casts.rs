@@ -12,12 +12,21 @@ pub(super) const RULES: &[Rule] = &[
     Rule::new("generic-copy", "the result is a copy of this register")
         .when(|_, info| info.role == Role::Copy)
         .builds(copy),
+    Rule::new("bitcast-twice", "one cast does the work of two")
+        .canonicalising("the depth of the result")
+        .on(&[G_BITCAST])
+        .builds(bitcast),
     Rule::new("extend-phi", "the inputs can be extended instead").enabling().on(EXTENSIONS).edits(extend_phi),
 ];
 
 fn copy(b: &Builder) -> Option<VReg> {
     let [source] = b.inputs()?;
     b.editor.is_in(source, b.function.class(b.result)).then_some(source)
+}
+
+fn bitcast(b: &Builder) -> Option<VReg> {
+    let [source] = b.made_by(b.inputs::<1>()?[0], G_BITCAST)?;
+    Some(if b.type_of(source) == b.ty { source } else { b.typed(G_BITCAST, b.ty, &[source]) })
 }
 
 /// The different inputs of a PHI, each with its definition.

@@ -8,7 +8,7 @@ use bittracker::target::{Opcode, Role, Type};
 
 pub(crate) const INSTRUCTION: Cost = 100;
 /// Some extensions need no instruction.
-pub(super) const EXTENSION: Cost = 80;
+pub(crate) const EXTENSION: Cost = 80;
 /// That of a shift or extension whose user is likely to do its work.
 pub(super) const ABSORBED: Cost = 30;
 /// That of an instruction that seldom leaves any code, but may hide a pattern from the selector.
@@ -34,7 +34,12 @@ pub(super) fn of(target: &dyn GenericTarget, code: Code, opcode: Opcode, operand
         G_TRUNC | G_ANYEXT if ty(0).is_vector() => EXTENSION,
         G_PTRTOINT | G_INTTOPTR if ty(0).lane_bits() > ty(1).lane_bits() => EXTENSION,
         G_TRUNC | G_ANYEXT | G_BITCAST | G_PTRTOINT | G_INTTOPTR | G_FREEZE | G_PHI => FORMALITY,
-        G_ASSERT_ZEXT | G_ASSERT_SEXT | G_ASSERT_ALIGN | G_MERGE_VALUES | G_UNMERGE_VALUES => FORMALITY,
+        // LLVM's later passes learn from these, so nothing is gained when one goes.
+        G_ASSERT_ZEXT | G_ASSERT_SEXT | G_ASSERT_ALIGN => 0,
+        // The inputs are extended, and the sum is compared with its own extension.
+        G_UADDO | G_SADDO | G_USUBO | G_SSUBO if ty(0).is_scalar() && ty(0).bits() < 32 => 4 * INSTRUCTION,
+        G_UMULO | G_SMULO => 4 * INSTRUCTION * words().pow(2),
+        G_MERGE_VALUES | G_UNMERGE_VALUES => FORMALITY,
         G_BUILD_VECTOR | G_BUILD_VECTOR_TRUNC | G_CONCAT_VECTORS => {
             // A run of one register is filled at once.
             let runs = operands[1..]
@@ -71,6 +76,8 @@ pub(super) fn of(target: &dyn GenericTarget, code: Code, opcode: Opcode, operand
         G_FNEG if matches!(user(), Some(G_FMA | G_FMAD)) => 0,
         G_AND | G_OR | G_XOR => INSTRUCTION * words(),
         G_MUL | G_UMULH | G_SMULH => 150 * words().pow(2),
+        // It is a call.
+        G_FPOWI => 20 * INSTRUCTION,
         G_UDIV | G_SDIV => 1000 * words().pow(2),
         G_UREM | G_SREM | G_UDIVREM | G_SDIVREM => 1200 * words().pow(2),
         _ => INSTRUCTION,

@@ -9,6 +9,9 @@ use bittracker::target::{Opcode, OpcodeFlags, OpcodeInfo, Role};
 
 pub(super) const RULES: &[Rule] = &[
     Rule::new("undefined-input", "the result may be anything, as its input may").on(SPOILT).builds(undefined),
+    Rule::new("undefined-choice", "one value of the undefined input decides the result")
+        .on(DECIDED)
+        .builds(decided),
     Rule::new("known-results", "each result is a constant or one of the inputs")
         .canonicalising("the number of computed values")
         .when(computes)
@@ -35,6 +38,22 @@ fn undefined(b: &Builder) -> Option<VReg> {
     Some(b.undefined(b.ty))
 }
 
+/// Those whose result is known for some value of an input.
+const DECIDED: &[Opcode] = &[
+    G_AND, G_OR, G_MUL, G_ZEXT, G_SEXT, G_ABS, G_SHL, G_LSHR, G_ASHR, G_UDIV, G_SDIV, G_UREM, G_SREM,
+    G_SELECT,
+];
+
+fn decided(b: &Builder) -> Option<VReg> {
+    let position = b.reads(b.inst).position(|input| b.is_undefined(input))?;
+    match (b.opcode, position) {
+        (G_SELECT, 0) => b.reads(b.inst).last(),
+        (G_OR, _) => Some(b.int(b.ty, u64::MAX)),
+        (G_AND | G_MUL, _) | (_, 0) => Some(b.int(b.ty, 0)),
+        _ => None,
+    }
+}
+
 /// Whether `opcode` has results, and is not itself the way to spell a constant.
 fn computes(opcode: Opcode, info: &OpcodeInfo) -> bool {
     let is_literal = matches!(opcode, G_CONSTANT | G_FCONSTANT | G_BUILD_VECTOR | G_BUILD_VECTOR_TRUNC);
@@ -55,7 +74,9 @@ fn stand_in(b: &Builder, result: VReg) -> Option<VReg> {
     }
     let is_same =
         |&input: &VReg| b.type_of(input) == ty && b.editor.can_stand_for(input.into(), result.into());
-    if let Some(input) = b.reads(b.inst).take(if b.opcode == G_PHI { 0 } else { 4 }).find(is_same) {
+    // LLVM's later passes learn from an assertion, even of bits that nothing demands yet.
+    let stays = matches!(b.opcode, G_PHI | G_ASSERT_ZEXT | G_ASSERT_SEXT | G_ASSERT_ALIGN);
+    if !stays && let Some(input) = b.reads(b.inst).take(4).find(is_same) {
         return Some(input);
     }
     if ty.bits() > 64 {

@@ -7,6 +7,7 @@
 
 mod backend;
 mod bit_fields;
+mod branches;
 mod casts;
 mod code;
 mod compares;
@@ -17,7 +18,9 @@ pub(crate) mod floats;
 mod inspect;
 mod known;
 mod memory;
+mod merge_compares;
 pub(crate) mod opcodes;
+mod overflow;
 mod pointers;
 mod rules;
 mod selects;
@@ -43,9 +46,11 @@ const FAMILIES: &[&[Rule]] = &[
     rules::shifts::RULES,
     shifts::RULES,
     rules::logic::RULES,
+    merge_compares::RULES,
     rules::compares::RULES,
     compares::RULES,
     rules::signs::RULES,
+    overflow::RULES,
     rules::arithmetic::RULES,
     division::RULES,
     rules::selects::RULES,
@@ -53,4 +58,5 @@ const FAMILIES: &[&[Rule]] = &[
     floats::RULES,
     rules::floats::RULES,
     vectors::RULES,
+    branches::RULES,
 ];

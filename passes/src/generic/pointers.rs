@@ -55,7 +55,16 @@ fn sum_offsets(b: &Builder) -> Option<VReg> {
         return Some(base);
     }
     let still_folds = |&at: &Use| b.folds(at, sum) != Some(false) || b.folds(at, second) != Some(true);
-    if !b.few_uses(b.result)?.iter().all(still_folds) {
+    // `near-base` has shared the inner sum among accesses that can then make pairs.
+    let loses_pair = |&at: &Use| {
+        b.addressed(at).is_some_and(|op| {
+            b.target().pair_folds_offset(op.access, second) && !b.target().pair_folds_offset(op.access, sum)
+        })
+    };
+    let uses = b.few_uses(b.result)?;
+    if !uses.iter().all(still_folds)
+        || b.is_legalized() && !b.has_one_use(middle) && uses.iter().any(loses_pair)
+    {
         return None;
     }
     // Two steps in one direction that do not wrap make one that does not.

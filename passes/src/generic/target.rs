@@ -37,6 +37,11 @@ pub(crate) trait GenericTarget: Addressing + FloatUnit + Sync {
         false
     }
 
+    /// Whether one instruction subtracts a product of integers.
+    fn has_multiply_subtract(&self) -> bool {
+        false
+    }
+
     /// Whether threads leave a loop at different times, so that a PHI of one value after it must stay.
     fn diverges(&self) -> bool;
 
@@ -82,6 +87,11 @@ pub(crate) trait Addressing {
         false
     }
 
+    /// Whether that instruction can add `_offset` to its base.
+    fn pair_folds_offset(&self, _access: Access, _offset: i64) -> bool {
+        false
+    }
+
     /// Whether a `pointer` is just a number, and null is 0.
     fn is_integral(&self, pointer: Type) -> bool {
         pointer.address_space() == Some(0)
@@ -106,6 +116,11 @@ pub(crate) trait FloatUnit {
 
     /// Whether that opcode on `wide` can read inputs of the type `narrow` at no cost.
     fn widens_freely(&self, _function: &Function, _fused: Opcode, _wide: Type, _narrow: Type) -> bool {
+        false
+    }
+
+    /// Whether a `G_FCANONICALIZE` goes when arithmetic has made its input. That arithmetic must then stay.
+    fn erases_canonicalize(&self) -> bool {
         false
     }
 

@@ -8,7 +8,7 @@ use super::recorder::Recorder;
 use super::worklist::Worklist;
 use super::{Backend, Observer};
 use bittracker::lattice::Transfer;
-use bittracker::mir::{Cfg, Function};
+use bittracker::mir::{Cfg, Function, Text};
 use fixedbitset::FixedBitSet;
 use std::any::Any;
 use std::cell::{OnceCell, RefCell};
@@ -71,6 +71,11 @@ impl<'a> Editor<'a> {
     /// The function as it now is.
     pub fn function(&self) -> &Function {
         self.function
+    }
+
+    /// The id of `text`, for a new operand.
+    pub(crate) fn intern(&mut self, text: &str) -> Text {
+        self.function.intern(text)
     }
 
     /// Its block order and dominators.

@@ -43,6 +43,11 @@ pub enum StageKind {
         /// The pass of LLVM's whose place it takes.
         replaces: &'static str,
     },
+    /// The same in the place of one of GlobalISel's combiners, and so only in a compilation that has that pass.
+    Combiner {
+        /// The name of that pass, and of the list of passes that runs by default.
+        pass: &'static str,
+    },
     /// Only the passes that the user names for it.
     Late {
         /// The passes of LLVM's that it may follow, in their order.
@@ -51,10 +56,21 @@ pub enum StageKind {
 }
 
 impl PluginStage {
+    pub(crate) const fn combiner(name: &'static str, pass: &'static str) -> Self {
+        Self { name, kind: StageKind::Combiner { pass }, is_opt_in: false }
+    }
+
+    /// Whether only a compilation with GlobalISel has it.
+    pub fn needs_global_isel(&self) -> bool {
+        matches!(self.kind, StageKind::Combiner { .. })
+    }
+
     /// The pass of LLVM's whose place it takes.
     pub fn replaces(&self) -> Option<&'static str> {
         match self.kind {
-            StageKind::Single { pass: name } | StageKind::Main { replaces: name } => Some(name),
+            StageKind::Single { pass: name }
+            | StageKind::Combiner { pass: name }
+            | StageKind::Main { replaces: name } => Some(name),
             StageKind::Late { .. } => None,
         }
     }

@@ -21,3 +21,7 @@ const COMBINERS: [Group; 4] = [
 const fn combiner(name: &'static str, summary: &'static str) -> Group {
     Group { name, summary, passes: &["dead-code", "generic-combine"], repeats: true }
 }
+
+/// What to do in the place of switching LLVM's combines on and off.
+const COMBINER_ADVICE: &str =
+    "--stats names the rules that fire, and --opt-bisect-limit stops after any number of rewrites";

@@ -38,7 +38,7 @@ fn selected_functions() {
 fn csmith_programs() {
     csmith::run(
         &Campaign { target: "fuzz-csmith-aarch64", short: 6, batch: 1 },
-        csmith::TextRoute::new,
+        csmith::Combiners::new,
         &csmith::AARCH64_STAGES,
     );
 }

@@ -86,7 +86,7 @@ fn check_batch(stage: &'static Stage, seeds: Range<u64>, tally: &mut Tally) {
     }
     let mut faults = llc::faults(&outputs);
     cases.retain(|case| faults.contains_key(&case.seed));
-    let excuses = llc::faults(&cases);
+    let excuses = llc::stock_faults(&cases);
     for case in &cases {
         let fault = faults.remove(&case.seed).expect("the others are gone");
         if fault.check == "selection" && excuses.get(&case.seed).is_some_and(|it| it.check == "selection") {

@@ -123,8 +123,22 @@ pub fn transform(cases: &[Case], flags: &[&str]) -> Vec<Case> {
 /// The faults that llc finds in `cases`, by seed. It verifies each function, and selects its instructions if
 /// it is generic.
 pub fn faults(cases: &[Case]) -> BTreeMap<u64, Fault> {
+    // As in a real build, bitopt's combiner then follows the legalizer.
+    faults_with(&[crate::folder::BITOPT, "llc"], cases)
+}
+
+/// The same with LLVM's own combiners.
+pub fn stock_faults(cases: &[Case]) -> BTreeMap<u64, Fault> {
+    faults_with(&["llc-22"], cases)
+}
+
+fn faults_with(selector: &[&str], cases: &[Case]) -> BTreeMap<u64, Fault> {
     let found = |check, cases: &[Case], flags: &[&str]| {
-        run(cases, flags).refusals.into_iter().map(move |(seed, detail)| (seed, Fault { check, detail }))
+        let program = if check == "selection" { selector } else { &["llc-22"] };
+        run_with(program, cases, flags)
+            .refusals
+            .into_iter()
+            .map(move |(seed, detail)| (seed, Fault { check, detail }))
     };
     let mut faults = BTreeMap::new();
     if let Some(case) = cases.first().filter(|case| case.stage.is_generic) {

@@ -47,6 +47,7 @@ fn type_pairs(opcode: Opcode) -> Vec<[Type; 2]> {
         _ if WITH_BIT.contains(&opcode) => TYPES[..3].iter().map(|&ty| [ty, BIT]).collect(),
         G_ZEXT | G_SEXT | G_ANYEXT => vec![[long, TYPES[0]]],
         G_TRUNC | G_EXTRACT => vec![[TYPES[0], long]],
+        G_TRUNC_SSAT_S | G_TRUNC_SSAT_U | G_TRUNC_USAT_U => vec![[TYPES[3], TYPES[1].with_lanes(4)]],
         G_INSERT => vec![[long, TYPES[0]]],
         G_BITCAST => vec![[long, TYPES[3]]],
         _ => TYPES.map(|ty| [ty; 2]).into(),

@@ -231,7 +231,7 @@ impl<'a> Parser<'a> {
             let end = memory::operands(cursor, |operand| {
                 is_plain_access &= memory::is_plain(self.names.target, operand);
                 if opcode.is_generic() {
-                    accesses.extend(memory::access(self.names.target, operand));
+                    accesses.extend(memory::access(self.names.target, self.ir, operand));
                 }
             })?;
             text.memory = span(start, end);

@@ -261,18 +261,18 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// Undoes the escapes of a string in which `code` and two hexadecimal digits stand for a byte, and any
+/// Undoes the escapes of a string in which a backslash and two hexadecimal digits stand for a byte, and any
 /// other backslash protects the next character.
-pub(super) fn unescape<'a>(text: &'a str, code: &str) -> Cow<'a, str> {
+pub(super) fn unescape(text: &str) -> Cow<'_, str> {
     if !text.contains('\\') {
         return text.into();
     }
     let (mut bytes, mut at) = (Vec::new(), 0);
     while at < text.len() {
-        let digits = text.get(at..).and_then(|rest| rest.strip_prefix(code)?.get(..2));
+        let digits = text.get(at..).and_then(|rest| rest.strip_prefix('\\')?.get(..2));
         if let Some(byte) = digits.and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
             bytes.push(byte);
-            at += code.len() + 2;
+            at += 3;
         } else {
             at += usize::from(text.as_bytes()[at] == b'\\');
             bytes.extend(text.as_bytes().get(at));

@@ -3,19 +3,25 @@
 use std::fmt;
 
 /// A fault at a byte offset of the file. It is boxed so that results stay small on the fast path.
-pub(super) struct Fault(Box<(usize, String)>);
+pub(super) struct Fault(Box<(usize, String, bool)>);
 
 pub(super) type Parse<T> = Result<T, Fault>;
 
 #[cold]
 pub(super) fn fault<T>(offset: usize, message: impl Into<String>) -> Parse<T> {
-    Err(Fault(Box::new((offset, message.into()))))
+    Err(Fault(Box::new((offset, message.into(), false))))
+}
+
+/// A fault in code that may be valid, but that a function cannot hold.
+#[cold]
+pub(super) fn unsupported<T>(offset: usize, message: impl Into<String>) -> Parse<T> {
+    Err(Fault(Box::new((offset, message.into(), true))))
 }
 
 impl Fault {
     pub fn locate(self, text: &str) -> ReadError {
-        let (offset, message) = *self.0;
-        ReadError::at(text, offset, message)
+        let (offset, message, is_unsupported) = *self.0;
+        ReadError { is_unsupported, ..ReadError::at(text, offset, message) }
     }
 }
 
@@ -29,6 +35,8 @@ pub struct ReadError {
     pub column: usize,
     /// What is wrong.
     pub message: String,
+    /// Whether the function may be valid, and only uses what is not supported, such as a scalable vector.
+    pub is_unsupported: bool,
 }
 
 impl ReadError {
@@ -40,6 +48,7 @@ impl ReadError {
             line: memchr::memchr_iter(b'\n', before.as_bytes()).count() + 1,
             column: before[line_start..].chars().count() + 1,
             message: message.into(),
+            is_unsupported: false,
         }
     }
 }

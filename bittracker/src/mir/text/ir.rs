@@ -3,15 +3,19 @@
 //! The module is indexed, not parsed: only the lines that are asked for are read, and what is not
 //! understood in them yields no fact.
 
-use super::cursor::{self, Cursor, WORD};
+use super::cursor::{Cursor, WORD, unescape};
 use crate::mir::{Denormals, Extension, FloatMode, Param};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
+use std::iter::Peekable;
 use std::ops::Range;
 use std::sync::OnceLock;
 
 /// The width of a pointer on every supported target.
 const POINTER_BITS: u32 = 32;
+
+/// How many parts of one type are looked at.
+const TYPE_WORK: u32 = 200;
 
 /// A place in the program's source.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,6 +60,8 @@ pub(super) struct Ir<'a> {
     starts: Vec<usize>,
     /// The offset after `!N`, by `N`.
     metadata: OnceLock<FxHashMap<u32, usize>>,
+    /// The offset after `@name = ` for each global variable, and after `%name = ` for each named type.
+    named: OnceLock<FxHashMap<Box<str>, usize>>,
 }
 
 /// A word, a string without its quotes, or any other character.
@@ -199,6 +205,86 @@ impl<'a> Ir<'a> {
         })
     }
 
+    /// How many low bits hold the values that the range `!number` allows, unless it wraps.
+    pub fn significant_bits(&self, number: &str) -> Option<u32> {
+        let (_, list) = self.node(number)?.split_once('{')?;
+        let bound = |typed: &str| typed.split_whitespace().nth(1)?.parse::<u64>().ok();
+        let bounds: Vec<_> = list.split_once('}')?.0.split(',').map(bound).collect::<Option<_>>()?;
+        let last = bounds.last()?.checked_sub(1)?;
+        bounds.is_sorted_by(|low, high| low < high).then(|| last.max(1).ilog2() + 1)
+    }
+
+    /// The [size](crate::mir::Function::symbol_size) of the variable that is spelled `symbol`.
+    pub fn variable_size(&self, symbol: &str) -> Option<u64> {
+        let line = self.definition_line(symbol)?;
+        let mut rest = tokens(line, 0..line.len()).peekable();
+        let words: Vec<_> = rest
+            .by_ref()
+            .map(|token| token.text)
+            .take_while(|&word| !matches!(word, "global" | "constant"))
+            .collect();
+        let has = |known: &[&str]| words.iter().any(|word| known.contains(word));
+        let is_plain = has(&["dso_local", "internal", "private", "hidden", "protected"])
+            && !has(&["thread_local", "extern_weak"])
+            && !line.contains("sanitize_memtag");
+        if is_plain { self.least_size(&mut rest, &mut TYPE_WORK.clone()) } else { None }
+    }
+
+    /// Takes a type, and gives its size without any padding. It gives up when `work` has run out.
+    fn least_size(
+        &self,
+        rest: &mut Peekable<impl Iterator<Item = Token<'a>>>,
+        work: &mut u32,
+    ) -> Option<u64> {
+        *work = work.checked_sub(1)?;
+        match rest.next()?.text {
+            "%" => {
+                let name = rest.next()?;
+                let line = self.definition_line(&if name.is_string {
+                    format!("%\"{}\"", name.text)
+                } else {
+                    format!("%{}", name.text)
+                })?;
+                let members: Vec<_> = tokens(line, 0..line.len()).skip(1).take(*work as usize).collect();
+                self.least_size(&mut members.into_iter().peekable(), work)
+            }
+            "<" if rest.peek()?.is("{") => self.least_size(rest, work).inspect(|_| _ = rest.next()),
+            "[" | "<" => {
+                let count: u64 = rest.next()?.text.parse().ok()?;
+                rest.next_if(|token| token.is("x"))?;
+                let size = self.least_size(rest, work)?;
+                rest.next();
+                size.checked_mul(count)
+            }
+            "{" => {
+                let mut size = 0u64;
+                while rest.next_if(|token| token.is("}")).is_none() {
+                    size = size.checked_add(self.least_size(rest, work)?)?;
+                    rest.next_if(|token| token.is(","));
+                }
+                Some(size)
+            }
+            word => Some(u64::from(scalar_bits(word)? / 8)),
+        }
+    }
+
+    fn definition_line(&self, name: &str) -> Option<&'a str> {
+        let index = self.named.get_or_init(|| {
+            let (mut index, mut cursor) = (FxHashMap::default(), Cursor::new(self.text, self.range.clone()));
+            while !cursor.is_done() {
+                cursor.skip_blanks();
+                let start = cursor.at;
+                if let Some((name, rest)) = cursor.next_line().split_once(" = ")
+                    && (name.starts_with('@') || rest.starts_with("type "))
+                {
+                    index.insert(name.into(), start + name.len() + " = ".len());
+                }
+            }
+            index
+        });
+        Some(Cursor::new(self.text, *index.get(name)?..self.range.end).next_line())
+    }
+
     fn node(&self, number: &str) -> Option<&'a str> {
         let index = self.metadata.get_or_init(|| {
             let (mut index, mut cursor) = (FxHashMap::default(), Cursor::new(self.text, self.range.clone()));
@@ -263,8 +349,4 @@ fn scalar_bits(kind: &str) -> Option<u32> {
         "double" => Some(64),
         _ => kind.strip_prefix('i')?.parse().ok().filter(|bits| (1..=64).contains(bits)),
     }
-}
-
-fn unescape(text: &str) -> Cow<'_, str> {
-    cursor::unescape(text, "\\")
 }

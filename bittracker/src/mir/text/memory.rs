@@ -2,10 +2,12 @@
 
 use super::cursor::{Bytes, Cursor, WORD};
 use super::error::Parse;
+use super::ir::Ir;
 use super::types::parse_type;
 use crate::mir::Access;
 use crate::target::Target;
 use std::fmt::Write;
+use std::num::NonZero;
 
 /// Takes the list, and passes `each` a cursor on the inside of each operand's brackets.
 pub(super) fn operands<'a>(cursor: &mut Cursor<'a>, mut each: impl FnMut(Cursor<'a>)) -> Parse<usize> {
@@ -51,6 +53,8 @@ struct Parts<'a> {
     /// `from %ir.p` or the like, and the offset after it.
     pointer: Option<(&'a str, i64)>,
     address_space: &'a str,
+    /// The number of its `!range`.
+    range: Option<&'a str>,
 }
 
 impl<'a> Parts<'a> {
@@ -81,17 +85,24 @@ impl<'a> Parts<'a> {
         };
         let natural = ty.map_or(1, |ty| u64::from(ty.bits().div_ceil(8).next_power_of_two()));
         let pointer = field(&mut cursor)?;
-        let (mut align, mut address_space) = (natural, "");
+        let (mut align, mut address_space, mut range) = (natural, "", None);
         while cursor.eat(",") {
             match field(&mut cursor)? {
                 text if let Some(bytes) = text.strip_prefix("align ") => align = bytes.trim().parse().ok()?,
                 text if text.starts_with("addrspace ") => address_space = text,
+                text if let Some(number) = text.strip_prefix("!range !") => range = Some(number),
                 _ => {}
             }
         }
         let access = Access { is_atomic, ..Access::new(ty, align.checked_ilog2()? as u8, is_store) };
         let is_known = !pointer.is_empty() && !pointer.contains("unknown-address");
-        Some(Self { qualities, access, pointer: is_known.then(|| split_offset(pointer)), address_space })
+        Some(Self {
+            qualities,
+            access,
+            pointer: is_known.then(|| split_offset(pointer)),
+            address_space,
+            range,
+        })
     }
 }
 
@@ -116,12 +127,16 @@ fn split_offset(pointer: &str) -> (&str, i64) {
     split(" + ").or(split(" - ").map(|(base, size)| (base, size.wrapping_neg()))).unwrap_or((pointer, 0))
 }
 
-pub(super) fn access(target: &Target, operand: Cursor<'_>) -> Option<Access> {
-    Parts::of(target, operand).map(|parts| parts.access)
+pub(super) fn access(target: &Target, ir: &Ir, operand: Cursor<'_>) -> Option<Access> {
+    let Parts { mut access, range, .. } = Parts::of(target, operand)?;
+    if access.ty.is_some_and(|ty| ty.is_scalar()) {
+        access.significant_bits = range.and_then(|number| NonZero::new(ir.significant_bits(number)? as u8));
+    }
+    Some(access)
 }
 
 /// Spells `access`, which was made from one of the operands in `list`. Notes on aliases and ranges may no
-/// longer hold, and are left out. So are promises about the old bytes, unless the new ones are among them.
+/// longer hold, and are left out. So is what is said of the old bytes, unless the new ones are among them.
 pub(super) fn derived(target: &Target, list: &str, access: Access) -> Option<String> {
     let mut found = None;
     let mut consider = |operand| {

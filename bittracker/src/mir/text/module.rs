@@ -130,7 +130,8 @@ impl<'a> Module<'a> {
     fn parse_function(&self, index: usize) -> Parse<(Function, Source<'_>)> {
         let (name, document) = &self.functions[index];
         let attributes = self.attributes(name, document)?;
-        let mut parser = Parser::new(self.text, &self.target_names, name, attributes, self.range_of(index));
+        let mut parser =
+            Parser::new(self.text, &self.ir, &self.target_names, name, attributes, self.range_of(index));
         let parsed = parser.document(document.content.clone());
         // People leave out the last `...`, but llc does not. Where it is missing from llc's output and
         // the code stops short, any other complaint would only mislead.

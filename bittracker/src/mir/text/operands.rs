@@ -261,8 +261,14 @@ impl<'a> Parser<'a> {
         Ok(tied)
     }
 
-    /// Turns the constant, predicate or mask among the operands of a generic instruction into numbers.
+    /// Turns the constant, predicate or mask among the operands of a generic instruction into numbers, and
+    /// finds the size of its variable.
     pub fn decode(&mut self, opcode: Opcode) {
+        if let [_, Operand::Symbol(symbol)] = self.operands[..]
+            && let Some(size @ 1..) = self.ir.variable_size(self.builder.function().text(symbol))
+        {
+            self.builder.set_symbol_size(symbol, size);
+        }
         let Some(at) = self.operands.iter().position(|operand| matches!(operand, Operand::Other(_))) else {
             return;
         };

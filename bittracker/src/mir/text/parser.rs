@@ -1,6 +1,7 @@
 //! The state of parsing one function. The grammar is in `header`, `body` and `operands`.
 
 use super::error::{Parse, fault};
+use super::ir::Ir;
 use super::layout::{Layout, RegText};
 use super::names::Names;
 use crate::mir::function::RegName;
@@ -30,6 +31,7 @@ struct Mention {
 
 pub(super) struct Parser<'a> {
     pub file: &'a str,
+    pub ir: &'a Ir<'a>,
     pub names: &'a Names,
     pub builder: FunctionBuilder,
     pub layout: Layout,
@@ -52,6 +54,7 @@ pub(super) struct Parser<'a> {
 impl<'a> Parser<'a> {
     pub fn new(
         file: &'a str,
+        ir: &'a Ir<'a>,
         names: &'a Names,
         name: &str,
         attributes: Attributes,
@@ -59,6 +62,7 @@ impl<'a> Parser<'a> {
     ) -> Self {
         Self {
             file,
+            ir,
             names,
             builder: FunctionBuilder::new(names.target, name, attributes),
             layout: Layout { range, ..Layout::default() },

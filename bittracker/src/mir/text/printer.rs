@@ -248,12 +248,9 @@ impl<'a, 'file> Printer<'a, 'file> {
             self.out.extend([if has_inputs || position > 0 { ", " } else { " " }, key, note]);
         }
         let memory = lender.map_or("", |lender| slice(&lender.memory));
-        let derived = match function.accesses(inst) {
-            own @ &[access] if from.memory.is_some_and(|lender| function.accesses(lender) != own) => {
-                memory::derived(function.target(), memory, access)
-            }
-            _ => None,
-        };
+        let derived = function
+            .changed_access(inst)
+            .and_then(|access| memory::derived(function.target(), memory, access));
         if !memory.is_empty() {
             self.out.extend([" :: ", derived.as_deref().unwrap_or(memory)]);
         }

@@ -1,15 +1,18 @@
 //! The types of generic code.
 
 use super::cursor::Cursor;
-use super::error::{Parse, fault};
+use super::error::{Parse, fault, unsupported};
 use crate::target::{Target, Type};
+
+/// LLVM has 24 bits for an address space, and no more for a width.
+const LLVM_LIMIT: u32 = 1 << 24;
 
 pub(super) fn parse_type(target: &Target, cursor: &mut Cursor<'_>) -> Parse<Type> {
     if !cursor.eat("<") {
         return lane_type(target, cursor);
     }
     if cursor.sees("vscale") {
-        return fault(cursor.at, "scalable vectors are not supported");
+        return unsupported(cursor.at, "scalable vectors are not supported");
     }
     let lanes = limited(cursor, 2)?;
     cursor.skip_blanks();
@@ -32,6 +35,9 @@ fn lane_type(target: &Target, cursor: &mut Cursor<'_>) -> Parse<Type> {
 fn limited(cursor: &mut Cursor<'_>, least: u32) -> Parse<u32> {
     match (cursor.at, cursor.number()?) {
         (_, number) if (least..=Type::LIMIT).contains(&number) => Ok(number),
+        (start, number @ Type::LIMIT..LLVM_LIMIT) => {
+            unsupported(start, format!("{number} is more than a type can have here"))
+        }
         (start, _) => fault(start, format!("expected a number from {least} to {}", Type::LIMIT)),
     }
 }

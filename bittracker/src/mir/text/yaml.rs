@@ -2,7 +2,7 @@
 //! writer can splice changes into the bytes that were read.
 
 use super::BYTE_ORDER_MARK;
-use super::cursor::{Bytes, Cursor, WORD, unescape};
+use super::cursor::{Bytes, Cursor, WORD};
 use super::error::{Parse, fault};
 use memchr::memmem;
 use std::borrow::Cow;
@@ -149,10 +149,35 @@ impl<'a> Scalar<'a> {
     pub fn unescaped(&self) -> Cow<'a, str> {
         match self.quote {
             b'\'' if self.raw.contains('\'') => self.raw.replace("''", "'").into(),
-            b'"' => unescape(self.raw, "\\x"),
+            b'"' if self.raw.contains('\\') => unescape(self.raw).into(),
             _ => self.raw.into(),
         }
     }
+}
+
+/// The characters of a string in double quotes.
+fn unescape(raw: &str) -> String {
+    let (mut text, mut rest) = (String::new(), raw.chars());
+    while let Some(next) = rest.next() {
+        let escaped = if next == '\\' { rest.next() } else { None };
+        let mut code = |digits| {
+            let number = u32::from_str_radix(&rest.by_ref().take(digits).collect::<String>(), 16).ok();
+            number.and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER)
+        };
+        text.push(match escaped {
+            None => next,
+            Some('x') => code(2),
+            Some('u') => code(4),
+            Some('U') => code(8),
+            Some(letter) => {
+                let mut named = "0abtnvfreN_LP"
+                    .chars()
+                    .zip("\0\x07\x08\t\n\x0b\x0c\r\x1b\u{85}\u{a0}\u{2028}\u{2029}".chars());
+                named.find(|pair| pair.0 == letter).map_or(letter, |pair| pair.1)
+            }
+        });
+    }
+    text
 }
 
 /// Calls `visit` for each mapping in a list, in either of YAML's styles, with the values of those `keys`

@@ -11,6 +11,10 @@ pub const CSSC: u64 = 1 << 1;
 pub const STRICT_ALIGN: u64 = 1 << 2;
 /// In [`Cpu::features`]: the vector instructions are switched off.
 pub const NO_NEON: u64 = 1 << 3;
+/// In [`Cpu::features`]: the address of a global variable carries a tag.
+pub const TAGGED_GLOBALS: u64 = 1 << 4;
+/// In [`Cpu::features`]: sums of four products of bytes.
+pub const DOT_PRODUCT: u64 = 1 << 5;
 
 // The first `PhysicalReg::word` of each register file.
 const GENERAL: u16 = 0;
@@ -53,6 +57,8 @@ pub(super) fn cpu(_name: &str, features: &str) -> Option<Cpu> {
             Some((sign, "fullfp16")) => (FULL_FP16, sign == "+"),
             Some((sign, "cssc")) => (CSSC, sign == "+"),
             Some((sign, "strict-align")) => (STRICT_ALIGN, sign == "+"),
+            Some((sign, "tagged-globals")) => (TAGGED_GLOBALS, sign == "+"),
+            Some((sign, "dotprod")) => (DOT_PRODUCT, sign == "+"),
             Some((sign, "neon")) => (NO_NEON, sign == "-"),
             _ => continue,
         };

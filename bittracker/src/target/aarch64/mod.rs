@@ -6,7 +6,7 @@ mod semantics;
 mod table;
 
 pub use immediates::logical_immediate;
-pub use machine::{CSSC, FULL_FP16, NO_NEON, STRICT_ALIGN};
+pub use machine::{CSSC, DOT_PRODUCT, FULL_FP16, NO_NEON, STRICT_ALIGN, TAGGED_GLOBALS};
 pub use table::{GPR32, GPR64, SUB_32};
 
 use super::Target;
@@ -15,7 +15,7 @@ use super::rows::bank;
 /// The AArch64 instruction set.
 pub static AARCH64: Target = Target {
     name: "aarch64",
-    aliases: &["arm64"],
+    aliases: &["arm64", "arm64e"],
     opcodes: table::OPCODES,
     classes: table::CLASSES,
     banks: &[bank("_"), bank("gpr"), bank("fpr"), bank("cc")],

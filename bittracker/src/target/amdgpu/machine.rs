@@ -48,8 +48,31 @@ fn single(name: &str) -> Option<PhysicalReg> {
     }
 }
 
+/// Other names for processors. The name of a family stands for a member that has no more than the rules may count on.
+const ALIASES: &[(&str, &[&str])] = &[
+    ("gfx600", &["tahiti"]),
+    ("gfx601", &["pitcairn", "verde"]),
+    ("gfx602", &["hainan", "oland"]),
+    ("gfx700", &["kaveri"]),
+    ("gfx701", &["hawaii"]),
+    ("gfx703", &["kabini", "mullins"]),
+    ("gfx704", &["bonaire"]),
+    ("gfx801", &["carrizo"]),
+    ("gfx802", &["iceland", "tonga"]),
+    ("gfx803", &["fiji", "polaris10", "polaris11"]),
+    ("gfx805", &["tongapro"]),
+    ("gfx810", &["stoney"]),
+    ("gfx901", &["gfx9-generic"]),
+    ("gfx942", &["gfx9-4-generic"]),
+    ("gfx1010", &["gfx10-1-generic"]),
+    ("gfx1030", &["gfx10-3-generic"]),
+    ("gfx1100", &["gfx11-generic"]),
+    ("gfx1200", &["gfx12-generic"]),
+];
+
 /// The version of `gfx803` is 803. A letter in the last place counts as 9, so that of `gfx90a` is 909.
 pub(super) fn cpu(name: &str, features: &str) -> Option<Cpu> {
+    let name = ALIASES.iter().find(|row| row.1.contains(&name)).map_or(name, |row| row.0);
     let version = match name {
         "" | "generic" => 600,
         "generic-hsa" => 700,

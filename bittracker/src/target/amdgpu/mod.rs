@@ -5,7 +5,7 @@ mod semantics;
 mod table;
 
 pub use machine::{FMA_MIX, MAD, MAD_MIX};
-pub use semantics::MULTIPLY_ADD;
+pub use semantics::{MULTIPLY_ADD, SIGNED_PRODUCT, UNSIGNED_PRODUCT};
 
 use super::Target;
 use super::rows::bank;

@@ -82,7 +82,7 @@ fn unmet(opcode: Opcode, first: Type, second: Type, shapes: &[Shape]) -> Option<
         G_ZEXT | G_SEXT | G_ANYEXT | G_FPEXT => {
             (is_lanewise && are_integers && first.lane_bits() > second.lane_bits(), "a narrower input")
         }
-        G_TRUNC | G_FPTRUNC => {
+        G_TRUNC | G_FPTRUNC | G_TRUNC_SSAT_S | G_TRUNC_SSAT_U | G_TRUNC_USAT_U => {
             (is_lanewise && are_integers && first.lane_bits() < second.lane_bits(), "a wider input")
         }
         G_BITCAST => (first.bits() == second.bits(), "an input of the same size"),

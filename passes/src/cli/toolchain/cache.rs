@@ -17,10 +17,12 @@ macro_rules! sources {
 }
 
 /// The plugin's source, by file name. The first file includes the rest.
-const SOURCES: [(&str, &str); 14] = sources![
+const SOURCES: [(&str, &str); 16] = sources![
     "Plugin.cpp",
+    "Combiners.h",
     "Edits.h",
     "Engine.h",
+    "Generic.h",
     "Guards.h",
     "HardwareLoops.h",
     "LoopAliasing.h",

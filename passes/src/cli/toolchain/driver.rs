@@ -7,13 +7,20 @@ use std::process::{Command, Stdio};
 /// One command that the driver would run.
 pub struct Job(Vec<String>);
 
-/// The driver's jobs, or none if `has_stage` refuses its triple. If it fails now it will fail again, and say why.
-pub fn jobs(mut driver: Command, args: &[OsString], has_stage: impl Fn(&str) -> bool) -> Vec<Job> {
-    let Ok(plan) = driver.arg("-###").args(args).stdin(Stdio::null()).output() else { return Vec::new() };
+/// The driver's triple and jobs. If it fails now it will fail again, and say why.
+pub fn jobs(mut driver: Command, args: &[OsString]) -> (String, Vec<Job>) {
+    let Ok(plan) = driver.arg("-###").args(args).stdin(Stdio::null()).output() else {
+        return Default::default();
+    };
     let plan = String::from_utf8_lossy(&plan.stderr);
-    let from_target = plan.lines().skip_while(|line| !line.strip_prefix("Target: ").is_some_and(&has_stage));
-    let commands = from_target.filter(|line| line.starts_with(" \"")).filter_map(shlex::split);
-    commands.filter(|words| words.len() > 1).map(Job).collect()
+    let triple = plan.lines().find_map(|line| line.strip_prefix("Target: ")).unwrap_or_default();
+    let commands = plan.lines().filter(|line| line.starts_with(" \"")).filter_map(shlex::split);
+    (triple.to_owned(), commands.filter(|words| words.len() > 1).map(Job).collect())
+}
+
+/// Whether an argument of llc's, of clang's compiler or of lld's may turn GlobalISel on.
+pub fn may_ask_for_global_isel(word: &str) -> bool {
+    word.split_once("-global-isel").is_some_and(|(_, value)| matches!(value, "" | "=1" | "=true"))
 }
 
 impl Job {
@@ -35,6 +42,10 @@ impl Job {
     /// Whether the job can reach LLVM's code generator. lld does if it meets bitcode.
     pub fn may_generate_code(&self) -> bool {
         self.is_lld() || self.0[1] == "-cc1" && self.has_any(&["-emit-obj", "-S", "-emit-codegen-only"])
+    }
+
+    pub fn uses_global_isel(&self) -> bool {
+        self.0.iter().any(|word| may_ask_for_global_isel(word))
     }
 
     pub fn embeds_bitcode(&self) -> bool {

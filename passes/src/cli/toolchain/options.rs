@@ -23,7 +23,7 @@ const PREFIX: &str = "--bitopt-";
 pub struct Options {
     /// On AArch64, run machine-combiner in the place of LLVM's pass of that name
     #[arg(long)]
-    machine_combiner: bool,
+    pub machine_combiner: bool,
     /// Also run these passes at a later point of LLVM's pipeline
     #[arg(long, value_name = "A,B,C", value_parser = pass_list)]
     late_passes: Option<String>,
@@ -72,6 +72,13 @@ impl Options {
                     }
                     None => Some(Pipeline::for_target(target)),
                 };
+                if self.dump.is_some() {
+                    pipeline.get_or_insert_default();
+                }
+                Stage { pipeline, anchor: None, is_dumped: self.dump.is_some() }
+            }
+            StageKind::Combiner { pass } => {
+                let mut pipeline = pipeline(self.report.passes.as_deref().unwrap_or(pass));
                 if self.dump.is_some() {
                     pipeline.get_or_insert_default();
                 }

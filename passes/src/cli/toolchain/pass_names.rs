@@ -29,11 +29,19 @@ pub fn translate(args: Vec<OsString>, options: &Options) -> Vec<OsString> {
 
 fn rewrite(option: &str, passes: &str, options: &Options) -> Vec<String> {
     let stages = || targets::stages().filter(|stage| options.enables(stage));
-    let pairs = || stages().filter_map(|stage| Some((stage.replaces()?, stage.name)));
-    let replaced = |name: &str| pairs().find(|&(theirs, ours)| name == theirs || name == ours);
+    let pairs = || stages().filter_map(|stage| Some((stage.replaces()?, stage)));
+    let replaced = |name: &str| pairs().find(|&(theirs, ours)| name == theirs || name == ours.name);
+    // A combiner is exchanged only after llc has decided where its pipeline starts and stops.
+    if matches!(option, "start-before" | "stop-after")
+        && let Some((theirs, ours)) = replaced(passes)
+        && ours.needs_global_isel()
+    {
+        return vec![format!("-{option}={theirs}")];
+    }
     if let ("start-before", Some((theirs, _))) = (option, replaced(passes)) {
         return vec![format!("-start-after={theirs}"), "-bitopt-start-with-stage".into()];
     }
-    let names: Vec<_> = passes.split(',').map(|name| replaced(name).map_or(name, |(_, ours)| ours)).collect();
+    let names: Vec<_> =
+        passes.split(',').map(|name| replaced(name).map_or(name, |(_, ours)| ours.name)).collect();
     vec![format!("-{option}={}", names.join(","))]
 }

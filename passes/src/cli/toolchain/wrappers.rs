@@ -6,6 +6,7 @@ use super::llvm::{Llvm, cannot_run};
 use super::options::{self, Options};
 use super::{Failure, arguments, cache, pass_names, remarks_file, targets};
 use crate::cli::{output, overwrite};
+use bitopt::PluginStage;
 use std::cell::LazyCell;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::process::CommandExt;
@@ -28,6 +29,11 @@ pub struct Args {
 
 pub fn llc(Args { args }: Args) -> Result<ExitCode, Failure> {
     let (wrapper, mut command) = Wrapper::new("llc", args)?;
+    if (wrapper.has_own_options || wrapper.replaced_switches().next().is_some())
+        && let Some(triple) = wrapper.llc_triple()
+    {
+        wrapper.warn_of_idle_options(&triple, wrapper.llc_may_use_global_isel());
+    }
     match wrapper.plugin(|| wrapper.llc_may_run_a_stage())? {
         Some(plugin) => {
             let args = pass_names::translate(wrapper.args, &wrapper.options);
@@ -41,7 +47,17 @@ pub fn llc(Args { args }: Args) -> Result<ExitCode, Failure> {
 pub fn clang(program: &str, Args { args }: Args) -> Result<ExitCode, Failure> {
     let (wrapper, mut command) = Wrapper::new(program, args)?;
     let (args, driver) = (&wrapper.args, wrapper.llvm.command(program)?);
-    let jobs = LazyCell::new(|| driver::jobs(driver, args, |triple| wrapper.has_stage(triple)));
+    let jobs = LazyCell::new(|| {
+        let (triple, jobs) = driver::jobs(driver, args);
+        let uses_global_isel = jobs.iter().any(Job::uses_global_isel);
+        if jobs.iter().any(Job::may_generate_code) {
+            wrapper.warn_of_idle_options(&triple, uses_global_isel);
+        }
+        if wrapper.has_stage(&triple, uses_global_isel) { jobs } else { Vec::new() }
+    });
+    if wrapper.has_own_options || wrapper.replaced_switches().next().is_some() {
+        LazyCell::force(&jobs);
+    }
     // -cc1 and -cc1as must come first, and bypass the driver that our flags are for.
     if !args.first().is_some_and(|first| first.as_encoded_bytes().starts_with(b"-cc1")) {
         // The driver hands no plugin to the job that generates the code.
@@ -94,6 +110,8 @@ pub fn clang_flags(plugin: &Path, others: impl IntoIterator<Item = OsString>) ->
 struct Wrapper {
     llvm: Llvm,
     options: Options,
+    /// Whether any of those were among the arguments. The environment may serve other targets too.
+    has_own_options: bool,
     /// The arguments that belong to the wrapped program.
     args: Vec<OsString>,
 }
@@ -102,6 +120,7 @@ impl Wrapper {
     /// Also gives the command for `program`, with what the engine needs in its environment. A mistake should
     /// stop the build here, because the plugin could only warn of it.
     fn new(program: &str, args: Vec<OsString>) -> Result<(Self, Command), Failure> {
+        let count = args.len();
         let (words, args) = options::extract(args)?;
         let options = Options::parse(&words).unwrap_or_else(|error| error.exit());
         if std::env::var(ENGINE_TIMEOUT).is_ok_and(|it| !it.is_empty() && it.parse::<u32>().is_err()) {
@@ -121,7 +140,7 @@ impl Wrapper {
         if let Some(path) = &options.report.pass_remarks_output {
             remarks_file::prepare(path, &mut command, &args)?;
         }
-        Ok((Self { llvm, options, args }, command))
+        Ok((Self { llvm, options, has_own_options: args.len() < count, args }, command))
     }
 
     /// The plugin, unless it would have to be compiled and is not needed. To load it costs less than to ask.
@@ -135,9 +154,56 @@ impl Wrapper {
         if is_piped || is_needed() { cache::plugin(&self.llvm).map(Some) } else { Ok(None) }
     }
 
-    fn has_stage(&self, triple: &str) -> bool {
-        targets::placement(triple)
-            .is_some_and(|target| target.stages.iter().any(|stage| self.options.enables(stage)))
+    fn has_stage(&self, triple: &str, uses_global_isel: bool) -> bool {
+        let runs = |stage: &PluginStage| {
+            self.options.enables(stage) && (uses_global_isel || !stage.needs_global_isel())
+        };
+        targets::placement(triple).is_some_and(|target| target.stages.iter().any(runs))
+    }
+
+    /// The names of the arguments that choose among the rules of LLVM's combiners.
+    fn replaced_switches(&self) -> impl Iterator<Item = &str> {
+        let names =
+            self.args.iter().filter_map(|arg| arg.to_str()?.split('=').find(|word| word.ends_with("-rule")));
+        names.filter(|name| name.starts_with('-') && name.contains("legalizercombiner-"))
+    }
+
+    /// Says which options can have no effect on a compilation for `triple`.
+    fn warn_of_idle_options(&self, triple: &str, uses_global_isel: bool) {
+        let stages = targets::placement(triple).map_or(&[][..], |target| target.stages);
+        if self.has_own_options && !self.has_stage(triple, uses_global_isel) {
+            let lack = if stages.is_empty() { "" } else { " without GlobalISel" };
+            warn(&format!(
+                "the --bitopt- options have no effect, since no pass of bitopt's runs for {triple}{lack}"
+            ));
+        } else if self.has_own_options
+            && self.options.machine_combiner
+            && !stages.iter().any(|stage| stage.is_opt_in)
+        {
+            warn(&format!("--bitopt-machine-combiner has no effect for {triple}"));
+        }
+        if uses_global_isel && stages.iter().any(PluginStage::needs_global_isel) {
+            self.replaced_switches()
+                .for_each(|name| warn(&format!("{name} has no effect on bitopt's combiners")));
+        }
+    }
+
+    /// Besides the option, the name of a combiner or a file of arguments counts.
+    fn llc_may_use_global_isel(&self) -> bool {
+        self.args.iter().any(|arg| {
+            let word = arg.to_string_lossy();
+            driver::may_ask_for_global_isel(&word)
+                || word.contains("legalizer")
+                || arguments::response_file(arg).is_some()
+        })
+    }
+
+    fn llc_triple(&self) -> Option<String> {
+        let args = &self.args;
+        arguments::value_of(args, &["march"])
+            .or_else(|| arguments::value_of(args, &["mtriple"]))
+            .or_else(|| arguments::inputs(args).iter().find_map(|input| self.llvm.triple_of_ir(input)))
+            .filter(|triple| !triple.is_empty())
     }
 
     /// False only if llc will compile nothing, or for a target that is known to have no stage.
@@ -152,13 +218,7 @@ impl Wrapper {
         if args.iter().any(|arg| arguments::response_file(arg).is_some()) {
             return true;
         }
-        let triple = arguments::value_of(args, &["march"])
-            .or_else(|| arguments::value_of(args, &["mtriple"]))
-            .or_else(|| arguments::inputs(args).iter().find_map(|input| self.llvm.triple_of_ir(input)));
-        match triple.as_deref() {
-            None | Some("") => true,
-            Some(triple) => self.has_stage(triple),
-        }
+        self.llc_triple().is_none_or(|triple| self.has_stage(&triple, self.llc_may_use_global_isel()))
     }
 }
 

@@ -9,6 +9,7 @@ mod facts;
 mod fold;
 mod format;
 mod fuse;
+mod power;
 mod signs;
 
 pub(crate) use format::Format;
@@ -19,7 +20,7 @@ use bittracker::target::generic::*;
 
 pub(super) const RULES: &[Rule] = &[
     Rule::new("float-fold", "the inputs are constants")
-        .on(&[G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FREM, G_FSQRT])
+        .on(&[G_FADD, G_FSUB, G_FMUL, G_FDIV, G_FREM, G_FSQRT, G_FMA])
         .builds(fold::arithmetic),
     Rule::new("float-fold-extreme", "the inputs are constants")
         .on(EXTREMES.as_flattened())
@@ -27,6 +28,10 @@ pub(super) const RULES: &[Rule] = &[
     Rule::new("float-fold-cast", "the input is a constant")
         .on(&[G_FPEXT, G_FPTRUNC, G_SITOFP, G_UITOFP, G_FPTOSI, G_FPTOUI])
         .builds(fold::cast),
+    Rule::new("float-into-select", "the operation folds into both choices")
+        .on(&[G_FADD, G_FSUB, G_FMUL, G_FDIV])
+        .builds(fold::into_select),
+    Rule::new("float-power", "a few products give this power").on(&[G_FPOWI]).builds(power::expand),
     Rule::new("float-extreme-of-nan", "a NaN decides a minimum or maximum")
         .on(EXTREMES.as_flattened())
         .builds(extremes::of_nan),

@@ -66,12 +66,9 @@ impl Builder<'_, '_> {
         Some(self.target().folds_offset(self.function, self.type_of(pointer), access, offset))
     }
 
-    /// Whether all of `loads` stand shortly before the root, with nothing after them that writes or orders
-    /// memory.
-    pub fn are_fresh(&self, loads: &[MemoryOp]) -> bool {
-        let earlier = std::iter::successors(self.function.previous_inst(self.inst), |&inst| {
-            self.function.previous_inst(inst)
-        });
+    /// Whether all of `loads` stand at `last` or shortly before it, with nothing between that writes or orders memory.
+    pub fn are_fresh(&self, loads: &[MemoryOp], last: Inst) -> bool {
+        let earlier = std::iter::successors(Some(last), |&inst| self.function.previous_inst(inst));
         let quiet = earlier.filter(|&inst| self.function.role(inst) != Role::Debug).take(DISTANCE);
         let is_load = |inst: &Inst| loads.iter().any(|load| load.inst == *inst);
         quiet

@@ -1,6 +1,7 @@
 //! One load for a value that is put together from the bytes of several.
 
 use super::MemoryOp;
+use super::resize::take_over;
 use crate::rewrite::Builder;
 use bittracker::mir::{InstFlags, VReg};
 use bittracker::target::Type;
@@ -118,8 +119,13 @@ pub(super) fn loads(b: &Builder) -> Option<VReg> {
         places.windows(2).all(|pair| pair[0].0 == pair[1].0 && pair[0].1.checked_add(step) == Some(pair[1].1))
     };
     let is_reversed = !runs(1);
-    if !matches!(places.len(), 2 | 4 | 8) || is_reversed && !runs(-1) || !b.are_fresh(&search.loads) {
+    if !matches!(places.len(), 2 | 4 | 8) || is_reversed && !runs(-1) {
         return None;
+    }
+    if !b.are_fresh(&search.loads, b.inst) {
+        // The new load can still stand where the last of the old ones did.
+        let last = search.loads.iter().find(|load| b.are_fresh(&search.loads, load.inst))?;
+        take_over(b, last, &[])?;
     }
     let (_, _, first, at) = places[if is_reversed { places.len() - 1 } else { 0 }];
     let memory = Type::scalar(8 * places.len() as u32);

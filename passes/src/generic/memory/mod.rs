@@ -4,6 +4,7 @@ mod access;
 mod bulk;
 mod gather;
 mod indexed;
+mod pairs;
 mod resize;
 
 use access::MemoryOp;
@@ -30,6 +31,10 @@ pub(super) const RULES: &[Rule] = &[
         .on(&[G_MEMCPY, G_MEMCPY_INLINE, G_MEMMOVE])
         .builds_all(bulk::copy),
     Rule::new("expand-fill", "a few stores fill as much").enabling().on(&[G_MEMSET]).builds_all(bulk::fill),
+    Rule::new("near-base", "from a neighbour's address the accesses can make pairs")
+        .canonicalising("the number of offsets that no pair can take")
+        .on(&[G_PTR_ADD])
+        .builds(pairs::near_base),
     Rule::new("post-index", "the access can advance its pointer")
         .canonicalising("the number of plain accesses")
         .on(&[G_LOAD, G_ZEXTLOAD, G_SEXTLOAD, G_STORE])

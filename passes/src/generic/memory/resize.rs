@@ -84,7 +84,7 @@ fn field_of(b: &Builder) -> Option<Field> {
 }
 
 /// Puts the new code in the place of `load`, which `path` leads to from the root.
-fn take_over(b: &Builder, load: &MemoryOp, path: &[VReg]) -> Option<()> {
+pub(super) fn take_over(b: &Builder, load: &MemoryOp, path: &[VReg]) -> Option<()> {
     for &reg in path {
         b.absorb(b.def(reg)?.0);
     }
@@ -160,7 +160,7 @@ pub(super) fn lane(b: &Builder) -> Option<VReg> {
     } else {
         // The index may come after the load, so this one stands at the root. A bad index only gave poison,
         // and must not lead outside the vector.
-        if !ty.lanes().is_power_of_two() || !b.are_fresh(&[load]) {
+        if !ty.lanes().is_power_of_two() || !b.are_fresh(&[load], b.inst) {
             return None;
         }
         let number = Type::scalar(b.type_of(load.pointer).bits());

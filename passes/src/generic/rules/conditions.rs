@@ -1,5 +1,6 @@
 //! What the rules ask after `when`. These say only whether a rewrite is wanted: it is proved without them.
 
+use crate::generic::opcodes::EXTREMES;
 use crate::rewrite::Builder;
 use bittracker::mir::VReg;
 use bittracker::target::Type;
@@ -57,4 +58,23 @@ pub(super) fn selects_constants(b: &Builder) -> bool {
 
 pub(super) fn canonicalizes_natively(b: &Builder) -> bool {
     b.is_native(G_FCANONICALIZE, b.ty)
+}
+
+pub(super) fn has_multiply_subtract(b: &Builder) -> bool {
+    b.target().has_multiply_subtract()
+}
+
+/// Whether `input` will do for the root's result, which is the same number made canonical. A `G_FCANONICALIZE` of that
+/// result may have been erased already, and a minimum may have been chosen for a NaN that is quiet.
+pub(super) fn may_stand_for_result(b: &Builder, input: VReg) -> bool {
+    let Some((format, uses)) = b.format(b.result).zip(b.few_uses(b.result)) else { return false };
+    let mut users = uses.iter().map(|at| b.function.opcode(at.inst));
+    let passes_on =
+        |user| matches!(user, G_SELECT | G_FNEG | G_FABS) || EXTREMES.as_flattened().contains(&user);
+    b.is_canonical(input)
+        || b.keeps_denormals(format) && !b.target().erases_canonicalize() && !users.any(passes_on)
+}
+
+pub(super) fn erases_canonicalize(b: &Builder) -> bool {
+    b.target().erases_canonicalize()
 }

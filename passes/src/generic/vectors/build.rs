@@ -68,10 +68,27 @@ pub(super) fn shuffle(b: &Builder) -> Option<VReg> {
         (0..size).all(is_in_place).then(|| Some(value()))
     };
     if !mask.len().is_multiple_of(size) {
-        return None;
+        return slice(b, &mask);
     }
     let parts: Parts = mask.chunks(size).map(part).collect::<Option<_>>()?;
     Some(join(b, if ty.is_vector() { G_CONCAT_VECTORS } else { G_BUILD_VECTOR }, ty, &parts))
+}
+
+/// The root as one of the equal parts of an input, if `mask` takes those lanes in order.
+fn slice(b: &Builder, mask: &[Option<(VReg, usize)>]) -> Option<VReg> {
+    let (input, first) = mask[0]?;
+    let size = b.type_of(input).lanes() as usize;
+    let is_part = size.is_multiple_of(mask.len())
+        && first.is_multiple_of(mask.len())
+        && mask.iter().zip(first..).all(|(&source, lane)| source == Some((input, lane)));
+    if !is_part {
+        return None;
+    }
+    let parts: SmallVec<[VReg; 4]> = (0..size / mask.len()).map(|_| b.new_reg(b.ty)).collect();
+    let operands: Vec<_> =
+        parts.iter().map(|&part| Operand::write(part)).chain([Operand::read(input)]).collect();
+    b.push(G_UNMERGE_VALUES, &operands);
+    Some(parts[first / mask.len()])
 }
 
 pub(super) fn inserts(b: &Builder) -> Option<VReg> {

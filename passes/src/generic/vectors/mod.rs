@@ -3,6 +3,7 @@
 mod build;
 mod lanes;
 mod parts;
+mod sources;
 
 use crate::rewrite::Rule;
 use bittracker::target::generic::*;
@@ -15,6 +16,17 @@ pub(super) const RULES: &[Rule] = &[
     Rule::new("joined-piece", "this piece was a register before it was joined to others")
         .on(&[G_TRUNC, G_EXTRACT_VECTOR_ELT])
         .builds(parts::joined),
+    Rule::new("lane-source", "the lane is one of another vector's, or is undefined")
+        .canonicalising("the depth of the result")
+        .on(&[G_EXTRACT_VECTOR_ELT])
+        .builds(sources::extracted),
+    Rule::new("idle-insert", "the lane is put back where it was, or there is no such lane")
+        .on(&[G_INSERT_VECTOR_ELT])
+        .builds(sources::inserted),
+    Rule::new("shuffle-one-input", "the mask takes nothing from one input")
+        .canonicalising("the number of defined inputs")
+        .on(&[G_SHUFFLE_VECTOR])
+        .builds(sources::shuffled),
     Rule::new("unmerge-known", "each piece is a register, a constant or undefined")
         .canonicalising("the number of unmerges")
         .on(&[G_UNMERGE_VALUES])

@@ -91,6 +91,10 @@ impl FloatUnit for Amdgpu {
             && flushes(function, 32)
     }
 
+    fn erases_canonicalize(&self) -> bool {
+        true
+    }
+
     fn fuses_eagerly(&self) -> bool {
         true
     }

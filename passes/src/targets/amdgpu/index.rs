@@ -1,16 +1,15 @@
 //! The address of an array's element.
 
+use super::uniformity::varies;
 use super::version;
 use crate::rewrite::Builder;
 use bittracker::mir::{Operand, VReg};
+use bittracker::target::Type;
 use bittracker::target::amdgpu::MULTIPLY_ADD;
 use bittracker::target::generic::*;
-use bittracker::target::{Role, Type};
 
 /// The largest shift whose factor is an inline constant.
 const MOST_SHIFT: u64 = 6;
-/// How many definitions deep the search for a vector register goes.
-const DEPTH: u32 = 6;
 
 /// On the vector unit, `base + (zext(index) << k)` takes a zero for the upper word, a wide shift and two
 /// additions. One multiply-add does it all. From gfx940 on there is a shift-and-add, and the scalar unit has
@@ -26,7 +25,7 @@ pub(super) fn scaled(b: &Builder) -> Option<VReg> {
     if !b.has_one_use(offset)
         || shift > MOST_SHIFT
         || (b.type_of(index), b.type_of(wide)) != (word, double)
-        || !varies(b, index, DEPTH)
+        || !varies(b, index)
     {
         return None;
     }
@@ -35,18 +34,4 @@ pub(super) fn scaled(b: &Builder) -> Option<VReg> {
     let [x, y, c] = [index, factor, addend].map(Operand::read);
     b.push(MULTIPLY_ADD, &[Operand::write(sum), Operand::write(b.new_reg(bit)), x, y, c]);
     Some(b.typed(G_INTTOPTR, b.ty, &[sum]))
-}
-
-/// Whether `reg` is computed from a vector register, and so on the vector unit.
-fn varies(b: &Builder, reg: VReg, depth: u32) -> bool {
-    let (Some((def, opcode)), 1..) = (b.def(reg), depth) else { return false };
-    match b.function.operands(def) {
-        &[_, Operand::Physical { name, .. }] => b.function.text(name).starts_with("vgpr"),
-        _ => {
-            let passes = matches!(opcode, G_ADD | G_SUB | G_MUL | G_AND | G_OR | G_XOR | G_SHL | G_LSHR)
-                || matches!(opcode, G_UBFX | G_ASSERT_ZEXT)
-                || b.function.role(def) == Role::Copy;
-            passes && b.reads(def).any(|input| varies(b, input, depth - 1))
-        }
-    }
 }

@@ -2,9 +2,9 @@
 //! legalizer can replace. Each list is a part of the truth, never more.
 
 use super::addressing::{CONSTANT, FLAT, GLOBAL, LOCAL, PRIVATE};
-use super::{HALVES, MAX_LEGACY, MEDIAN, MIN_LEGACY, PAIRS, RECIPROCAL, has_short, version};
+use super::{BYTE_TO_FLOAT, HALVES, MAX_LEGACY, MEDIAN, MIN_LEGACY, PAIRS, RECIPROCAL, has_short, version};
 use bittracker::mir::{Access, Function};
-use bittracker::target::amdgpu::MULTIPLY_ADD;
+use bittracker::target::amdgpu::{MULTIPLY_ADD, SIGNED_PRODUCT, UNSIGNED_PRODUCT};
 use bittracker::target::generic::*;
 use bittracker::target::{Opcode, Type};
 
@@ -65,6 +65,8 @@ fn is_selected(function: &Function, opcode: Opcode, types: &[Type], access: Opti
             access.is_some_and(|access| is_one_access(opcode, ty, pointer, access))
         }
         (MULTIPLY_ADD, [DOUBLE, BIT, WORD]) => version(function) >= 700,
+        (UNSIGNED_PRODUCT | SIGNED_PRODUCT, [DOUBLE]) => version(function) >= 1200,
+        _ if BYTE_TO_FLOAT.contains(&opcode) => types == [WORD],
         // These only ever take the place of their like.
         (G_INTRINSIC | MEDIAN | MIN_LEGACY | MAX_LEGACY | RECIPROCAL, _) => true,
         _ => false,
@@ -115,7 +117,7 @@ fn is_legalized(opcode: Opcode, types: &[Type]) -> bool {
         G_FSIN => types.iter().all(|ty| matches!(ty.lane_bits(), 16 | 32)),
         G_SMULH => are_usual && types.iter().all(|ty| ty.lane_bits() <= 32),
         // One instruction does each of these on a word. On other types they are expanded again, and worse.
-        G_ROTR | G_ROTL | G_FSHL => types.iter().all(|&ty| ty == WORD),
+        G_ROTR | G_ROTL | G_FSHL | G_FSHR => types.iter().all(|ty| ty.lane() == WORD),
         _ => false,
     }
 }

@@ -8,13 +8,15 @@ mod median;
 mod negate;
 pub(crate) mod placement;
 mod scale;
+mod special;
+mod uniformity;
 
 use crate::generic::cost::INSTRUCTION;
 use crate::generic::opcodes::is_float;
 use crate::generic::{Code, FloatUnit, Generic, GenericTarget};
 use crate::rewrite::{Builder, Cost, Group, Rule};
 use bittracker::mir::{Access, Function, Inst, Operand};
-use bittracker::target::amdgpu::AMDGPU;
+use bittracker::target::amdgpu::{AMDGPU, MULTIPLY_ADD, SIGNED_PRODUCT, UNSIGNED_PRODUCT};
 use bittracker::target::generic::*;
 use bittracker::target::{Opcode, Target, Type};
 
@@ -37,6 +39,17 @@ const RULES: &[Rule] = &[
     Rule::new("amdgpu-scaled-index", "one multiply-add widens, scales and adds the index")
         .on(&[G_PTR_ADD])
         .builds(index::scaled),
+    Rule::new("amdgpu-byte-to-float", "the number is one byte of a word")
+        .canonicalising("the number of plain conversions")
+        .on(&[G_UITOFP, G_SITOFP])
+        .builds(special::byte_to_float),
+    Rule::new("amdgpu-inverse-root", "one instruction gives the reciprocal of a root")
+        .canonicalising("the depth of the result")
+        .on(&[G_INTRINSIC, G_FSQRT])
+        .edits(special::inverse_root),
+    Rule::new("amdgpu-short-product", "both factors fit in a word")
+        .on(&[G_MUL])
+        .builds(special::short_product),
 ];
 
 const fn own(name: &str) -> Opcode {
@@ -47,6 +60,13 @@ const MEDIAN: Opcode = own("G_AMDGPU_FMED3");
 const MIN_LEGACY: Opcode = own("G_AMDGPU_FMIN_LEGACY");
 const MAX_LEGACY: Opcode = own("G_AMDGPU_FMAX_LEGACY");
 const RECIPROCAL: Opcode = own("G_AMDGPU_RCP_IFLAG");
+/// By the byte that is read.
+const BYTE_TO_FLOAT: [Opcode; 4] = [
+    own("G_AMDGPU_CVT_F32_UBYTE0"),
+    own("G_AMDGPU_CVT_F32_UBYTE1"),
+    own("G_AMDGPU_CVT_F32_UBYTE2"),
+    own("G_AMDGPU_CVT_F32_UBYTE3"),
+];
 
 /// The first [version](bittracker::target::Cpu::version) with arithmetic on 16 bits.
 const HALVES: u16 = 800;
@@ -114,7 +134,17 @@ impl GenericTarget for Amdgpu {
     }
 
     fn cost(&self, code: Code, opcode: Opcode, operands: &[Operand]) -> Option<Cost> {
+        let bits = || code.ty(&operands[0]).bits();
         match opcode {
+            // These issue at a quarter of the usual rate, and a division is some dozens of instructions.
+            MULTIPLY_ADD | UNSIGNED_PRODUCT | SIGNED_PRODUCT => Some(4 * INSTRUCTION),
+            G_MUL | G_UMULH | G_SMULH if bits() >= 32 => {
+                Some(4 * INSTRUCTION * (bits() / 32).min(8).pow(2) as Cost)
+            }
+            G_UDIV | G_SDIV | G_UREM | G_SREM | G_UDIVREM | G_SDIVREM => {
+                Some(40 * INSTRUCTION * bits().div_ceil(32).min(8).pow(2) as Cost)
+            }
+            G_PTR_ADD if bits() == 64 && !code.is_constant(&operands[2]) => Some(2 * INSTRUCTION),
             // The vector unit has no instruction for a field of a double word: it shifts, and then extracts from a word.
             G_UBFX | G_SBFX if code.ty(&operands[0]).bits() == 64 => Some(4 * INSTRUCTION),
             // Most instructions can negate an input, and some multiply-adds can widen one.

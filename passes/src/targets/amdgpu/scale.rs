@@ -1,6 +1,7 @@
 //! A product with a power of two is an `ldexp`, whose exponent is a small integer.
 
 use super::float_unit::is_inline;
+use super::uniformity::is_vector_float;
 use crate::generic::floats::Format;
 use crate::rewrite::Builder;
 use bittracker::mir::VReg;
@@ -15,7 +16,7 @@ pub(super) fn by_select(b: &Builder) -> Option<VReg> {
         let are_free =
             format == Format::SINGLE && [x, y].iter().all(|&bits| is_inline(b.function, format, bits));
         let exponents = [format.log2(x)?, format.log2(y)?];
-        if are_free || (x ^ y) & format.sign() != 0 {
+        if are_free || (x ^ y) & format.sign() != 0 || !is_vector_float(b) {
             return None;
         }
         let ty = b.ty.with_lane_bits(if b.is_legalized() { format.bits.min(32) } else { 32 });
@@ -33,7 +34,7 @@ pub(super) fn by_field(b: &Builder) -> Option<VReg> {
         let (term, constant) = field(b, format, factor)?;
         let (known, mask) = (b.known(term), format.sign() | (format.sign() - 1));
         let (least, most) = (known.ones + constant, (!known.zeros & mask) + constant);
-        if least == 0 || most >= format.infinity() >> format.fraction_bits {
+        if least == 0 || most >= format.infinity() >> format.fraction_bits || !is_vector_float(b) {
             return None;
         }
         let exponent = match constant.wrapping_sub(format.bias() as u64) {

@@ -1,79 +1,64 @@
-//! Csmith programs for AArch64: llc stops before a combiner and resumes after it, with or without bitopt.
+//! Csmith programs for AArch64: built by `bitopt cc`, most with GlobalISel, and by the same clang at its defaults.
 
 use super::{BITOPT, CLANG, Folder, PACKAGE, Toolchain};
 use crate::numbers::one_of;
 use crate::stage::{GENERIC, SELECTED, Stage};
 use fastrand::Rng;
-use std::fs;
 use std::path::Path;
 use std::process::Output;
 
-/// llc cannot read MIR back if an alloca has no name. Fused arithmetic would round in another way.
-const TARGET: &str = "--target=aarch64-linux-gnu -fno-discard-value-names -ffp-contract=off -emit-llvm -c";
+/// Fused arithmetic would round in another way.
+const TARGET: &str = "--target=aarch64-linux-gnu -ffp-contract=off -c";
 /// clang's flags that link `program` with the C library.
 pub const LINK: &str = "--target=aarch64-linux-gnu -static --ld-path=ld.lld-22 -Wl,--threads=1 -o program";
 
 pub static STAGES: [&Stage; 3] = [&GENERIC[0], &GENERIC[1], &SELECTED];
 
-pub struct TextRoute {
-    stage: &'static Stage,
+pub struct Combiners {
     level: &'static str,
+    /// The flag that brings bitopt's passes in.
+    switch: &'static str,
     has_floats: bool,
+    /// Whether the last build was bitopt's.
+    is_combined: std::cell::Cell<bool>,
 }
 
-impl TextRoute {
-    /// The seeds take the stages in turn.
+impl Combiners {
     pub fn new(seed: u64, rng: &mut Rng) -> Self {
         let level = one_of(rng, &["-O1", "-O2", "-O2", "-O3", "-Os"]);
-        Self { stage: STAGES[seed as usize % STAGES.len()], level, has_floats: rng.u8(..3) == 0 }
+        let switch = if seed % 5 == 4 { "--bitopt-machine-combiner" } else { "-fglobal-isel" };
+        Self { level, switch, has_floats: rng.u8(..3) == 0, is_combined: false.into() }
     }
 
-    fn llc(&self, edge: &str) -> String {
-        format!("llc-22 -O2 -global-isel={} -{edge}={}", self.stage.is_generic, self.stage.passes)
-    }
-
-    fn stop(&self, folder: &Folder) -> bool {
-        let llc = format!("{} program.bc -o before.mir", self.llc("stop-before"));
-        folder.compile(&["clang-22"], &format!("{TARGET} {}", self.level), "program.c").status.success()
-            && folder.run(llc.split(' ')).status.success()
-    }
-
-    fn resume(&self, folder: &Folder, mir: &str) -> Output {
-        folder.run(
-            format!("{} -verify-machineinstrs -filetype=obj {mir} -o program.o", self.llc("start-after"))
-                .split(' '),
-        )
+    fn flags(&self) -> String {
+        format!("{TARGET} {} {} -mllvm -verify-machineinstrs", self.level, self.switch)
     }
 }
 
-impl Toolchain for TextRoute {
+impl Toolchain for Combiners {
     fn csmith_flags(&self) -> &'static str {
         if self.has_floats { "--float" } else { "--no-float" }
     }
 
     fn compile_plain(&self, folder: &Folder) -> bool {
-        _ = fs::remove_file(folder.path("after.mir"));
-        self.stop(folder) && self.resume(folder, "before.mir").status.success()
+        self.is_combined.set(false);
+        folder.compile(&["clang-22"], &format!("{TARGET} {}", self.level), "program.c").status.success()
     }
 
     fn compile(&self, folder: &Folder, option: &str) -> Output {
-        let flags = format!("-run-pass={} --{option} before.mir -o after.mir", self.stage.passes);
-        let combined = folder.run([BITOPT].into_iter().chain(flags.split(' ')));
-        let resumed = combined.status.success().then(|| self.resume(folder, "after.mir"));
-        resumed.filter(|it| !it.status.success()).unwrap_or(combined)
+        self.is_combined.set(true);
+        folder.compile(&[BITOPT, "cc"], &format!("{} --bitopt-{option}", self.flags()), "program.c")
     }
 
     fn execute(&self, folder: &Folder) -> Option<Output> {
         // Nearly every program ends in a few milliseconds of CPU or never. `csmith.h` reads the limit.
-        let limit = if folder.path("after.mir").exists() { 950 } else { 100 };
+        let limit = if self.is_combined.get() { 950 } else { 100 };
         let clang = format!("clang-22 program.o -lm -Wl,--defsym=cpu_milliseconds={limit} {LINK}");
         let linked = folder.run(clang.split(' '));
         linked.status.success().then(|| folder.run(["qemu-aarch64", "program"]))
     }
 
     fn recipe(&self, source: &Path) -> String {
-        let clang =
-            format!("clang-22 {CLANG} {TARGET} {} -I{PACKAGE}/tests/fuzz {}", self.level, source.display());
-        format!("{clang} -o - | {} | bitopt -run-pass={}\n", self.llc("stop-before"), self.stage.passes)
+        format!("bitopt cc {CLANG} {} -I{PACKAGE}/tests/fuzz {}\n", self.flags(), source.display())
     }
 }

@@ -3,7 +3,7 @@
 mod aarch64;
 mod hexagon;
 
-pub use aarch64::{LINK as AARCH64_LINK, STAGES as AARCH64_STAGES, TextRoute};
+pub use aarch64::{Combiners, LINK as AARCH64_LINK, STAGES as AARCH64_STAGES};
 
 use crate::campaign::{Campaign, Fault, Tally, save, wants_reduction};
 use crate::folder::{BITOPT, Folder, PACKAGE, text};

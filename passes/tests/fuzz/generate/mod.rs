@@ -7,7 +7,7 @@ mod shape;
 use crate::stage::Stage;
 
 /// What every generated function may refer to.
-const DECLARATIONS: &str = r#"  @data = external global [64 x i8], align 8
+const DECLARATIONS: &str = r#"  @data = external dso_local global [64 x i8], align 8
   @weak = extern_weak global i8
   declare i32 @callee(i32)
   !llvm.dbg.cu = !{!0}

@@ -28,6 +28,12 @@ fn unary<'w>(form: Form<'w>, a: Term<'w>) -> Option<Term<'w>> {
                 loses(true)
             })
         }
+        G_TRUNC_SSAT_S | G_TRUNC_SSAT_U | G_TRUNC_USAT_U => {
+            let (low, keeps_sign) = (a.slice(0, width), opcode == G_TRUNC_SSAT_S);
+            let is_negative = if opcode == G_TRUNC_USAT_U { a.sign().number(0) } else { a.sign() };
+            let bound = is_negative.sext(width) ^ low.number(low_mask(width - u32::from(keeps_sign)) as i64);
+            low.extend(a.width(), keeps_sign).eq(a).select(low, bound)
+        }
         G_PTRTOINT | G_INTTOPTR => a.resized(width, false),
         G_SEXT_INREG => low_bits(true)?,
         G_ASSERT_ZEXT | G_ASSERT_SEXT => asserted(low_bits(opcode == G_ASSERT_SEXT)?),

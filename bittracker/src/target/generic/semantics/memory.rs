@@ -33,7 +33,13 @@ fn size(form: Form<'_>, position: usize) -> Option<u32> {
 }
 
 fn loaded<'w>(form: Form<'w>, address: Term<'w>) -> Option<Term<'w>> {
-    let (value, width) = (address.load(size(form, 0)?), form.ty(0)?.bits());
+    let (mut value, width) = (address.load(size(form, 0)?), form.ty(0)?.bits());
+    if let Some(bits) = form.key.significant_bits.map(|bits| u32::from(bits.get()))
+        && bits < value.width()
+    {
+        let is_outside = !value.slice(bits, value.width() - bits).is_zero();
+        value = value.slice(0, bits).zext(value.width()).poison_if(is_outside);
+    }
     Some(match form.opcode() {
         G_ZEXTLOAD | G_INDEXED_ZEXTLOAD => value.zext(width),
         G_SEXTLOAD | G_INDEXED_SEXTLOAD => value.sext(width),

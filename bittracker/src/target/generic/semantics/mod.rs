@@ -14,6 +14,7 @@ use crate::target::{MAX_WIDTH, MiFlags, Opcode, Type};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::cell::RefCell;
+use std::num::NonZeroU8;
 use std::sync::{LazyLock, Mutex};
 
 /// All that a definition depends on.
@@ -24,6 +25,8 @@ pub(crate) struct Key {
     flags: MiFlags,
     /// What is in memory.
     memory: Option<Type>,
+    /// How many low bits of that its range leaves open.
+    significant_bits: Option<NonZeroU8>,
 }
 
 impl Key {
@@ -37,7 +40,17 @@ impl Key {
         if matches!(opcode, G_CONSTANT | G_FCONSTANT) {
             shapes[1] = Shape::Number(shapes[1].number().map(|_| 0)?);
         }
-        Some(Self { opcode, shapes, flags: mi_flags.intersection(MiFlags::POISON_GENERATING), memory })
+        Some(Self {
+            opcode,
+            shapes,
+            flags: mi_flags.intersection(MiFlags::POISON_GENERATING),
+            memory,
+            significant_bits: None,
+        })
+    }
+
+    pub fn with_range(self, significant_bits: Option<NonZeroU8>) -> Self {
+        Self { significant_bits, ..self }
     }
 
     /// The width of its widest register.

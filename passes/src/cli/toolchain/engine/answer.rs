@@ -2,6 +2,7 @@
 
 use super::names::Names;
 use super::request::Input;
+use super::types;
 use super::wire::{DETAIL_SHIFT, Fault, NONE, Writer, operand};
 use bittracker::dump::Rewrite;
 use bittracker::mir::{Function, Inst, InstFlags, Operand, RegFlags, Text};
@@ -36,14 +37,13 @@ impl<'a> Answer<'a> {
 
     fn registers(&self, out: &mut Writer) -> Result<(), Fault> {
         let function = self.function;
-        let class =
-            |out: &mut Writer, reg| self.names.class_number(function.class(reg)).map(|n| out.index(n));
-        out.list(function.regs().skip(function.input_reg_count()), class)?;
+        let new = function.regs().skip(function.input_reg_count());
+        out.list(new, |out, reg| types::write_class(out, self.names, function.class(reg)))?;
         let narrowed =
             function.regs().zip(&self.input.classes).filter(|&(reg, &old)| function.class(reg) != old);
         out.list(narrowed, |out, (reg, _)| {
             out.index(reg.index());
-            class(out, reg)
+            self.names.class_number(function.class(reg)).map(|number| out.index(number))
         })
     }
 
@@ -94,8 +94,28 @@ impl<'a> Answer<'a> {
             out.index(from.location.index());
             out.word(from.memory.map_or(NONE, |inst| inst.index() as u32));
             out.word(function.mi_flags(inst).bits());
-            out.list(function.operands(inst), |out, operand| self.operand(out, operand))
+            out.list(function.operands(inst), |out, operand| self.operand(out, operand))?;
+            if function.info(inst).name.starts_with("G_") {
+                self.access(out, inst)?;
+            }
+            Ok(())
         })
+    }
+
+    /// Whether the generic `inst` changes the access that it takes over, and if so into what.
+    fn access(&self, out: &mut Writer, inst: Inst) -> Result<(), Fault> {
+        let changed = self.function.changed_access(inst);
+        out.word(changed.is_some().into());
+        changed.map_or(Ok(()), |access| types::write_access(out, access))
+    }
+
+    /// The plugin's index for the symbol to which a rule has added an offset to make `text`, and that offset.
+    fn offset_symbol(&self, text: Text) -> Option<(usize, u32)> {
+        if self.texts.contains_key(&text) {
+            return None;
+        }
+        let (name, offset) = self.function.text(text).rsplit_once(" + ")?;
+        Some((*self.texts.get(&self.function.find_text(name)?)?, offset.parse().ok()?))
     }
 
     fn operand(&self, out: &mut Writer, operand: &Operand) -> Result<(), Fault> {
@@ -114,7 +134,16 @@ impl<'a> Answer<'a> {
             }
             Operand::Block(block) => (operand::BLOCK, block.index()),
             Operand::Frame { name, .. } => (operand::FRAME, text(name)?),
+            Operand::Symbol(name) if let Some((index, offset)) = self.offset_symbol(name) => {
+                [operand::OFFSET_SYMBOL, index as u32, offset].into_iter().for_each(|word| out.word(word));
+                return Ok(());
+            }
             Operand::Symbol(name) => (operand::SYMBOL, text(name)?),
+            Operand::Other(name) if let Some(call) = self.function.text(name).strip_prefix("intrinsic(@") => {
+                out.word(operand::INTRINSIC);
+                out.string(call.trim_end_matches(')'));
+                return Ok(());
+            }
             Operand::Other(name) => (operand::OTHER, text(name)?),
             Operand::SubIndex(sub) => return self.subreg(sub).map(|sub| out.word(operand::SUB_INDEX | sub)),
             Operand::Imm(number) => {
@@ -131,7 +160,7 @@ impl<'a> Answer<'a> {
 
     /// LLVM's number for `sub`, in its place in an operand's first word.
     fn subreg(&self, sub: SubReg) -> Result<u32, Fault> {
-        let position = self.input.subregs.iter().position(|&candidate| candidate == Some(sub));
+        let position = self.names.subregs().iter().position(|&candidate| candidate == Some(sub));
         Ok((position.ok_or("LLVM lacks a subregister index")? as u32 + 1) << DETAIL_SHIFT)
     }
 }

@@ -9,6 +9,7 @@ mod names;
 mod request;
 mod session;
 mod shuffles;
+mod types;
 mod wire;
 
 use super::Failure;

@@ -2,10 +2,11 @@
 //! indices as their ids.
 
 use super::names::Names;
-use super::wire::{DETAIL_SHIFT, Fault, HAS_MI_FLAGS, MALFORMED, NONE, Reader, entry, operand};
+use super::types;
+use super::wire::{DETAIL_SHIFT, Fault, HAS_ACCESSES, HAS_MI_FLAGS, MALFORMED, NONE, Reader, entry, operand};
 use bittracker::mir::{
-    Attributes, Block, Extension, Function, FunctionBuilder, Inst, InstFlags, MiFlags, Operand, Param,
-    RegFlags, Text, VReg, Value,
+    Access, Attributes, Block, Denormals, Extension, Function, FunctionBuilder, Inst, InstFlags, MiFlags,
+    Operand, Param, RegFlags, Text, VReg, Value,
 };
 use bittracker::target::{Opcode, RegClass, SubReg};
 use std::ops::Range;
@@ -14,8 +15,7 @@ use std::ops::Range;
 #[derive(Default)]
 pub struct Input {
     pub classes: Vec<RegClass>,
-    /// By LLVM's number, less one.
-    pub subregs: Vec<Option<SubReg>>,
+
     /// By the plugin's index.
     pub texts: Vec<Text>,
     operands: Vec<Operand>,
@@ -57,10 +57,8 @@ pub fn read_unchecked(message: &mut Reader, names: &Names) -> Result<(FunctionBu
     builder.reserve(insts);
     input.insts.reserve(insts);
     input.operands.reserve(4 * insts);
-    input.subregs = message.list(|message| Ok(names.target.subreg(&message.string()?)))?;
-    input.classes = message.list(|message| {
-        entry(&names.classes, message.word()?)?.ok_or("a register has an unknown class".into())
-    })?;
+    names.read_subregs(message)?;
+    input.classes = message.list(|message| types::read_class(message, names))?;
     for (number, &class) in input.classes.iter().enumerate() {
         builder.add_reg(number as u32, class);
     }
@@ -73,17 +71,29 @@ pub fn read_unchecked(message: &mut Reader, names: &Names) -> Result<(FunctionBu
         Ok(block)
     })?;
     let physical = vec![None; names.registers.len()];
-    let mut body = Body { message, names, builder, input, physical, block_count: blocks.len() };
+    let mut body =
+        Body { message, names, builder, input, physical, accesses: Vec::new(), block_count: blocks.len() };
     blocks.into_iter().try_for_each(|block| body.block(block))?;
     Ok((body.builder, body.input))
 }
 
 fn attributes(message: &mut Reader, names: &Names) -> Result<Attributes, Fault> {
-    let (cpu, features, goals) = (message.string()?, message.string()?, message.word()?);
+    let (cpu, features, flags) = (message.string()?, message.string()?, message.word()?);
     let mut attributes = Attributes::default();
     attributes.cpu = names.target.cpu(&cpu, &features).ok_or_else(|| format!("unknown processor '{cpu}'"))?;
-    (attributes.optimize_size, attributes.optimize_none) = (goals & 1 != 0, goals & 2 != 0);
-    attributes.contracts_floats = goals & 4 != 0;
+    [
+        attributes.optimize_size,
+        attributes.optimize_none,
+        attributes.contracts_floats,
+        attributes.minimize_size,
+        attributes.legalized,
+        attributes.avoids_vectors,
+        attributes.floats.is_strict,
+        attributes.floats.ignores_signalling,
+    ] = std::array::from_fn(|bit| flags >> bit & 1 != 0);
+    for mode in [&mut attributes.floats.singles, &mut attributes.floats.others] {
+        *mode = *entry(&[Denormals::Kept, Denormals::Flushed, Denormals::Unknown], message.word()?)?;
+    }
     attributes.params = message.list(|message| {
         let (kind, bits) = (message.word()?, message.word()?);
         Ok(match kind {
@@ -105,6 +115,8 @@ struct Body<'a, 'message> {
     input: Input,
     /// The names of the physical registers met so far, by LLVM's number.
     physical: Vec<Option<Text>>,
+    /// Those of the instructions that the builder has yet to get.
+    accesses: Vec<(Inst, Access)>,
     block_count: usize,
 }
 
@@ -136,6 +148,7 @@ impl Body<'_, '_> {
                 self.builder.set_mi_flags(inst, mi_flags);
             }
         }
+        self.accesses.drain(..).for_each(|(inst, access)| self.builder.add_access(inst, access));
         Ok(())
     }
 
@@ -166,6 +179,12 @@ impl Body<'_, '_> {
                     *place = Operand::Imm((head.cast_signed() >> operand::KIND_BITS).into());
                 }
                 _ => self.input.operands[slot] = self.long_operand(head)?,
+            }
+        }
+        if head & HAS_ACCESSES != 0 {
+            let inst = Inst::new(self.input.insts.len() - 1);
+            for _ in 0..self.message.word()? {
+                self.accesses.push((inst, types::read_access(self.message, self.names.target)?));
             }
         }
         Ok(())
@@ -204,7 +223,7 @@ impl Body<'_, '_> {
     }
 
     fn subreg(&self, number: u32) -> Result<SubReg, Fault> {
-        entry(&self.input.subregs, number.wrapping_sub(1))?.ok_or("a subregister index is unknown".into())
+        entry(self.names.subregs(), number.wrapping_sub(1))?.ok_or("a subregister index is unknown".into())
     }
 
     fn text(&mut self) -> Result<Text, Fault> {
@@ -213,7 +232,11 @@ impl Body<'_, '_> {
             return Ok(self.builder.intern("<opaque>"));
         }
         if index as usize == self.input.texts.len() {
-            self.input.texts.push(self.builder.intern(&self.message.string()?));
+            let text = self.builder.intern(&self.message.string()?);
+            self.input.texts.push(text);
+            if let size @ 1.. = self.message.word()? {
+                self.builder.set_symbol_size(text, size.into());
+            }
         }
         entry(&self.input.texts, index).copied()
     }

@@ -4,13 +4,16 @@
 use std::borrow::Cow;
 use std::io::{self, Read, Write};
 
-pub const PROTOCOL_VERSION: u32 = 4;
+pub const PROTOCOL_VERSION: u32 = 5;
 
 /// Stands for an absent index.
 pub const NONE: u32 = u32::MAX;
 
 /// In the first word of an instruction: a word of `MiFlags` follows.
 pub const HAS_MI_FLAGS: u32 = 1 << 31;
+
+/// In the first word of an instruction: a list of accesses follows its operands.
+pub const HAS_ACCESSES: u32 = 1 << 30;
 
 /// The first word of a message that follows the greeting.
 pub mod request {
@@ -40,6 +43,10 @@ pub mod operand {
     pub const SHORT_WRITE: u32 = 9;
     /// The rest of the word is a signed number.
     pub const SHORT_IMMEDIATE: u32 = 10;
+    /// In an answer: a symbol of the input, and then a number to add to it.
+    pub const OFFSET_SYMBOL: u32 = 11;
+    /// In an answer: the name of an intrinsic follows.
+    pub const INTRINSIC: u32 = 12;
     pub const KIND_MASK: u32 = 15;
     /// The bits of `RegFlags`, or the value of a short operand, come above the kind.
     pub const KIND_BITS: u32 = 4;
@@ -89,6 +96,12 @@ impl<'a> Reader<'a> {
         // The strict check is several times faster than the lossy one.
         let bytes = &padded[..size];
         Ok(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed))
+    }
+
+    pub fn skip_string(&mut self) -> Result<(), Fault> {
+        let size = self.word()? as usize;
+        self.0 = self.0.get(size.next_multiple_of(4)..).ok_or(MALFORMED)?;
+        Ok(())
     }
 
     pub fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T, Fault>) -> Result<Vec<T>, Fault> {

@@ -33,6 +33,12 @@ impl Addressing for AArch64 {
         access.ty.is_some_and(|ty| ty.bits() >= 32)
     }
 
+    /// A pair has seven bits of offset, in units of its halves.
+    fn pair_folds_offset(&self, access: Access, offset: i64) -> bool {
+        let size = access.ty.map_or(1, |ty| i64::from(ty.bits().div_ceil(8)));
+        self.pairs(access) && offset % size == 0 && (-64..64).contains(&(offset / size))
+    }
+
     /// Neighbouring pieces end up in pairs, so this is at most eight instructions; a call takes about four.
     fn bulk(&self, function: &Function, opcode: Opcode) -> Option<Bulk> {
         let attributes = function.attributes();

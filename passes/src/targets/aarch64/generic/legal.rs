@@ -8,10 +8,19 @@ use bittracker::target::aarch64::{AARCH64, CSSC, NO_NEON};
 use bittracker::target::generic::*;
 use bittracker::target::{Opcode, Type};
 
-pub(super) const G_UMULL: Opcode = AARCH64.opcode("G_UMULL").expect("AArch64 has it");
-pub(super) const G_SMULL: Opcode = AARCH64.opcode("G_SMULL").expect("AArch64 has it");
+pub(super) const G_UMULL: Opcode = own("G_UMULL");
+pub(super) const G_SMULL: Opcode = own("G_SMULL");
 /// The bits of the second input where the first has ones, and elsewhere those of the third.
-pub(super) const G_BSP: Opcode = AARCH64.opcode("G_BSP").expect("AArch64 has it");
+pub(super) const G_BSP: Opcode = own("G_BSP");
+
+/// The sums of all lanes in twice their width, unsigned and signed. The sum is in the first lane of the result.
+pub(super) const LONG_SUMS: [Opcode; 2] = [own("G_UADDLV"), own("G_SADDLV")];
+/// The sums of products of bytes, likewise. The first input is added too.
+pub(super) const DOT_PRODUCTS: [Opcode; 2] = [own("G_UDOT"), own("G_SDOT")];
+
+const fn own(name: &str) -> Opcode {
+    AARCH64.opcode(name).expect("AArch64 has it")
+}
 
 const S32: Type = Type::scalar(32);
 const S64: Type = Type::scalar(64);
@@ -32,6 +41,9 @@ pub(super) fn allows(
 ) -> bool {
     if features & NO_NEON != 0 && types.iter().any(|ty| ty.is_vector()) {
         return false;
+    }
+    if let (G_TRUNC_SSAT_S | G_TRUNC_SSAT_U | G_TRUNC_USAT_U, &[to, from]) = (opcode, types) {
+        return is_vector(to) && is_vector(from) && from.bits() == 2 * to.bits();
     }
     match access {
         Some(access) => is_access(is_legalized, opcode, types, access),
@@ -135,11 +147,13 @@ fn can_be_legalized(opcode: Opcode, types: &[Type]) -> bool {
     };
     match (opcode, types) {
         (G_UBFX | G_SBFX, &[ty, amount]) => is_word(ty) && amount == ty,
+        // Only `widening-reduction` makes these, and on types that the selector takes.
+        _ if LONG_SUMS.contains(&opcode) || DOT_PRODUCTS.contains(&opcode) => true,
         (G_BUILD_VECTOR_TRUNC | G_SSHLSAT | G_USHLSAT, _) => false,
         (G_CONSTANT | G_IMPLICIT_DEF | G_FREEZE | G_PHI | G_BUILD_VECTOR, _) => true,
         (G_ADD | G_SUB | G_MUL | G_AND | G_OR | G_XOR | G_SHL | G_LSHR | G_ASHR, _) => true,
         (G_TRUNC, _) => true,
-        (G_CONCAT_VECTORS, &[ty, _]) => is_usual(ty),
+        (G_CONCAT_VECTORS, &[ty, _]) => is_usual(ty) || ty.lane_bits() == 1 && ty.lanes().is_power_of_two(),
         (G_ZEXT | G_SEXT | G_ANYEXT, &[to, from]) => to.lane_bits() <= 64 || from.lane_bits() >= 32,
         (G_ICMP, &[truth, ty]) | (G_SELECT, &[ty, truth]) => {
             !truth.is_vector() || is_usual(ty) && [1, ty.lane_bits()].contains(&truth.lane_bits())

@@ -2,10 +2,11 @@
 
 use super::legal::{G_SMULL, G_UMULL, is_vector, is_word};
 use crate::rewrite::Builder;
+use bittracker::lattice::Cell;
 use bittracker::mir::VReg;
-use bittracker::semantics::{low_mask, sign_extend};
+use bittracker::semantics::low_mask;
+use bittracker::target::Opcode;
 use bittracker::target::generic::*;
-use bittracker::target::{Opcode, Type};
 
 /// A sum or difference can shift its second input. That takes the place of a constant and a multiply.
 pub(super) fn by_constant(b: &Builder) -> Option<VReg> {
@@ -37,44 +38,45 @@ pub(super) fn by_constant(b: &Builder) -> Option<VReg> {
     }
 }
 
-/// `wide` in lanes of half the size, if the `extension` of that gives it back.
-fn halved(b: &Builder, wide: VReg, extension: Opcode, half: Type) -> Option<VReg> {
-    let bits = half.lane_bits();
-    let is_signed = extension == G_SEXT;
-    let restores = |value: u64| {
-        let back = if is_signed { sign_extend(value, bits) as u64 } else { value & low_mask(bits) };
-        (back ^ value) & low_mask(2 * bits) == 0
+/// Whether each lane of `reg` is the `extension` of its lower half.
+fn fits_half(b: &Builder, reg: VReg, extension: Opcode) -> bool {
+    let bits = b.type_of(reg).lane_bits();
+    let fits = |lane: Cell| match extension {
+        G_SEXT => lane.sign_bits() > bits / 2,
+        _ => (lane.zeros() | low_mask(bits / 2)) == lane.mask(),
     };
-    let narrow =
-        |reg: VReg| b.made_by(reg, extension).filter(|&[narrow]| b.type_of(narrow).lane_bits() == bits);
-    let lane = |reg: VReg| match b.constant(reg) {
-        Some(value) => restores(value).then(|| b.int(half.lane(), value)),
-        None => narrow(reg).map(|[narrow]| narrow),
-    };
-    let shift = if is_signed { G_ASHR } else { G_LSHR };
-    match b.def(wide)? {
-        (inst, G_BUILD_VECTOR) => {
-            Some(b.typed(G_BUILD_VECTOR, half, &b.reads(inst).map(lane).collect::<Option<Vec<_>>>()?))
+    b.editor
+        .trusted_words(reg)
+        .all(|word| (0..word.width()).step_by(bits as usize).all(|low| fits(word.slice(low, bits))))
+}
+
+/// The lower half of each lane of `wide`.
+fn halved(b: &Builder, wide: VReg) -> VReg {
+    let half = b.type_of(wide).with_lane_bits(b.width() / 2);
+    let is_low_mask = |found: &(VReg, u64)| found.1 == low_mask(half.lane_bits());
+    match (b.def(wide), b.extension(wide)) {
+        (_, Some((_, narrow))) if b.type_of(narrow) == half => narrow,
+        (Some((inst, G_BUILD_VECTOR)), _) => {
+            let lanes: Vec<_> = b.reads(inst).collect();
+            let runs = lanes.chunk_by(|x, y| x == y).flat_map(|run| vec![halved(b, run[0]); run.len()]);
+            b.typed(G_BUILD_VECTOR, half, &runs.collect::<Vec<_>>())
         }
-        (_, G_AND) if !is_signed => {
-            let (input, mask) = b.made_with(wide, G_AND).filter(|found| restores(found.1))?;
-            Some(b.typed(G_TRUNC, half, &[if mask == low_mask(bits) { input } else { wide }]))
-        }
-        (_, opcode) if opcode == shift => {
-            (b.made_with(wide, shift)?.1 >= bits.into()).then(|| b.typed(G_TRUNC, half, &[wide]))
-        }
-        _ => narrow(wide).map(|[narrow]| narrow),
+        _ if let Some(value) = b.constant(wide) => b.int(half, value),
+        _ => b.typed(
+            G_TRUNC,
+            half,
+            &[b.made_with(wide, G_AND).filter(is_low_mask).map_or(wide, |found| found.0)],
+        ),
     }
 }
 
-/// The selector finds the cases with shorter lanes by itself. For these it has no multiply at all.
 pub(super) fn widening(b: &Builder) -> Option<VReg> {
-    if !b.is_legalized() || !is_vector(b.ty) || b.width() != 64 {
+    if !b.is_legalized() || !is_vector(b.ty) || b.ty.bits() != 128 || b.width() == 8 {
         return None;
     }
-    let [x, y] = b.inputs()?;
-    let half = b.ty.with_lane_bits(32);
-    [(G_ZEXT, G_UMULL), (G_SEXT, G_SMULL)].into_iter().find_map(|(extension, opcode)| {
-        Some(b.typed(opcode, b.ty, &[halved(b, x, extension, half)?, halved(b, y, extension, half)?]))
-    })
+    let inputs = b.inputs::<2>()?;
+    let fits =
+        |&(extension, _): &(Opcode, Opcode)| inputs.iter().all(|&input| fits_half(b, input, extension));
+    let (_, opcode) = [(G_ZEXT, G_UMULL), (G_SEXT, G_SMULL)].into_iter().find(fits)?;
+    Some(b.typed(opcode, b.ty, &inputs.map(|input| halved(b, input))))
 }

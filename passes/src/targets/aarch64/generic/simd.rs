@@ -40,3 +40,20 @@ pub(super) fn store_zeros(b: &Builder) -> Option<()> {
     }
     Some(())
 }
+
+/// The first lane of the sum of a vector and its shuffle. The selector knows a sum of the first two lanes.
+pub(super) fn pairwise_sum(b: &Builder) -> Option<VReg> {
+    let (sum, 0) = b.made_with(b.result, G_EXTRACT_VECTOR_ELT)? else { return None };
+    let (inst, opcode) = b.def(sum)?;
+    if !b.is_legalized() || !b.has_one_use(sum) || !(opcode == G_FADD || opcode == G_ADD && b.width() == 64) {
+        return None;
+    }
+    let [x, y] = b.inputs_of(inst)?;
+    let brings_second_lane = |&(vector, shuffled): &(VReg, VReg)| {
+        b.def_by(shuffled, G_SHUFFLE_VECTOR)
+            .is_some_and(|it| b.reads(it).next() == Some(vector) && b.number(it) == Some(1))
+    };
+    let (vector, _) = [(x, y), (y, x)].into_iter().find(brings_second_lane)?;
+    let lane = |at| b.typed(G_EXTRACT_VECTOR_ELT, b.ty, &[vector, b.int(Type::scalar(64), at)]);
+    Some(b.with_flags(b.op(opcode, &[lane(0), lane(1)]), b.function.mi_flags(inst)))
+}

@@ -1,6 +1,8 @@
 //! The back end for selected AArch64 code: its passes, their order and its costs.
 
 mod cost;
+mod fields;
+mod flags;
 mod floats;
 mod fusion;
 mod integers;
@@ -10,6 +12,7 @@ mod opcodes;
 mod profit;
 mod regroup;
 mod shapes;
+mod shifts;
 mod timing;
 mod tree;
 
@@ -38,7 +41,15 @@ impl Backend for AArch64 {
         vec![BuiltIn::new(
             "combine",
             summary,
-            [integers::RULES, fusion::RULES, floats::RULES, regroup::RULES],
+            [
+                fields::RULES,
+                flags::RULES,
+                integers::RULES,
+                shifts::RULES,
+                fusion::RULES,
+                floats::RULES,
+                regroup::RULES,
+            ],
         )]
     }
 

@@ -32,6 +32,8 @@ scalars! {
     ADD = "ADD" "rr", ADDS = "ADDS" "rr", ADD_IMM = "ADD" "ri", ADDS_IMM = "ADDS" "ri",
     SUB = "SUB" "rr", SUBS = "SUBS" "rr", SUB_IMM = "SUB" "ri", SUBS_IMM = "SUBS" "ri",
     ORR = "ORR" "rr", ORR_IMM = "ORR" "ri", EOR = "EOR" "rr", EOR_IMM = "EOR" "ri",
+    AND_IMM = "AND" "ri", UBFM = "UBFM" "ri", SBFM = "SBFM" "ri", EXTR = "EXTR" "rri",
+    CSINC = "CSINC" "r", CSINV = "CSINV" "r", OR_SHIFTED = "ORR" "rs",
     MADD = "MADD" "rrr", MSUB = "MSUB" "rrr",
 }
 

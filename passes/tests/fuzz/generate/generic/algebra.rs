@@ -40,6 +40,9 @@ fn draw_typing(rng: &mut Rng, rewrite: &Rewrite, wish: Type) -> Typing {
     if rng.u8(..3) == 0 {
         all.extend(typings(if wish.is_vector() { wish.lanes() } else { one_of(rng, &[2, 4, 8]) }, None));
     }
+    if all.is_empty() {
+        all = typings(2, None);
+    }
     let wished: Vec<_> = all.iter().filter(|it| ty(it, rewrite.results[0].0) == wish).cloned().collect();
     if !wished.is_empty() && rng.bool() { one_of(rng, &wished) } else { one_of(rng, &all) }
 }

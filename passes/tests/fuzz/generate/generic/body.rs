@@ -82,6 +82,8 @@ pub struct Body {
     pub arguments: Vec<(&'static str, Value)>,
     /// How many words have been stored for the world to see.
     pub shown: i64,
+    /// The blocks that branch on a bound of a word, each with that word and the number of bits below the bound.
+    pub bounds: Vec<(usize, Value, u32)>,
 }
 
 pub fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
@@ -130,6 +132,7 @@ impl Body {
             regs: Vec::new(),
             arguments: Vec::new(),
             shown: 0,
+            bounds: Vec::new(),
             rng,
         }
     }

@@ -48,6 +48,22 @@ impl Body {
                 self.load("G_LOAD", WORD, WORD, value);
             }
         }
+        let is_above = |block| self.shape.predecessors(self.here).any(|from| from == block);
+        if let Some(&(_, word, bits)) = self.bounds.iter().find(|it| is_above(it.0) && self.is_visible(it.1))
+        {
+            let mask = self.constant(WORD, (1 << bits) - 1);
+            self.plain("G_AND", WORD, list([word, mask]));
+        }
+    }
+
+    /// A condition that says something of the upper bits of a word, which the successors will then mask.
+    fn bound(&mut self) -> Value {
+        let (word, bits, error) =
+            (self.pick(WORD), self.one_of(&[1, 8, 16]), self.one_of(&[-1, -1, 0, 0, 1]));
+        self.bounds.push((self.here, word, bits));
+        let (bound, predicate) =
+            (self.constant(WORD, (1 << bits) + error), self.one_of(&["ult", "ule", "ugt", "uge", "slt"]));
+        self.plain("G_ICMP", BIT, format!("intpred({predicate}), {word}, {bound}"))
     }
 
     pub fn close_block(&mut self, phis: &[Phi]) {
@@ -64,6 +80,7 @@ impl Body {
                             let zero = self.constant(WORD, 0);
                             self.plain("G_ICMP", BIT, format!("intpred(sgt), {counter}, {zero}"))
                         }
+                        None if self.percent(15) => self.bound(),
                         None => self.pick(BIT),
                     };
                 self.write(Part::Exit, &[], &format!("G_BRCOND {condition}, %bb.{to}"));

@@ -185,7 +185,7 @@ impl Expansion<'_> {
         if let Some(kin) = KINDRED.iter().find(|kin| kin.contains(&word)).filter(|_| self.slips()) {
             word = self.body.one_of(kin);
         }
-        if matches!(word, "ptr_add" | "ptrmask" | "inttoptr") {
+        if matches!(word, "ptr_add" | "ptrmask" | "inttoptr" | "global_value") {
             ty = self.body.pointer_type();
         }
         let (opcode, mut inputs) = (format!("G_{}", word.to_uppercase()), self.inputs(word, ty, operands));
@@ -214,6 +214,7 @@ impl Expansion<'_> {
         let (text, condition) = (list(inputs), inputs.first().map_or(ty, |it| it.ty).with_lane_bits(1));
         match &opcode[2..] {
             "COPY" => self.body.emit("COPY", ty, text),
+            "GLOBAL_VALUE" => self.body.emit(opcode, ty, "@data"),
             "FCONSTANT" => self.float(ty, detail),
             "ICMP" => {
                 let predicate = detail.unwrap_or(self.body.integer_predicate());

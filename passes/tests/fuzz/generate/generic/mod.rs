@@ -49,7 +49,7 @@ pub fn case(stage: &'static Stage, seed: u64) -> Case {
         let features = one_of(&mut rng, &["", "", "", "+fullfp16,+cssc"]);
         (&AARCH64, format!(r#""target-features"="{features}""#), "")
     } else {
-        let cpu = one_of(&mut rng, &["gfx803", "gfx900"]);
+        let cpu = one_of(&mut rng, &["gfx803", "gfx803", "gfx900", "gfx900", "gfx1200"]);
         (&AMDGPU, format!(r#""target-cpu"="{cpu}""#), one_of(&mut rng, &["", FLUSHES_DENORMALS]))
     };
     let goal = if percent(&mut rng, 15) { one_of(&mut rng, &[" optsize", " optsize minsize"]) } else { "" };

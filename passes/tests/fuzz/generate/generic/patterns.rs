@@ -111,6 +111,10 @@ const SCALAR: &str = "
     (select:B c (icmp (add|shl x K) y) 1)
     (select:B c 0 (icmp (add|shl x K) y))
     (and|or:B (icmp x C) (icmp x D))
+    (and|or:B (icmp (add x S) K) (icmp x J))
+    (and|or:B (icmp x y) (icmp y x))
+    (uadde|usube x y 0:B)
+    (shl|lshr|udiv|srem (implicit_def) x)
     (merge_values (unmerge_values.0:H x) (unmerge_values.1:H x))
     (merge_values (unmerge_values.1:H x) (unmerge_values.0:H x))
     (unmerge_values.0|1:H (merge_values a:H b))
@@ -156,6 +160,8 @@ const MEMORY: &str = "
     (load (ptr_add p (add (and x 63) S)))
     (load (ptr_add (ptr_add p S) (and x 63)))
     (load (ptr_add p 0))
+    (store x (ptr_add p 516)) (store y (ptr_add p 520)) (store z (ptr_add p 524)) (store x (ptr_add p 528))
+    (load (ptr_add (global_value) S))
     (load (inttoptr (ptrtoint p)))
     (ptrtoint (inttoptr x))
     (add:64 (ptrtoint p) x)
@@ -181,6 +187,10 @@ const VECTOR: &str = "
     (insert_vector_elt (insert_vector_elt (implicit_def) a 0) b 1)
     (insert_vector_elt (insert_vector_elt (build_vector _) a 1) b 1)
     (insert_vector_elt (insert_vector_elt x a 1) b (and y 1))
+    (insert_vector_elt x (extract_vector_elt:L x 1) 1)
+    (extract_vector_elt:L (shuffle_vector x y) 1)
+    (extract_vector_elt:L (add x (shuffle_vector x y)) 0)
+    (shuffle_vector:H x:T y)
     (shuffle_vector x y)
     (shuffle_vector x (implicit_def))
     (shuffle_vector (build_vector _) (build_vector _))
@@ -206,6 +216,9 @@ const FLOAT: &str = "
     (fabs (lshr x 1))
     (fadd|fsub|fmul|fdiv (fconstant) (fconstant))
     (fneg|fabs (fconstant))
+    (fma (fconstant) (fconstant) (fconstant))
+    (fadd|fsub|fmul|fdiv (select c (fconstant) (fconstant)) (fconstant))
+    (and|or:B (fcmp x y) (fcmp y x))
     (fminnum|fmaxnum|fminimum|fmaximum x (fconstant.nan))
     (select (fcmp x (fconstant=k)) x k)
     (select (fcmp x (fconstant=k)) k x)
@@ -242,6 +255,11 @@ const SCALAR_SUMS: &str = "
     (or (mul (shl x K) y) (and z 2^K-1))
     (add:W (zext (mul x y)) z)
     (or (mul (shl x 8) y) (lshr z w-8))
+    (shl (and x 2^K-1) J)
+    (add|sub|and|or|xor (add|sub|and|or|xor y (shl|lshr|ashr|rotr=s x K)) s)
+    (select (icmp.ult x y) (sub x y) z)
+    (sext (icmp x y))
+    (or (shl x K) (lshr y w-K))
 ";
 
 const LANE_SUMS: &str = "
@@ -285,6 +303,9 @@ const AMDGPU_WORD: &str = "
     (fadd|fsub (fpext (fmul:16 a b)) z)
     (fadd (fma x y (fpext (fmul:16 a b))) z)
     (fneg (intrinsic.rcp x))
+    (intrinsic.rcp (intrinsic.sqrt x))
+    (uitofp|sitofp (and (lshr x 8) 255))
+    (mul:64 (zext|sext x:32) (zext|sext y:32))
     (fneg (intrinsic.fmed3 x y z))
     (fneg (intrinsic.fmul.legacy x y))
     (fptrunc:16 (intrinsic.fmed3 (fpext a:16) (fpext b:16) (fpext c:16)))
@@ -327,7 +348,11 @@ const MACHINE: [Family; 5] = [
     (FLOAT_LANE_SUMS, &[first(&VECTORS, 2), first(&WIDE, 3)]),
 ];
 
-const AARCH64: [Family; 1] = [(AARCH64_VECTOR, &[first(&WIDE, 2), first(&VECTORS, 1)])];
+const AARCH64: [Family; 3] = [
+    (AARCH64_VECTOR, &[first(&WIDE, 2), first(&VECTORS, 1)]),
+    ("(vecreduce_add:32 (zext|sext:W x:T))", &[&[vector(4, 16)]]),
+    ("(fpowi x S:32)", &[&[vector(1, 32), vector(1, 64)]]),
+];
 const AMDGPU: [Family; 1] = [(AMDGPU_WORD, &[&[vector(1, 32)]])];
 
 #[derive(Clone)]
