@@ -9,6 +9,7 @@ from pathlib import Path
 
 import cache
 from commands import (
+    LLC,
     LLVM_FILTER,
     Command,
     Failure,
@@ -20,7 +21,6 @@ from commands import (
 )
 from results import Rows, table
 from shapes import SHAPES, Shape
-from stages import STAGES
 
 GROWTH = 10
 GENERIC_TARGET = "-mtriple=aarch64"
@@ -38,7 +38,7 @@ def rewritten_share(before: str, after: str) -> float:
 
 def llvm_seconds(setup: Setup, shape: Shape, source: Path, output: Path) -> float | None:
     """None if it runs out of time. It only shows the order of magnitude, so it is measured once and kept."""
-    generic = [*STAGES["prelegalizer"].filters(setup)["llvm"], GENERIC_TARGET]
+    generic = [LLC, "-O2", "-global-isel", "-run-pass=aarch64-prelegalizer-combiner", GENERIC_TARGET]
     command = generic if shape.is_generic else LLVM_FILTER
 
     def compute() -> float | None:

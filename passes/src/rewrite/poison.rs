@@ -10,11 +10,25 @@ use smallvec::{SmallVec, smallvec};
 const REACH: usize = 48;
 
 impl Editor<'_> {
+    /// Whether `reg` is a constant, and the one that its facts show. A rule may just have put any constant in the place of
+    /// poison, and until the sweep ends the facts describe the value that lay under that.
+    fn is_constant_as_known(&self, reg: VReg) -> bool {
+        let function = &*self.function;
+        let Some(def) = function.def(reg).filter(|&def| function.opcode(def) == G_CONSTANT) else {
+            return false;
+        };
+        let Some(number) = function.operands(def)[1].imm() else { return false };
+        let words = [number].into_iter().chain(std::iter::repeat(number >> 63));
+        self.facts()
+            .words(function, reg.into())
+            .zip(words)
+            .all(|(cell, word)| cell.as_constant() == Some(word as u64 & cell.mask()))
+    }
+
     /// Whether poison in `new` would reach `old` anyway: `old` is computed from it, with no choice of inputs or lanes on the way.
     pub(crate) fn shares_poison(&self, new: VReg, old: VReg) -> bool {
         let function = &*self.function;
-        let is_constant = || function.def(new).is_some_and(|def| function.opcode(def) == G_CONSTANT);
-        if !function.is_generic() || new == old || is_constant() {
+        if !function.is_generic() || new == old || self.is_constant_as_known(new) {
             return true;
         }
         let is_vector = |reg| function.class(reg).ty().is_some_and(|ty| ty.is_vector());
