@@ -22,7 +22,8 @@ bench-docs: ## Put the tables and the plot of the last measurements in docs/
 
 lint: lint-bench
 lint-bench:
-	clang-format-22 --style='{BasedOnStyle: LLVM, ColumnLimit: 110}' --dry-run -Werror $(BENCH_TOOL)/workloads/*
+	clang-format-22 --style='{BasedOnStyle: LLVM, ColumnLimit: 110}' --dry-run -Werror \
+	    $(BENCH_TOOL)/*.cpp $(BENCH_TOOL)/workloads/*
 	ruff check --no-cache $(BENCH_TOOL)
 	ruff format --no-cache --check $(BENCH_TOOL)
 	mypy --strict --cache-dir $(TARGET_DIR)/mypy $(BENCH_TOOL)

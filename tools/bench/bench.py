@@ -16,6 +16,7 @@ from pathlib import Path
 import code_size
 import combiner_time
 import combiners
+import cycles
 import defaults
 import filter_speed
 import pass_time
@@ -40,6 +41,7 @@ class Part:
 PARTS = {
     "defaults": Part("Code at default settings", defaults.collect, defaults.report, timed=False),
     "code": Part("The bit passes alone", code_size.collect, code_size.report, timed=False),
+    "cycles": Part("Modelled cycles", cycles.collect, cycles.report, timed=False),
     "filter": Part("Speed as a filter", filter_speed.collect, filter_speed.report),
     "passes": Part("Speed inside llc", pass_time.collect, pass_time.report),
     "scaling": Part("Scaling", scaling.collect, scaling.report, uses_programs=False),
