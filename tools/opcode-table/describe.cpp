@@ -112,6 +112,12 @@ uint64_t units(const Tables &T, const MCInstrDesc &Desc) {
   return Scheduled ? Stage->getUnits() : 0;
 }
 
+// The stage of the pipeline that reads or writes an operand, or 0.
+unsigned stage(const Tables &T, const MCInstrDesc &Desc, unsigned Position) {
+  return T.Itineraries.getOperandCycle(Desc.getSchedClass(), Position)
+      .value_or(0);
+}
+
 json::Object describeOpcode(const Tables &T, unsigned Opcode) {
   const MCInstrDesc &Desc = T.Opcodes.get(Opcode);
   json::Array Operands;
@@ -120,6 +126,7 @@ json::Object describeOpcode(const Tables &T, unsigned Opcode) {
     Operands.push_back(json::Object{
         {"register_class", Class ? className(T, *Class) : ""},
         {"tied", Desc.getOperandConstraint(Position, MCOI::TIED_TO)},
+        {"stage", stage(T, Desc, Position)},
         {"type_index", Op.isGenericType() ? int(Op.getGenericTypeIndex()) : -1},
         {"immediate", Op.OperandType == MCOI::OPERAND_IMMEDIATE}});
   }

@@ -8,6 +8,7 @@ from typing import TypedDict
 class Operand(TypedDict):
     register_class: str
     tied: int
+    stage: int
     type_index: int
     immediate: bool
 

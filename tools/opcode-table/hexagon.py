@@ -105,6 +105,13 @@ def operand_row(
     return f"imm{tuple(probed)}" if probed else "imm(i64::MIN, i64::MAX, 0)"
 
 
+def timing(opcode: Opcode) -> tuple[int, int]:
+    """A thread issues a packet every two stages. Most operands are read in stage 2, and some in stage 1."""
+    stages = [operand["stage"] if operand["register_class"] else 0 for operand in opcode["operands"]]
+    late = max(stages[0] // 2 - 1, 0) if opcode["results"] else 0
+    return late, sum(1 << position for position, stage in enumerate(stages) if stage == 1)
+
+
 def size(outer: list[RegisterClass], this: RegisterClass) -> rust.Size:
     return next((WIDTHS[one["name"]] for one in outer if one["name"] in WIDTHS), rust.Size(this["bits"]))
 
@@ -120,7 +127,7 @@ def print_table(program: str) -> None:
         # The passes take Hexagon's floating point to run in the default environment.
         opcode["flags"] = [flag for flag in opcode["flags"] if flag != "RAISES"]
         operands = [operand_row(opcode, at, classes, ranges) for at in range(len(opcode["operands"]))]
-        return rust.Row(opcode, operands, opcode["units"] & 0xF, first.get(opcode["text"], 0))
+        return rust.Row(opcode, operands, opcode["units"] & 0xF, first.get(opcode["text"], 0), timing(opcode))
 
     rust.print_header(
         "Hexagon", "class, extendable, has, imm, opcode, part, reg, scaled_class, scaled_part, tied"

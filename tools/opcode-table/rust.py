@@ -43,6 +43,8 @@ class Row(NamedTuple):
     operands: list[str]
     slots: int
     since: int
+    # The fields `stall` and `early_reads`.
+    timing: tuple[int, int] = (0, 0)
 
 
 def print_header(target: str, rows: str, names_registers: bool = True) -> None:
@@ -83,7 +85,7 @@ def print_opcodes(opcodes: Iterable[Row]) -> None:
         return shared[kind].setdefault(value, f"{prefix}{len(shared[kind])}")
 
     rows = []
-    for opcode, operands, slots, since in opcodes:
+    for opcode, operands, slots, since, timing in opcodes:
         properties = "".join(f".union(OpcodeFlags::{flag})" for flag in flags(opcode))
         implicit = (opcode["implicit_defs"], opcode["implicit_uses"])
         columns = [
@@ -96,6 +98,7 @@ def print_opcodes(opcodes: Iterable[Row]) -> None:
             str(since),
         ]
         row, role = f"opcode({', '.join(columns)})", ROLES.get(opcode["name"])
+        row += f".timed({timing[0]}, {timing[1]:#b})" if any(timing) else ""
         rows.append(f"OpcodeInfo {{ role: Role::{role}, ..{row} }}" if role else row)
     print_static("OPCODES: &[OpcodeInfo]", rows)
     for kind, names in shared.items():

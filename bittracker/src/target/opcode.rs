@@ -160,6 +160,10 @@ pub struct OpcodeInfo {
     pub flags: OpcodeFlags,
     /// One bit for each issue slot that can run it.
     pub slots: u8,
+    /// On Hexagon, the extra cycles after which its first result can be read early.
+    pub stall: u8,
+    /// On Hexagon, one bit for each operand that it reads early, as it does addresses and factors.
+    pub early_reads: u8,
     /// The first [`Cpu::version`](super::Cpu::version) that has it, or 0 if it cannot be assembled alone.
     pub since: u16,
 }
@@ -178,6 +182,8 @@ impl OpcodeInfo {
             .union(OpcodeFlags::SIDE_EFFECTS)
             .union(OpcodeFlags::VARIADIC),
         slots: 0,
+        stall: 0,
+        early_reads: 0,
         since: u16::MAX,
     };
 }

@@ -12,7 +12,25 @@ pub(super) const fn opcode(
     since: u16,
 ) -> OpcodeInfo {
     let role = Role::Ordinary;
-    OpcodeInfo { name, role, results, operands, implicit_defs, implicit_uses, flags, slots, since }
+    OpcodeInfo {
+        name,
+        role,
+        results,
+        operands,
+        implicit_defs,
+        implicit_uses,
+        flags,
+        slots,
+        stall: 0,
+        early_reads: 0,
+        since,
+    }
+}
+
+impl OpcodeInfo {
+    pub(super) const fn timed(self, stall: u8, early_reads: u8) -> Self {
+        Self { stall, early_reads, ..self }
+    }
 }
 
 pub(super) const fn reg(class: usize) -> OperandInfo {
