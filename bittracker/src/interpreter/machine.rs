@@ -48,7 +48,7 @@ impl Program<'_> {
             machine.receive_arguments(self.function);
             machine.run(limit, |_, _| {})
         });
-        before.difference(&after, address_mask(self.function))
+        before.difference(&after, address_mask(self.function), || self.function.minds_overflow())
     }
 }
 

@@ -90,12 +90,23 @@ pub(super) fn byte_address(start: u64, offset: u8, mask: u64) -> u64 {
 
 impl Trace {
     /// Where `after` departs from this trace. An undefined bit may become anything, and of a series of
-    /// plain stores only the bytes that it leaves count.
-    pub(super) fn difference(&self, after: &Self, address_mask: u64) -> Option<Difference> {
+    /// plain stores only the bytes that it leaves count. It may overflow more often, unless the function
+    /// `minds_overflow`.
+    pub(super) fn difference(
+        &self,
+        after: &Self,
+        address_mask: u64,
+        minds_overflow: impl Fn() -> bool,
+    ) -> Option<Difference> {
         let has_given_up = after.end == End::Undefined;
         let (mut old, mut new) = (&self.events[..], &after.events[..]);
         loop {
             let (old_stores, new_stores) = (take_stores(&mut old), take_stores(&mut new));
+            let overflows =
+                |events: &[Event]| events.first().is_some_and(|it| it.observed == Observed::Overflow);
+            if overflows(new) && !overflows(old) && !minds_overflow() {
+                new = &new[1..];
+            }
             if old.is_empty() && matches!(self.end, End::Undefined | End::Poison)
                 || new.is_empty() && has_given_up
             {

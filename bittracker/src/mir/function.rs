@@ -156,6 +156,19 @@ impl Function {
         self.is_generic
     }
 
+    /// Whether it may look at the sticky overflow flag or clear it: it names the flag's register, or has inline
+    /// assembly. Any other function may be changed to set the flag more often.
+    pub fn minds_overflow(&self) -> bool {
+        let names_flag = |operand: &Operand| match *operand {
+            Operand::Physical { name, flags, .. } if !flags.intersects(RegFlags::IMPLICIT) => {
+                self.target().overflow_registers.contains(&self.text(name))
+            }
+            _ => false,
+        };
+        let mut insts = self.blocks().flat_map(|block| self.insts(block));
+        insts.any(|inst| self.role(inst) == Role::InlineAsm || self.operands(inst).iter().any(names_flag))
+    }
+
     /// The characters of `text`.
     pub fn text(&self, text: Text) -> &str {
         &self.texts[text.index()]

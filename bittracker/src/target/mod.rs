@@ -69,6 +69,8 @@ pub struct Target {
     pub(crate) clears_upper_bits: fn(&OpcodeInfo) -> bool,
     /// The physical register in which a compare leaves its outcome for a branch, if there is one.
     pub(crate) flags_register: Option<&'static str>,
+    /// The registers that hold the sticky overflow flag.
+    pub(crate) overflow_registers: &'static [&'static str],
     pub(crate) cpu: fn(name: &str, features: &str) -> Option<Cpu>,
     pub(crate) arguments: fn(&[Param]) -> Vec<Argument>,
 }

@@ -157,7 +157,13 @@ impl Editor<'_> {
         }
     }
 
-    /// The same for each 64-bit word of a `value` of any width, from the lowest up.
+    /// The bits of `reg` that its users demand. Other rules trust more of a load, so one that keeps only these must
+    /// have the sweep to itself.
+    pub(crate) fn bits_read(&self, reg: VReg) -> u64 {
+        self.analyses.relaxed.as_ref().map_or(u64::MAX, |relaxed| relaxed.demand.mask(reg))
+    }
+
+    /// [`Editor::demanded`] for each 64-bit word of a `value` of any width, from the lowest up.
     pub fn demanded_words(&self, value: impl Into<Value>) -> impl Iterator<Item = u64> {
         let (function, value) = (&*self.function, value.into());
         let relaxed = if self.is_anchored(value.reg) { None } else { self.analyses.relaxed.as_ref() };

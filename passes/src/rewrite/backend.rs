@@ -1,7 +1,7 @@
 //! What a target gives the optimiser: its passes, its costs, and what it can take.
 
-use super::{BuiltIn, Constraints, Group, Sequence};
-use bittracker::mir::{Function, Operand, VReg};
+use super::{BuiltIn, Constraints, Editor, Group, Sequence};
+use bittracker::mir::{Function, Inst, Operand, VReg};
 use bittracker::target::{Opcode, Target};
 use std::any::Any;
 
@@ -32,6 +32,11 @@ pub(crate) trait Backend: Any + Sync {
         operands: &[Operand],
         pending: Option<&Sequence>,
     ) -> Cost;
+
+    /// The price of the time by which `sequence`, in the place of `inst`, holds up what follows.
+    fn delay(&self, _editor: &Editor, _inst: Inst, _sequence: &Sequence) -> Cost {
+        0
+    }
 
     /// The price of a copy that the register allocator cannot remove.
     fn copy_cost(&self) -> Cost;

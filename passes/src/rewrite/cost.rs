@@ -31,7 +31,20 @@ impl Editor<'_> {
     /// The cost of `inst`.
     pub(crate) fn cost(&self, inst: Inst) -> Cost {
         let function = &*self.function;
-        self.price(function.opcode(inst), function.operands(inst), None, |reg| function.use_count(reg) > 1)
+        self.price(function.opcode(inst), function.operands(inst), None, |reg| self.outlives(reg, inst))
+    }
+
+    /// Whether `reg` may be read after `inst`, which is in the next run of a loop too.
+    pub(super) fn outlives(&self, reg: VReg, inst: Inst) -> bool {
+        let (function, block) = (&*self.function, self.function.block_of(inst));
+        let is_later = |at: Use| {
+            function.block_of(at.inst) != block
+                || function.role(at.inst) == Role::Phi
+                || function.precedes(inst, at.inst)
+        };
+        function.use_count(reg) > FEW
+            || function.real_uses(reg).any(is_later)
+            || self.is_invariant(reg, block)
     }
 
     /// The cost of an instruction. A tied input that `lives_on` has to be copied first.
@@ -97,13 +110,18 @@ impl Editor<'_> {
         // The old results keep their users, and must not be counted again as dying.
         old.iter().flat_map(|&inst| function.results(inst)).for_each(|reg| tally.add(reg, 1));
         let released = self.released(&mut tally, old.iter().flat_map(|&inst| reads(function.operands(inst))));
-        let lives_on =
-            |reg| sequence.position(reg).is_none() && function.use_count(reg) as i32 + tally.change(reg) > 1;
+        let lives_on = |reg| {
+            sequence.position(reg).is_none() && old.first().is_some_and(|&inst| self.outlives(reg, inst))
+        };
         let spent: Cost = sequence
             .steps
             .iter()
             .map(|step| self.price(step.opcode, &step.operands, Some(sequence), lives_on))
             .sum();
-        old.iter().map(|&inst| self.cost(inst)).sum::<Cost>() + released - spent
+        let gain = old.iter().map(|&inst| self.cost(inst)).sum::<Cost>() + released - spent;
+        match *old {
+            [inst] if gain > 0 => gain - self.backend.delay(self, inst, sequence),
+            _ => gain,
+        }
     }
 }

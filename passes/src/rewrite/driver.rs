@@ -16,7 +16,8 @@ const FOLLOW_UPS: usize = 16;
 pub(crate) struct Driver {
     name: &'static str,
     passes: Vec<Scheduled>,
-    repeats: bool,
+    /// How many of them are repeated.
+    repeated: usize,
     dispatch: Dispatch,
     /// The sweeps that look at demanded bits.
     relaxed: Sweep,
@@ -47,31 +48,36 @@ impl Driver {
             });
             Scheduled { name: pass.name, whole: pass.whole, exact, relaxed }
         };
+        let repeated = passes.iter().take_while(|pass| repeats && !pass.is_final).count();
         let passes: Vec<_> = passes.iter().map(&mut schedule).collect();
         let relaxed = passes
             .iter()
             .filter_map(|pass| pass.relaxed)
             .map(Sweep::numbered)
             .fold(Sweep::NONE, Sweep::union);
-        Self { name, passes, repeats, dispatch: Dispatch::new(target, sweeps), relaxed }
+        Self { name, passes, repeated, dispatch: Dispatch::new(target, sweeps), relaxed }
     }
 
     /// Says whether the passes changed anything.
     pub fn run(&self, editor: &mut Editor) -> bool {
-        editor.worklist = Worklist::new(editor.function, self.relaxed, self.repeats);
+        editor.worklist = Worklist::new(editor.function, self.relaxed, self.repeated > 0);
         editor.numbering.take();
-        let rounds = if self.repeats { ROUND_CAP } else { 1 };
+        let (repeated, rest) = self.passes.split_at(self.repeated);
+        let changed = !repeated.is_empty() && self.repeat(editor, repeated);
+        rest.iter()
+            .fold(changed, |changed, pass| editor.as_pass(pass.name, |it| self.run_pass(it, pass)) | changed)
+    }
+
+    fn repeat(&self, editor: &mut Editor, passes: &[Scheduled]) -> bool {
         let (mut changed, mut idle) = (false, 0);
-        for pass in self.passes.iter().cycle().take(rounds * self.passes.len()) {
+        for pass in passes.iter().cycle().take(ROUND_CAP * passes.len()) {
             idle = if editor.as_pass(pass.name, |editor| self.run_pass(editor, pass)) { 0 } else { idle + 1 };
             changed |= idle == 0;
-            if idle == self.passes.len() {
+            if idle == passes.len() {
                 return changed;
             }
         }
-        if self.repeats {
-            editor.recorder.reached_round_cap(self.name, editor.function);
-        }
+        editor.recorder.reached_round_cap(self.name, editor.function);
         changed
     }
 

@@ -2,6 +2,7 @@
 
 use super::analyses::Analyses;
 use super::builder::Pending;
+use super::loops::Loops;
 use super::numbering::Numbering;
 use super::properties::PropertyCache;
 use super::recorder::Recorder;
@@ -19,6 +20,7 @@ pub struct Editor<'a> {
     pub(super) function: &'a mut Function,
     pub(super) backend: &'static dyn Backend,
     pub(super) cfg: OnceCell<Cfg>,
+    pub(super) loops: OnceCell<Loops>,
     pub(super) analyses: Analyses,
     pub(super) properties: PropertyCache,
     pub(super) numbering: RefCell<Numbering>,
@@ -45,6 +47,7 @@ impl<'a> Editor<'a> {
         Self {
             backend,
             cfg: OnceCell::new(),
+            loops: OnceCell::new(),
             analyses: Analyses::default(),
             properties: PropertyCache::new(function),
             numbering: RefCell::default(),

@@ -45,7 +45,9 @@ pub(crate) fn suppliers(editor: &Editor, inst: Inst, reg: VReg, mut found: impl 
         find_or_add(&mut visited, layer.reg);
     }
     for entry in visited.iter().filter(|entry| entry.reg != reg && editor.is_available(entry.reg, inst)) {
-        let is_shared = editor.function().use_count(entry.reg) > entry.dying_users;
+        let is_shared = editor.function().use_count(entry.reg) > entry.dying_users
+            && editor.outlives(entry.reg, inst)
+            || editor.is_invariant(entry.reg, editor.function().block_of(inst));
         found(Supplier { reg: entry.reg, kept_cost: entry.kept_cost, is_shared });
     }
     budget

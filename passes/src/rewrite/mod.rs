@@ -15,7 +15,7 @@
 //! |---|---|
 //! | What a target and a rule supply | `backend`, `placement`, `rule`, `pass`, `sequence`, `builder` |
 //! | Which rule sees which instruction | `driver`, `dispatch`, `worklist`, `sweep` |
-//! | What a rule may ask | `analyses`, `properties`, `bits`, `fields`, `numbering` |
+//! | What a rule may ask | `analyses`, `properties`, `bits`, `fields`, `numbering`, `loops` |
 //! | Whether an edit is valid and pays | `legality`, `extension`, `poison`, `preview`, `cost` |
 //! | Making it | `replace`, `redirect`, `erase`, `repair`, `recorder` |
 
@@ -31,6 +31,7 @@ mod erase;
 mod extension;
 pub(crate) mod fields;
 mod legality;
+mod loops;
 mod numbering;
 mod observer;
 mod pass;

@@ -18,6 +18,7 @@ pub(crate) struct BuiltIn {
     pub rules: Vec<&'static Rule>,
     /// What runs in the place of the driver.
     pub(super) whole: Option<fn(&mut Editor)>,
+    pub(super) is_final: bool,
 }
 
 impl BuiltIn {
@@ -28,7 +29,7 @@ impl BuiltIn {
         summary: &'static str,
         families: impl IntoIterator<Item = &'static [Rule]>,
     ) -> Self {
-        Self { name, summary, rules: families.into_iter().flatten().collect(), whole: None }
+        Self { name, summary, rules: families.into_iter().flatten().collect(), whole: None, is_final: false }
     }
 
     /// `run` looks at the function as a whole, and makes its edits in the names of `rules`.
@@ -38,7 +39,12 @@ impl BuiltIn {
         rules: &'static [Rule],
         run: fn(&mut Editor),
     ) -> Self {
-        Self { name, summary, rules: rules.iter().collect(), whole: Some(run) }
+        Self { name, summary, rules: rules.iter().collect(), whole: Some(run), is_final: false }
+    }
+
+    /// In a list that is repeated, it runs just once, when the others have finished. It must come after them.
+    pub fn finally(self) -> Self {
+        Self { is_final: true, ..self }
     }
 }
 

@@ -15,6 +15,17 @@ impl Editor<'_> {
         self.replace_at(rule, &[inst], inst, sequence)
     }
 
+    /// The same, where the rewrite also saves `credit` in a way that its instructions do not show.
+    pub(crate) fn replace_with_credit(
+        &mut self,
+        rule: &Rule,
+        inst: Inst,
+        sequence: &Sequence,
+        credit: Cost,
+    ) -> bool {
+        self.replace_priced(rule, &[inst], inst, sequence, |editor| editor.gain(&[inst], sequence) + credit)
+    }
+
     /// Replaces all of `old` by `sequence`, which goes just before `anchor`. That must be one of them or
     /// come before them all, and dominate the users of their results.
     pub(crate) fn replace_at(

@@ -51,6 +51,8 @@ pub struct Event {
     pub inst: Option<Inst>,
     pub what: What,
     pub bits: Vec<Lit>,
+    /// Whether the sticky overflow flag has been set since the last effect or the start of the block.
+    pub overflowed: Lit,
     /// An effect or a later block may read any of them, whether or not an operand says so.
     pub registers: Registers,
 }
@@ -70,6 +72,8 @@ impl Event {
         // An undefined value that decides a branch must decide it in the same way.
         let decisions = if self.what == What::Exit { self.bits.len() } else { 0 };
         choose_undefined(&world.circuit, &mut pairs[decisions..]);
+        let counted = if world.minds_overflow { Lit::TRUE } else { self.overflowed };
+        pairs.push((self.overflowed, world.circuit.and(counted, after.overflowed)));
         pairs.retain(|(old, new)| old != new);
         pairs.sort_unstable();
         pairs.dedup();

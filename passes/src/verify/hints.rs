@@ -13,7 +13,10 @@ use bittracker::interpreter::{Place, Source};
 use bittracker::lattice::Bit;
 use bittracker::mir::{Cfg, Function, Inst, VReg};
 use bittracker::semantics::Op;
-use bittracker::solver::{Demand, Facts};
+use bittracker::solver::{Demand, Facts, Ranges};
+
+/// A wider range of a PHI is not worth a lemma.
+const NARROW: usize = 16;
 
 /// What the analyses claim of one version.
 pub struct Hints<'f> {
@@ -21,12 +24,19 @@ pub struct Hints<'f> {
     cfg: &'f Cfg,
     facts: Facts,
     demand: Demand,
+    ranges: Ranges,
 }
 
 impl<'f> Hints<'f> {
     pub fn new(function: &'f Function, cfg: &'f Cfg) -> Self {
         let facts = Facts::new(function, cfg);
-        Self { function, cfg, demand: Demand::new(function, cfg, &facts), facts }
+        Self {
+            function,
+            cfg,
+            demand: Demand::new(function, cfg, &facts),
+            ranges: Ranges::new(function, cfg, &facts),
+            facts,
+        }
     }
 
     /// What the word at `index` of the result `reg` of `inst` is claimed to be, given the registers of `side`.
@@ -43,6 +53,15 @@ impl<'f> Hints<'f> {
                 .map_or(own[at], |&origin| origin ^ inverted),
             _ => own[at],
         })
+    }
+
+    /// `word` extended from as few bits as the range of the PHI `reg` takes, if its known bits do not show that.
+    pub fn narrowed(&self, reg: VReg, word: &Word) -> Option<Word> {
+        let range = self.ranges.range(reg).signed().filter(|_| self.function.width(reg) == 32)?;
+        let size = 64 - (!range.start()).max(*range.end()).leading_zeros() as usize;
+        let is_news = size <= NARROW && (self.facts.cell(reg).sign_bits() as usize) < 32 - size;
+        let top = || if *range.start() < 0 { word[size] } else { Lit::FALSE };
+        is_news.then(|| Word::new(32, |at| if at < size { word[at] } else { top() }))
     }
 
     /// The bits of `source` that are claimed to matter.

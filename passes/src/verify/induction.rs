@@ -77,7 +77,7 @@ impl<'p> Induction<'p> {
             pair,
             session,
             hints,
-            world: World::default(),
+            world: World::new(pair.function(BEFORE)),
             sides: pair.programs.map(Side::new),
             phis: blocks().map(|_| Phis::default()).collect(),
             visits: blocks().map(|_| Visit::default()).collect(),
@@ -183,6 +183,14 @@ impl<'p> Induction<'p> {
                             }
                         }
                     }
+                }
+                if let Some(narrow) =
+                    self.hints.zip(place.reg).and_then(|(hints, reg)| hints[side].narrowed(reg, &word))
+                {
+                    let edge = self.taken(from, to);
+                    let conditions =
+                        || edge.into_iter().chain(conditions(self.pair, &self.visits, from)).collect();
+                    adopt(self.session, &self.world.circuit, &mut word, (&narrow, u64::MAX), conditions);
                 }
                 bits.extend_from_slice(&word);
             }

@@ -35,6 +35,7 @@ mod mutants;
 mod pair;
 mod pairing;
 mod phis;
+mod products;
 mod search;
 mod shape;
 mod side;

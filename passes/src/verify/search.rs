@@ -115,7 +115,7 @@ struct Path<'p> {
 
 impl<'p> Path<'p> {
     fn new(pair: &'p Pair<'p>) -> Self {
-        let (mut world, mut sides) = (World::default(), pair.programs.map(Side::new));
+        let (mut world, mut sides) = (World::new(pair.function(BEFORE)), pair.programs.map(Side::new));
         for side in &mut sides {
             side.begin_afresh(&mut world, 0, None);
             side.receive_arguments(&mut world, pair.function(BEFORE));

@@ -195,8 +195,8 @@ impl<'p> Side<'p> {
         };
         let taken: Vec<Lit> = successors.iter().map(taken).collect();
         let overflowed = std::mem::replace(&mut self.overflowed, Lit::FALSE);
-        let (bits, registers) = ([&taken[..], &[overflowed]].concat(), self.registers.clone());
-        self.events.push(Event { inst: None, what: What::Exit, bits, registers });
+        let (bits, registers) = (taken.clone(), self.registers.clone());
+        self.events.push(Event { inst: None, what: What::Exit, bits, overflowed, registers });
         taken
     }
 
@@ -342,8 +342,8 @@ impl<'p> Side<'p> {
         if let Some(batch) = self.batch.take() {
             let (distances, mut bits) = batch.contents(world);
             bits.push(self.running);
-            let registers = Registers::default();
-            self.events.push(Event { inst: batch.inst, what: What::Stores(distances), bits, registers });
+            let (what, registers) = (What::Stores(distances), Registers::default());
+            self.events.push(Event { inst: batch.inst, what, bits, overflowed: Lit::FALSE, registers });
             self.counts.changes += 1;
         }
     }
@@ -380,8 +380,7 @@ impl<'p> Side<'p> {
     }
 
     fn effect(&mut self, world: &mut World, step: &Step, effect: &Effect, operands: &[Word]) {
-        let mut bits = self.all_bits(world, step, operands);
-        bits.push(std::mem::replace(&mut self.overflowed, Lit::FALSE));
+        let bits = self.all_bits(world, step, operands);
         let name = world.name(effect.name.text());
         self.report(world, step, What::Effect(name), bits);
         if effect.calls {
@@ -409,9 +408,11 @@ impl<'p> Side<'p> {
     fn report(&mut self, world: &mut World, step: &Step, what: What, mut bits: Vec<Lit>) {
         self.end_batch(world);
         bits.push(self.running);
-        let registers =
-            if matches!(what, What::Effect(_)) { self.registers.clone() } else { Registers::default() };
-        self.events.push(Event { inst: step.inst, what, bits, registers });
+        let (registers, overflowed) = match what {
+            What::Effect(_) => (self.registers.clone(), std::mem::replace(&mut self.overflowed, Lit::FALSE)),
+            _ => (Registers::default(), Lit::FALSE),
+        };
+        self.events.push(Event { inst: step.inst, what, bits, overflowed, registers });
         self.change_state(world);
     }
 

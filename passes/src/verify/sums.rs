@@ -10,7 +10,7 @@ use bittracker::semantics::{Op, low_mask};
 use std::collections::BTreeMap;
 
 /// A sum of more words than this counts as a word of its own.
-const TERMS: usize = 12;
+const TERMS: usize = 64;
 
 /// A word as its constant part and the rest.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

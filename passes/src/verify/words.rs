@@ -48,7 +48,7 @@ impl Word {
     }
 
     /// How many bits it takes as a signed number.
-    fn signed_width(&self) -> usize {
+    pub fn signed_width(&self) -> usize {
         self.iter().rposition(|&bit| bit != self[self.width - 1]).map_or(1, |position| position + 2)
     }
 
@@ -165,6 +165,11 @@ impl Circuit {
         let mut product = odd.shifted_left(zeros(a) + zeros(b));
         let is_natural = |word: &Word| usize::from(word[width - 1] == Lit::FALSE);
         let signed_width = a.signed_width() + b.signed_width() - (is_natural(a) | is_natural(b));
+        if signed_width <= width && is_natural(a) | is_natural(b) == 0 {
+            // Only the product of the two least numbers needs the last bit, and no product is its negative.
+            let rest = product[..signed_width - 2].iter().fold(Lit::FALSE, |any, &bit| self.or(any, bit));
+            product[signed_width - 1] = self.and(product[signed_width - 2], rest);
+        }
         if signed_width < width {
             let sign = product[signed_width - 1];
             product[signed_width..].fill(sign);

@@ -5,8 +5,10 @@
 
 use super::circuit::{Circuit, Kind, Lit};
 use super::journal::Journal;
+use super::products::{Products, Speller};
 use super::sums::{Form, Sums};
 use super::words::Word;
+use bittracker::mir::Function;
 use bittracker::semantics::{Op, low_mask};
 use rustc_hash::FxHashMap;
 use std::ops::RangeInclusive;
@@ -43,6 +45,7 @@ pub struct Mark {
     variables: usize,
     changes: usize,
     sums: [usize; 3],
+    products: [usize; 2],
 }
 
 /// How one state of memory differs from an earlier one: only at these offsets from one base.
@@ -57,6 +60,9 @@ pub struct Change {
 pub struct World {
     pub circuit: Circuit,
     pub sums: Sums,
+    products: Products,
+    /// If not, the rewritten function may set the overflow flag where the original does not.
+    pub minds_overflow: bool,
     names: FxHashMap<Box<str>, u32>,
     /// The first gate of each variable.
     variables: Journal<u32, usize>,
@@ -66,9 +72,19 @@ pub struct World {
 }
 
 impl World {
+    pub fn new(original: &Function) -> Self {
+        Self { minds_overflow: original.minds_overflow(), ..Self::default() }
+    }
+
     pub fn mark(&self) -> Mark {
         let (variables, changes) = (self.variables.len(), self.changes.len());
-        Mark { gates: self.circuit.len(), variables, changes, sums: self.sums.mark() }
+        Mark {
+            gates: self.circuit.len(),
+            variables,
+            changes,
+            sums: self.sums.mark(),
+            products: self.products.mark(),
+        }
     }
 
     pub fn rewind(&mut self, mark: Mark) {
@@ -76,6 +92,7 @@ impl World {
         self.variables.truncate(mark.variables);
         self.changes.truncate(mark.changes);
         self.sums.rewind(mark.sums);
+        self.products.rewind(mark.products);
     }
 
     /// The same number for the same text.
@@ -95,10 +112,10 @@ impl World {
         Word::new(width, |position| Lit::of_gate(first + position))
     }
 
-    /// [`Circuit::apply`], with the same gates for equal sums.
+    /// [`Circuit::apply`], with the same gates for equal sums and products.
     pub fn apply(&mut self, op: Op, width: usize, args: [&Word; 3]) -> Option<Word> {
-        let result = self.circuit.apply(op, width, args)?;
-        Some(self.sums.note(op, [args[0], args[1]], result))
+        Speller { circuit: &mut self.circuit, sums: &mut self.sums, products: &mut self.products }
+            .apply(op, width, args)
     }
 
     pub fn add_number(&mut self, word: &Word, number: u64) -> Word {

@@ -31,6 +31,7 @@ pub static AARCH64: Target = Target {
     // Every instruction of the machine does, and only those have an issue slot.
     clears_upper_bits: |info| info.slots != 0,
     flags_register: Some(semantics::FLAGS),
+    overflow_registers: &[],
     cpu: machine::cpu,
     arguments: machine::arguments,
 };

@@ -28,6 +28,7 @@ pub static AMDGPU: Target = Target {
     vector_definition: |_, _| None,
     clears_upper_bits: |_| false,
     flags_register: None,
+    overflow_registers: &[],
     cpu: machine::cpu,
     arguments: |_| Vec::new(),
 };

@@ -27,6 +27,7 @@ pub static HEXAGON: Target = Target {
     vector_definition: semantics::vector_definition,
     clears_upper_bits: |_| false,
     flags_register: None,
+    overflow_registers: &["usr", "usr_ovf", "c8", "c9_8"],
     cpu: machine::cpu,
     arguments: machine::arguments,
 };

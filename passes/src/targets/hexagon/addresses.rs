@@ -20,10 +20,10 @@ pub(super) const SCALE: Rule =
 const MOST_SCALE: i64 = 3;
 
 /// One access at `register + number`, at `(index << scale) + number` and at `register + (index << scale)`.
-struct Modes {
-    offset: Opcode,
-    absolute: Opcode,
-    indexed: Opcode,
+pub(super) struct Modes {
+    pub offset: Opcode,
+    pub absolute: Opcode,
+    pub indexed: Opcode,
 }
 
 macro_rules! modes {
@@ -40,7 +40,7 @@ const MODES: [Modes; 11] = modes![
     "S2" "S4" "_storerd"
 ];
 
-fn modes_of(opcode: Opcode) -> Option<&'static Modes> {
+pub(super) fn modes_of(opcode: Opcode) -> Option<&'static Modes> {
     MODES.iter().find(|it| [it.offset, it.absolute, it.indexed].contains(&opcode))
 }
 

@@ -114,8 +114,17 @@ fn forbid_stored(code: &Preview, store: Form) -> bool {
     let Some(def) = stored_value(store).and_then(|value| code.source(value.reg)) else { return false };
     match def.opcode {
         ADDI => WORD_STORES.contains(&store.opcode) && stores_own_base(code, store, def),
-        _ => increments(def) && stores_pointer_beside_half(code, store, def),
+        _ => {
+            increments(def)
+                && (stores_incremented_base(code, store, def) || stores_pointer_beside_half(code, store, def))
+        }
     }
+}
+
+/// The packetizer puts `store` beside the access that increments its base, and makes up for that in its offset alone.
+fn stores_incremented_base(code: &Preview, store: Form, access: Form) -> bool {
+    let is_its = |value: Value| code.source(value.reg).is_some_and(|def| def.results().eq(access.results()));
+    WORD_STORES.contains(&store.opcode) && store.input(0).is_some_and(is_its)
 }
 
 fn increments(form: Form) -> bool {

@@ -6,13 +6,13 @@
 
 use super::opcodes::{self, *};
 use crate::rewrite::Cost;
-use bittracker::mir::{Function, Operand};
-use bittracker::target::hexagon::{DOUBLE_REGS, HEXAGON, PRED_REGS};
+use bittracker::mir::{Function, Inst, Operand};
+use bittracker::target::hexagon::{DOUBLE_REGS, HEXAGON};
 use bittracker::target::{Opcode, OperandInfo, Role};
 
 pub(super) const WORD: Cost = 100;
 /// A move between registers, which can share a word.
-pub(super) const COPY: Cost = 60;
+pub(super) const COPY: Cost = 85;
 /// The least that any real instruction costs, but for one that makes a predicate.
 pub(super) const LEAST: Cost = WORD - SHARED_WORD;
 /// A smaller gain is not worth disturbing arithmetic that LLVM has selected.
@@ -22,6 +22,8 @@ pub(super) const NOTICEABLE: Cost = 10;
 const SHARED_WORD: Cost = 20;
 /// A compare that joins its jump also saves the packet between its input and the jump.
 const JOINS_JUMP: Cost = 70;
+/// An instruction that takes the place of its select, under the select's predicate.
+const JOINS_SELECT: Cost = 80;
 /// Unlike a second instruction, an extender makes nothing wait, and LLVM often shares it between users.
 const EXTENDER: Cost = 70;
 /// A pair is free if its halves can be allocated in place, and otherwise takes a `combine`.
@@ -65,23 +67,39 @@ pub(super) fn of(function: &Function, opcode: Opcode, operands: &[Operand]) -> C
         cost += FEW_SLOTS;
     }
     cost - match can_share_word(opcode, operands) {
+        _ if joins_select(function, opcode, operands) => JOINS_SELECT,
         true if only_decides_jump(function, &operands[0]) => JOINS_JUMP,
         true => SHARED_WORD,
         false => 0,
     }
 }
 
+/// Whether it is a compare that can become one instruction with the jump that reads it.
+pub(super) fn joins_jump(function: &Function, opcode: Opcode, operands: &[Operand]) -> bool {
+    can_share_word(opcode, operands) && only_decides_jump(function, &operands[0])
+}
+
+/// Whether it can be predicated, and only a select between it and its own input reads it.
+pub(super) fn joins_select(function: &Function, opcode: Opcode, operands: &[Operand]) -> bool {
+    let user =
+        matches!(opcode, ADD | SUB | AND | OR | XOR).then(|| sole_user(function, &operands[0])).flatten();
+    let is_own = |arm: &Operand| operands[1..].iter().any(|own| own.input() == arm.input());
+    user.is_some_and(|user| {
+        function.opcode(user) == MUX && function.operands(user).iter().skip(2).any(is_own)
+    })
+}
+
+fn sole_user(function: &Function, result: &Operand) -> Option<Inst> {
+    let reg = result
+        .defined()
+        .filter(|&reg| reg.index() < function.regs().len() && function.use_count(reg) == 1)?;
+    function.real_uses(reg).next().map(|at| at.inst)
+}
+
 /// Whether `result` is a predicate that only a jump reads, at once or after a negation that LLVM folds.
 fn only_decides_jump(function: &Function, result: &Operand) -> bool {
-    let sole_user = |result: &Operand| {
-        let reg = result.defined().filter(|reg| reg.index() < function.regs().len())?;
-        if function.class(reg) != PRED_REGS || function.use_count(reg) != 1 {
-            return None;
-        }
-        function.real_uses(reg).next().map(|at| at.inst)
-    };
-    let user = sole_user(result).and_then(|user| match function.opcode(user) {
-        NOT_P => sole_user(&function.operands(user)[0]),
+    let user = sole_user(function, result).and_then(|user| match function.opcode(user) {
+        NOT_P => sole_user(function, &function.operands(user)[0]),
         _ => Some(user),
     });
     user.and_then(|user| function.definition(user)?.branch()).is_some()

@@ -1,34 +1,43 @@
 //! The back end for Hexagon: its passes, their order, its costs and its constraints.
 
 mod addresses;
+mod bounds;
+mod chains;
+mod clamps;
 mod compares;
 mod constants;
 mod constraints;
 mod cost;
+mod extenders;
+mod extensions;
+mod finish;
 mod fusion;
 mod immediates;
 mod loads;
 mod opcodes;
 pub(crate) mod placement;
 mod predicates;
+mod products;
 mod repair;
 mod reschedule;
 mod roots;
 mod saturation;
+mod schedule;
+mod shorten;
 mod simplify;
 mod split;
 mod stores;
 mod synthesis;
 
-use crate::rewrite::{Backend, BuiltIn, Constraints, Cost, Group, Sequence};
-use bittracker::mir::{Function, Operand, VReg};
+use crate::rewrite::{Backend, BuiltIn, Constraints, Cost, Editor, Group, Sequence};
+use bittracker::mir::{Function, Inst, Operand, VReg};
 use bittracker::target::hexagon::HEXAGON;
 use bittracker::target::{Opcode, Target};
 
 const GROUPS: &[Group] = &[
     Group {
         name: "hexagon-bit-simplify",
-        summary: "the default for Hexagon: dead-code to repair, repeated",
+        summary: "the default for Hexagon: dead-code to repair, repeated, and then shorten and finish",
         passes: &[
             "dead-code",
             "constants",
@@ -37,6 +46,8 @@ const GROUPS: &[Group] = &[
             "copy-propagation",
             "simplify",
             "repair",
+            "shorten",
+            "finish",
         ],
         repeats: true,
     },
@@ -56,7 +67,7 @@ impl Backend for Hexagon {
     }
 
     fn passes(&self) -> Vec<BuiltIn> {
-        vec![simplify::pass(), repair::pass(), reschedule::pass()]
+        vec![simplify::pass(), repair::pass(), shorten::pass(), finish::pass(), reschedule::pass()]
     }
 
     fn groups(&self) -> &'static [Group] {
@@ -67,8 +78,16 @@ impl Backend for Hexagon {
         cost::of(function, opcode, operands)
     }
 
+    fn delay(&self, editor: &Editor, inst: Inst, sequence: &Sequence) -> Cost {
+        -schedule::time_saved(editor, inst, sequence).min(0)
+    }
+
     fn constraints(&self) -> Option<&'static dyn Constraints> {
         Some(&constraints::LaterPasses)
+    }
+
+    fn physical_registers(&self) -> &'static [&'static str] {
+        &[clamps::OVERFLOW]
     }
 
     fn copy_cost(&self) -> Cost {

@@ -28,6 +28,11 @@ opcodes! {
     ASL_OR = "S2_asl_i_r_or", LSR_OR = "S2_lsr_i_r_or",
     ANDI_ASL = "S4_andi_asl_ri", ANDI_LSR = "S4_andi_lsr_ri", ORI_ASL = "S4_ori_asl_ri", ORI_LSR = "S4_ori_lsr_ri",
 
+    MIN = "A2_min", MAX = "A2_max", MINU = "A2_minu", MAXU = "A2_maxu",
+    MUX = "C2_mux", MUXIR = "C2_muxir", MUXRI = "C2_muxri", JUMPT = "J2_jumpt", JUMPF = "J2_jumpf",
+
+    AND = "A2_and", XOR = "A2_xor", SUB = "A2_sub", ADDADDI = "S4_addaddi", MPY_UP = "M2_mpy_up", MPY_UP_S1 = "M2_mpy_up_s1", MPY_UP_RND = "M2_dpmpyss_rnd_s0",
+    DPMPYSS = "M2_dpmpyss_s0", DPMPYUU = "M2_dpmpyuu_s0",
     ADD = "A2_add", ADDASL = "S2_addasl_rrri",
     ADDI = "A2_addi", SUBRI = "A2_subri", OR = "A2_or", ANDIR = "A2_andir", ORIR = "A2_orir",
     OR_ANDI = "S4_or_andi", SETBIT = "S2_setbit_i", CLRBIT = "S2_clrbit_i", TOGGLEBIT = "S2_togglebit_i",

@@ -1,7 +1,8 @@
 //! Bit simplification: finds cheaper instructions for the demanded bits of each result and each store.
 
 use super::{
-    addresses, compares, fusion, immediates, loads, predicates, saturation, split, stores, synthesis,
+    addresses, clamps, compares, fusion, immediates, loads, predicates, products, saturation, split, stores,
+    synthesis,
 };
 use crate::rewrite::{BuiltIn, Rule};
 
@@ -11,6 +12,10 @@ pub(super) fn pass() -> BuiltIn {
 
 const RULES: &[Rule] = &[
     loads::UNALIGNED,
+    products::BY_HALVES,
+    products::SIGNED,
+    products::HALFWORDS,
+    clamps::CLAMP,
     stores::IMMEDIATE,
     stores::SOURCE,
     stores::UPPER_HALF,

@@ -7,7 +7,7 @@ use bittracker::target::hexagon::HEXAGON;
 use std::sync::{LazyLock, OnceLock};
 
 /// The form of `opcode`, read on first use.
-pub(super) fn form(opcode: Opcode) -> Option<&'static Form> {
+pub fn form(opcode: Opcode) -> Option<&'static Form> {
     type Slot = OnceLock<Option<Box<Form>>>;
     static FORMS: LazyLock<Vec<Slot>> = LazyLock::new(|| HEXAGON.opcodes().map(|_| Slot::new()).collect());
     FORMS
@@ -45,7 +45,7 @@ static PAIR_LOGIC: Family =
 
 /// What a formula multiplies.
 #[derive(Clone, Copy)]
-pub(super) enum Multiplies {
+pub enum Multiplies {
     Nothing,
     Words,
     Halfwords,

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 /// How an input's bits are moved before they are used.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum View {
+pub enum View {
     Whole,
     /// By the number in the operand at this position.
     Shifted(Op, u8),
@@ -38,7 +38,7 @@ fn extended(field: &Cell, signed: bool, width: u32) -> Cell {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Factor {
+pub struct Factor {
     /// The position of the input among the operands.
     pub operand: u8,
     /// The input's own width.
@@ -48,7 +48,7 @@ pub(super) struct Factor {
 
 /// One factor, or a commutative operation on two.
 #[derive(Clone)]
-pub(super) struct Term<F> {
+pub struct Term<F> {
     /// Whether a sum subtracts it.
     pub negated: bool,
     /// Whether a product is shifted left by one.
@@ -72,7 +72,7 @@ impl<F> Term<F> {
 }
 
 /// Terms that one associative operation joins: `Add`, `And`, `Or` or `Xor`.
-pub(super) struct Form<F = Factor> {
+pub struct Form<F = Factor> {
     pub join: Op,
     pub width: u32,
     pub terms: SmallVec<[Term<F>; 4]>,
@@ -110,7 +110,7 @@ impl Form {
     }
 }
 
-pub(super) fn is_logic(op: Op) -> bool {
+pub fn is_logic(op: Op) -> bool {
     matches!(op, Op::And | Op::Or | Op::Xor)
 }
 

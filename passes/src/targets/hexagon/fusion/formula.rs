@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 /// A factor of an instruction in the function.
 #[derive(Clone)]
-pub(super) struct Leaf {
+pub struct Leaf {
     /// Its trusted bits. The others change no demanded bit of the result.
     pub bits: Cell,
     /// The register that it is a view of, unless it is a number.
@@ -19,7 +19,7 @@ pub(super) struct Leaf {
     pub amount: u32,
 }
 
-pub(super) type Formula = Form<Leaf>;
+pub type Formula = Form<Leaf>;
 
 impl Leaf {
     fn new(editor: &Editor, inst: Inst, factor: &Factor, width: u32) -> Option<Self> {
@@ -35,6 +35,11 @@ impl Leaf {
         };
         let bits = factor.view.of(&input, amount, width);
         Some(Self { bits, value: operand.input(), view: factor.view, amount })
+    }
+
+    /// A view of the word `value`.
+    pub fn of(editor: &Editor, value: Value, view: View, amount: u32) -> Self {
+        Self { bits: view.of(&editor.trusted(value), amount, 32), value: Some(value), view, amount }
     }
 
     /// Its value, if it has no named bit.

@@ -4,9 +4,9 @@
 //! definition, and matched against the [forms](form) of other opcodes. That one search gives the accumulating
 //! shifts, multiplies and logic, the halfword multiplies, and 32-bit forms of 64-bit operations.
 
-mod catalogue;
-mod form;
-mod formula;
+pub(super) mod catalogue;
+pub(super) mod form;
+pub(super) mod formula;
 mod matching;
 
 use super::opcodes::REG_SEQUENCE;

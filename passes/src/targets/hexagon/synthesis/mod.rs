@@ -11,15 +11,16 @@ pub(super) mod sources;
 
 pub(super) use pair::PAIR;
 
+use super::cost::WORD as WORD_COST;
 use super::opcodes::{COPY, TFRSI};
 use super::roots;
-use crate::rewrite::{Editor, Rule, Sequence};
+use crate::rewrite::{Cost, Editor, Rule, Sequence};
 use bittracker::lattice::Cell;
 use bittracker::mir::{Inst, Operand, Value};
 use bittracker::semantics::low_mask;
 use bittracker::target::hexagon::INT_REGS;
 use search::Search;
-use sources::Sources;
+use sources::{Source, Sources};
 
 pub(super) const WORD: Rule =
     Rule::new("move-bits", "cheaper instructions put the same demanded bits in the word")
@@ -36,15 +37,26 @@ pub(super) fn instead_of(
     target: &Cell,
     demanded: u64,
 ) -> Option<(Sequence, Value)> {
-    let function = editor.function();
     let sources = Sources::gather(editor, editor.single_use_move(value)?, value.reg);
-    let mut search = Search::new(function, &sources.words);
-    let found = search.run(target, demanded, sources.budget + super::cost::WORD)?;
-    let mut sequence = Sequence::new(function);
-    let word = search.emit(found, None, &mut sequence);
+    let mut sequence = Sequence::new(editor.function());
+    let word = append(editor, &sources.words, (target, demanded), sources.budget + WORD_COST, &mut sequence)?;
+    Some((sequence, word))
+}
+
+/// Adds to `sequence` instructions that cost less than `budget`, and make a word with the `demanded` bits of `target`.
+pub(super) fn append(
+    editor: &Editor,
+    sources: &[Source],
+    (target, demanded): (&Cell, u64),
+    budget: Cost,
+    sequence: &mut Sequence,
+) -> Option<Value> {
+    let mut search = Search::new(editor.function(), sources);
+    let found = search.run(target, demanded, budget)?;
+    let word = search.emit(found, None, sequence);
     let bits =
-        if sequence.last_opcode().is_some() { editor.outcome(&sequence)? } else { editor.trusted(word) };
-    (demanded & !bits.agreement(target) == 0).then_some((sequence, word))
+        if sequence.position(word.reg).is_some() { editor.outcome(sequence)? } else { editor.trusted(word) };
+    (demanded & !bits.agreement(target) == 0).then_some(word)
 }
 
 fn word(editor: &mut Editor, rule: &Rule, inst: Inst) -> bool {

@@ -95,7 +95,8 @@ fn whole(editor: &Editor, sources: &Sources, target: &Cell, reg: VReg) -> Vec<Se
         words.map(|word| Operand::read(word.value))
     };
     for low in starting_at(0) {
-        if target.sign_bits() > 32 {
+        // A zero for the high word waits for nothing.
+        if target.sign_bits() > 32 && target.zeros() >> 63 == 0 {
             propose(SXTW, &[low]);
         }
         if target.agreement(&target.moved(16, 64)) >> 32 != u64::from(u32::MAX) {

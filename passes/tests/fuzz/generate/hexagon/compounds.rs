@@ -18,7 +18,7 @@ const PREDICATE_LOGIC: &str = "C2_and C2_and C2_or C2_or C2_xor C2_andn C2_orn C
 
 impl Body {
     /// One of the space-separated `opcodes`, with `inner` for one of its inputs and small numbers for many.
-    fn link(&mut self, opcodes: &'static str, inner: Option<Value>) -> Value {
+    pub fn link(&mut self, opcodes: &'static str, inner: Option<Value>) -> Value {
         let class = inner.map(|inner| general(self.class_of(inner)));
         let takes = |operand: &OperandInfo| matches!(*operand, OperandInfo::Reg { class: own, .. } if Some(own) == class);
         let usable = |opcode: &&str| {

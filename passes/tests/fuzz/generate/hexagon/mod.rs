@@ -11,6 +11,7 @@ mod body;
 mod arithmetic;
 mod compounds;
 mod control;
+mod fixed_point;
 mod guards;
 mod memory;
 mod predicates;
@@ -37,6 +38,16 @@ const IDIOMS: &[(usize, Idiom)] = &[
     (5, Body::halfword_arithmetic),
     (1, Body::saturating_halves),
     (4, Body::narrow_pair_arithmetic),
+    (4, Body::clamp),
+    (1, Body::saturated_double),
+    (1, Body::swapped_words),
+    (3, Body::products_by_halves),
+    (1, Body::corrected_product),
+    (2, Body::rounded_product),
+    (3, Body::long_chain),
+    (2, Body::offset_sum),
+    (2, Body::repeated_constant),
+    (2, Body::extended_choice),
     (3, Body::partly_read_load),
     (4, Body::computed_address),
     (3, Body::adjacent_stores),
