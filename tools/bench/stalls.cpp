@@ -63,7 +63,8 @@ private:
     const MCInstrDesc &Desc = Opcodes->get(Inst.getOpcode());
     // The halves of a duplex have no itineraries of their own.
     StringRef Like = Desc.mayLoad() ? "L2_loadri_io" : Desc.mayStore() ? "S2_storeri_io" : "A2_add";
-    unsigned Class = Itineraries.getOperandCycle(Desc.getSchedClass(), 0) ? Desc.getSchedClass() : Classes[Like];
+    unsigned Class =
+        Itineraries.getOperandCycle(Desc.getSchedClass(), 0) ? Desc.getSchedClass() : Classes[Like];
     for (auto [Position, Operand] : enumerate(Inst)) {
       if (Operand.isInst())
         add(*Operand.getInst(), P);
