@@ -123,8 +123,10 @@ fn forbid_stored(code: &Preview, store: Form) -> bool {
 
 /// The packetizer puts `store` beside the access that increments its base, and makes up for that in its offset alone.
 fn stores_incremented_base(code: &Preview, store: Form, access: Form) -> bool {
+    let is_pointer = stored_value(store).map(|value| value.reg)
+        != access.results().next().filter(|_| access.results().count() > 1);
     let is_its = |value: Value| code.source(value.reg).is_some_and(|def| def.results().eq(access.results()));
-    WORD_STORES.contains(&store.opcode) && store.input(0).is_some_and(is_its)
+    HEXAGON.info(store.opcode).name.ends_with("_io") && store.input(0).is_some_and(is_its) && is_pointer
 }
 
 fn increments(form: Form) -> bool {
@@ -138,13 +140,12 @@ fn adds_symbol_to_itself(code: &Preview, form: Form, position: usize, first: usi
 }
 
 /// The schedulers may crash where a store takes the pointer that `load` has just incremented, and half of the pair
-/// that it has loaded is read too.
+/// that it has loaded is read too. Blocks may have been merged by then.
 fn stores_pointer_beside_half(code: &Preview, store: Form, load: Form) -> bool {
     let Some(pair) = load.results().next() else { return false };
     let reads_half =
         |(user, position): (Form, usize)| user.input(position).is_some_and(|it| it.sub.is_some());
-    store.block.is_none_or(|block| load.block == Some(block))
-        && !HEXAGON.info(store.opcode).name.contains("storerd")
+    !HEXAGON.info(store.opcode).name.contains("storerd")
         && stored_value(store).is_some_and(|value| value.sub.is_none())
         && code.users(pair).take(USERS).any(reads_half)
 }
