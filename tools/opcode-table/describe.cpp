@@ -118,6 +118,17 @@ unsigned stage(const Tables &T, const MCInstrDesc &Desc, unsigned Position) {
       .value_or(0);
 }
 
+// The units of every stage, so that two opcodes can be seen to take the same.
+json::Array allUnits(const Tables &T, const MCInstrDesc &Desc) {
+  json::Array Units;
+  if (!T.Itineraries.isEmpty())
+    for (const InstrStage &Stage :
+         make_range(T.Itineraries.beginStage(Desc.getSchedClass()),
+                    T.Itineraries.endStage(Desc.getSchedClass())))
+      Units.push_back(Stage.getUnits());
+  return Units;
+}
+
 json::Object describeOpcode(const Tables &T, unsigned Opcode) {
   const MCInstrDesc &Desc = T.Opcodes.get(Opcode);
   json::Array Operands;
@@ -141,6 +152,7 @@ json::Object describeOpcode(const Tables &T, unsigned Opcode) {
                       {"flags", properties(Desc)},
                       {"target_flags", Desc.TSFlags},
                       {"units", units(T, Desc)},
+                      {"all_units", allUnits(T, Desc)},
                       {"text", HasText ? sampleText(T, Desc) : ""}};
 }
 

@@ -23,6 +23,7 @@ class Opcode(TypedDict):
     flags: list[str]
     target_flags: int
     units: int
+    all_units: list[int]
     text: str
 
 

@@ -43,6 +43,7 @@ EXPORTED_CLASSES = {
     "INT_REGS": ("intregs", "The 32-bit general registers."),
     "DOUBLE_REGS": ("doubleregs", "The pairs of general registers."),
     "PRED_REGS": ("predregs", "The 8-bit predicates."),
+    "HVX_QR": ("hvxqr", "The HVX predicates."),
     "HVX_VR": ("hvxvr", "The HVX vectors."),
     "HVX_WR": ("hvxwr", "The pairs of HVX vectors."),
 }
@@ -51,6 +52,16 @@ EXPORTED_SUBREGS = {
     "isub_hi": "The high word of a pair.",
     "vsub_lo": "The low vector of a pair.",
     "vsub_hi": "The high vector of a pair.",
+}
+# For each use of the vector units, an opcode of each of LLVM's instruction types that has it.
+VECTOR_UNITS = {
+    "Any": ("V6_vaddw", "V6_vL32b_ai", "V6_vS32b_ai"),
+    "AnyTwo": ("V6_vaddw_dv",),
+    "Multiplier": ("V6_vmpyihb", "V6_lvsplatw"),
+    "Multipliers": ("V6_vmpyih",),
+    "Shifter": ("V6_vaslw",),
+    "Network": ("V6_vror", "V6_vL32Ub_ai", "V6_vS32Ub_ai"),
+    "ShifterAndNetwork": ("V6_vunpackb",),
 }
 
 
@@ -102,6 +113,9 @@ def operand_row(
         # A symbol here means its own address, but a number means an offset from a register not listed.
         return "imm(0, -1, 0)"
     probed = ranges.get((opcode["text"], position))
+    if probed and "vmem" in opcode["text"]:
+        # The assembly text counts vectors, but MIR counts bytes.
+        return f"vectors({probed.low}, {probed.high})"
     return f"imm{tuple(probed)}" if probed else "imm(i64::MIN, i64::MAX, 0)"
 
 
@@ -114,6 +128,24 @@ def timing(opcode: Opcode) -> tuple[int, int]:
 
 def size(outer: list[RegisterClass], this: RegisterClass) -> rust.Size:
     return next((WIDTHS[one["name"]] for one in outer if one["name"] in WIDTHS), rust.Size(this["bits"]))
+
+
+def print_vector_units(opcodes: list[Opcode], on_v68: list[Opcode]) -> None:
+    """The type of an instruction is in the low seven bits of its `TSFlags`."""
+    types = {opcode["name"]: opcode["target_flags"] & 0x7F for opcode in opcodes}
+    rows = []
+    for units, examples in VECTOR_UNITS.items():
+        wanted = {types[name] for name in examples}
+        indices = [index for index, name in enumerate(sorted(types)) if types[name] in wanted]
+        rows.append(f"(super::VectorUnits::{units}, &{indices})")
+    rust.print_static("VECTOR_UNITS: &[(super::VectorUnits, &[u16])]", rows)
+    units_of = {opcode["name"]: opcode["all_units"] for opcode in on_v68}
+    slower = [
+        str(index)
+        for index, name in enumerate(sorted(types))
+        if types[name] == types["V6_vmpyihb"] and units_of[name] == units_of["V6_vmpyih"]
+    ]
+    rust.print_static("BOTH_MULTIPLIERS_UNTIL_V68: &[u16]", [", ".join(slower)])
 
 
 def print_table(program: str) -> None:
@@ -130,9 +162,10 @@ def print_table(program: str) -> None:
         return rust.Row(opcode, operands, opcode["units"] & 0xF, first.get(opcode["text"], 0), timing(opcode))
 
     rust.print_header(
-        "Hexagon", "class, extendable, has, imm, opcode, part, reg, scaled_class, scaled_part, tied"
+        "Hexagon", "class, extendable, has, imm, opcode, part, reg, scaled_class, scaled_part, tied, vectors"
     )
     rust.print_names(classes, SUBREGS, EXPORTED_CLASSES, EXPORTED_SUBREGS)
     rust.print_registers(classes, SUBREGS, size)
     print(f"\npub(super) const OPCODE_COUNT: usize = {len(opcodes)};")
     rust.print_opcodes(map(row, opcodes))
+    print_vector_units(opcodes, describe(program, "hexagon", "hexagonv68", ".")["opcodes"])

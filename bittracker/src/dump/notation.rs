@@ -137,23 +137,41 @@ impl Report<'_> {
 
     /// The lowest of the narrowest lanes that fill these bits of `reg` and are all alike, if that is shorter to spell.
     pub(super) fn lowest_lane(&self, reg: VReg, within: &Range<u32>) -> Option<Range<u32>> {
+        self.stepped_lane(reg, within).filter(|(lane, step)| lane.len() as u32 == *step).map(|it| it.0)
+    }
+
+    /// The same, with how much further up each lane finds the bits of other wide registers. That is not its own width
+    /// after an instruction that packs or unpacks.
+    fn stepped_lane(&self, reg: VReg, within: &Range<u32>) -> Option<(Range<u32>, u32)> {
         if within.len() <= 64 {
             return None;
         }
         let bits: Vec<Bit> = within.clone().map(|position| self.bit(reg, position)).collect();
-        let advanced = |bit: Bit, distance: u32| match bit {
-            Bit::Of { reg, position, inverted } if self.function.width(reg) > 64 => {
-                Bit::Of { reg, position: position + distance, inverted }
-            }
-            _ => bit,
-        };
-        let repeats = |&width: &u32| {
+        let is_other_wide = |origin| origin != reg && self.function.width(origin) > 64;
+        let step = |width: u32| {
             let mut pairs = bits.iter().zip(&bits[width as usize..]);
-            bits.len().is_multiple_of(width as usize)
-                && pairs.all(|(&low, &high)| advanced(low, width) == high)
+            let distance = |pair| match pair {
+                (&Bit::Of { reg, position, .. }, &Bit::Of { position: next, .. }) if is_other_wide(reg) => {
+                    Some(next.saturating_sub(position))
+                }
+                _ => None,
+            };
+            let step = pairs.clone().find_map(distance).unwrap_or(width);
+            let advanced = |bit: Bit| match bit {
+                Bit::Of { reg: origin, position, inverted } if self.function.width(origin) > 64 => Bit::Of {
+                    reg: origin,
+                    position: position + if origin == reg { width } else { step },
+                    inverted,
+                },
+                _ => bit,
+            };
+            let repeats =
+                bits.len().is_multiple_of(width as usize) && pairs.all(|(&low, &high)| advanced(low) == high);
+            repeats.then_some((within.start..within.start + width, step))
         };
-        let lane = within.start..within.start + LANE_WIDTHS.into_iter().find(repeats)?;
-        (self.segments(reg, lane.clone()).len() < self.segments(reg, within.clone()).len()).then_some(lane)
+        let (lane, step) = LANE_WIDTHS.into_iter().find_map(step)?;
+        let is_shorter = self.segments(reg, lane.clone()).len() < self.segments(reg, within.clone()).len();
+        is_shorter.then_some((lane, step))
     }
 
     pub(super) fn all_bits(&self, reg: VReg) -> Range<u32> {
@@ -180,10 +198,11 @@ impl Report<'_> {
     pub(super) fn write_known(&self, sheet: &mut Sheet, reg: VReg, within: Range<u32>) {
         let middle = within.start.midpoint(within.end);
         let halves = [middle..within.end, within.start..middle];
-        if let Some(lane) = self.lowest_lane(reg, &within) {
-            self.write_segments(sheet.put(format_args!("{} x {{", within.len() / lane.len())), reg, lane);
-            sheet.put("}");
-        } else if halves.iter().any(|half| self.lowest_lane(reg, half).is_some()) {
+        if let Some((lane, step)) = self.stepped_lane(reg, &within) {
+            let width = lane.len();
+            self.write_segments(sheet.put(format_args!("{} x {{", within.len() / width)), reg, lane);
+            sheet.put(if step as usize == width { "}".into() } else { format!(", step {step}}}") });
+        } else if halves.iter().any(|half| self.stepped_lane(reg, half).is_some()) {
             let [high, low] = halves;
             self.write_known(sheet, reg, high);
             self.write_known(sheet.put(" "), reg, low);

@@ -2,11 +2,14 @@
 
 use super::layout::Layout;
 use super::{Function, Inst, InstFlags, Operand, RegFlags, VReg, Value};
-use crate::semantics::{Computation, Definition, VectorDefinition};
+use crate::semantics::{Computation, Definition, Op, VectorDefinition};
 use crate::target::generic::semantics::Key;
 use crate::target::generic::{self, Shape};
 use crate::target::{Opcode, OpcodeFlags, OperandInfo, Role, Type};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
+
+/// Enough for a copy of a splat of a copy of a constant.
+const CONSTANT_DEPTH: u32 = 4;
 
 enum Meaning {
     Scalar(&'static Definition),
@@ -28,16 +31,41 @@ impl Shape {
 }
 
 impl Function {
-    /// What `inst` computes if it has a register of more than 64 bits, unless it is opaque or a PHI.
+    /// What `inst` computes if it has a register of more than 64 bits, unless it is opaque or a PHI. For a permutation whose
+    /// control is plainly constant, it is what that control makes of it.
     #[inline]
     pub fn vector_definition(&self, inst: Inst) -> Option<&'static VectorDefinition> {
-        self.vector_definitions.get(&inst).copied()
+        let definition = *self.vector_definitions.get(&inst)?;
+        let control = definition
+            .control()
+            .and_then(|it| self.constant(&self.operands(inst)[it.operand], CONSTANT_DEPTH));
+        Some(control.map_or(definition, |words| definition.given(&words)))
+    }
+
+    /// The words of `operand`, if at most `depth` instructions in a row make it from a number.
+    fn constant(&self, operand: &Operand, depth: u32) -> Option<SmallVec<[u64; 1]>> {
+        let Some(Value { reg, sub: None }) = operand.input() else {
+            return Some(smallvec![operand.imm()? as u64]);
+        };
+        let def = self.def(reg).filter(|_| depth > 0)?;
+        let [_, input] = self.operands(def) else { return None };
+        let input = self.constant(input, depth - 1)?;
+        let (mut words, mut values) = (SmallVec::new(), Vec::new());
+        for computation in self.computations(def) {
+            let definition = computation.definition;
+            if definition.nodes().iter().any(|node| matches!(node.op, Op::Load | Op::Undefined)) {
+                return None;
+            }
+            definition.evaluate(|at| input[computation.input(at).word as usize], |_, _| 0, &mut values);
+            words.push(values[definition.results().first()?.index()]);
+        }
+        (!words.is_empty()).then_some(words)
     }
 
     /// Whether `inst` has a definition or a vector definition.
     #[inline]
     pub fn is_defined(&self, inst: Inst) -> bool {
-        self.definition(inst).is_some() || self.vector_definition(inst).is_some()
+        self.definition(inst).is_some() || self.vector_definitions.contains_key(&inst)
     }
 
     /// What `inst` computes, whatever its width: its definition, or each word of its vector definition.
@@ -119,7 +147,9 @@ impl Function {
             };
         }
         let encodes = info.operands.iter().zip(operands).all(|pair| match pair {
-            (OperandInfo::Imm(range), Operand::Imm(number)) => range.encodes(*number),
+            (OperandInfo::Imm(range), Operand::Imm(number)) => {
+                range.on(&self.attributes().cpu).encodes(*number)
+            }
             _ => true,
         });
         // An offset from a stack object may have any size: frame lowering makes it fit.

@@ -9,6 +9,7 @@ mod concrete;
 mod once;
 mod reading;
 mod relation;
+mod routing;
 pub mod smt;
 mod vector;
 mod writer;
@@ -20,6 +21,6 @@ pub use reading::Goal;
 pub use relation::{Order, Relation};
 pub(crate) use vector::Lanes;
 pub use vector::{
-    Computation, Field, LaneInput, LaneMap, OperandWord, VectorDefinition, word_count, word_width,
+    Computation, Control, Field, LaneInput, LaneMap, OperandWord, VectorDefinition, word_count, word_width,
 };
 pub(crate) use writer::{Term, Writer};

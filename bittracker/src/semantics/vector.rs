@@ -5,8 +5,9 @@
 //! definition for each word of the results, and the analyses, the interpreter and the verifier all read those.
 
 use super::{Definition, NodeId, Op, Term, Writer};
+use rustc_hash::FxHashMap;
 use std::cell::RefCell;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// How many 64-bit words hold `width` bits.
 pub const fn word_count(width: u32) -> u32 {
@@ -62,6 +63,11 @@ impl LaneMap {
         self.count
     }
 
+    /// The width of each input of a lane.
+    pub fn input_widths(&self) -> impl ExactSizeIterator<Item = u32> {
+        self.inputs.iter().map(|input| input.0)
+    }
+
     /// What `Op::Operand(input)` of the lane's definition is in `lane`.
     pub fn input(&self, input: usize, lane: u32) -> LaneInput {
         self.inputs[input].1[lane as usize]
@@ -92,12 +98,36 @@ struct WordDefinition {
     repeats: bool,
 }
 
+/// The operand that controls a permutation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Control {
+    /// Its position.
+    pub operand: usize,
+    /// How many of its low bits count.
+    pub width: u32,
+}
+
+/// What a permutation needs to become a plain lane map.
+#[derive(Debug)]
+pub(super) struct Routing {
+    /// Each lane gives the number of the byte that it takes.
+    pub index: VectorDefinition,
+    /// By the words of the control.
+    pub plain: Mutex<FxHashMap<Vec<u64>, &'static VectorDefinition>>,
+}
+
 /// All that an instruction with a wide register does.
 #[derive(Debug)]
 pub struct VectorDefinition {
     lane: Definition,
     map: LaneMap,
-    words: Vec<WordDefinition>,
+    /// By operand.
+    pub(super) widths: Box<[u32]>,
+    /// `None` if one of them would read more words than a definition has operands.
+    words: OnceLock<Option<Vec<WordDefinition>>>,
+    pub(super) control: Option<Control>,
+    pub(super) routing: Option<Box<Routing>>,
 }
 
 impl VectorDefinition {
@@ -113,12 +143,27 @@ impl VectorDefinition {
 
     /// The same, a word at a time: the words of each result from the lowest up, and then the stores.
     pub fn computations(&self) -> impl Iterator<Item = Computation<'_>> {
-        self.words.iter().map(|word| Computation { definition: &word.definition, word: Some(word) })
+        let words = self.words().unwrap_or_default();
+        words.iter().map(|word| Computation { definition: &word.definition, word: Some(word) })
+    }
+
+    fn words(&self) -> Option<&[WordDefinition]> {
+        let assemble = || Assembler { lane: &self.lane, map: &self.map, widths: &self.widths }.words();
+        self.words.get_or_init(assemble).as_deref()
     }
 
     /// The definition that `write` gives for `count` lanes of an instruction whose operands have these `widths`. The
-    /// lanes' results must fill each result operand. It is `None` if `write` is, or if a lane has over 256 inputs.
+    /// lanes' results must fill each result operand. It is `None` if `write` is, or if a word has over 256 inputs.
     pub(crate) fn define(
+        widths: &[u32],
+        count: u32,
+        write: impl for<'w> FnOnce(Lanes<'w>) -> Option<()>,
+    ) -> Option<Self> {
+        Self::define_lazily(widths, count, write).filter(|definition| definition.words().is_some())
+    }
+
+    /// The same where no word can have so many. The words are put together when they are first read.
+    pub(crate) fn define_lazily(
         widths: &[u32],
         count: u32,
         write: impl for<'w> FnOnce(Lanes<'w>) -> Option<()>,
@@ -129,8 +174,7 @@ impl VectorDefinition {
         if written.is_none() || map.inputs.len() > 256 {
             return None;
         }
-        let words = Assembler { lane: &lane, map: &map, widths }.words()?;
-        Some(Self { lane, map, words })
+        Some(Self { lane, map, widths: widths.into(), words: OnceLock::new(), control: None, routing: None })
     }
 }
 
@@ -300,6 +344,8 @@ impl Assembler<'_> {
             }
         }
         pieces.sort_by_key(|piece| (piece.place.operand, piece.start));
+        // Every lane gives a scalar result the same value.
+        pieces.dedup_by_key(|piece| (piece.place.operand, piece.start));
         pieces
     }
 

@@ -289,6 +289,12 @@ impl<'w> Term<'w> {
         }
     }
 
+    /// The byte that this term numbers, among a power of two of 64-bit `words`.
+    pub fn choose_byte(self, words: &[Self]) -> Self {
+        let distance = self.slice(0, 3).concat(self.writer.constant(0, 3));
+        (self.slice(3, self.width - 3).choose(words) >> distance).slice(0, 8)
+    }
+
     pub fn leading_zeros(self) -> Self {
         self.writer.apply(Op::LeadingZeros, self.width, &[self])
     }

@@ -321,6 +321,7 @@ pub(super) fn requirements<A: Backward>(
             |index, width, value| require(analysis, computation.input(index), width, value),
         );
     };
+    let mut control = None;
     let explained = match function.definition(inst) {
         Some(definition) => {
             pull(definition.into());
@@ -328,15 +329,24 @@ pub(super) fn requirements<A: Backward>(
         }
         None if role == Role::Debug => return,
         None if let Some(definition) = function.vector_definition(inst) => {
-            definition.computations().for_each(pull);
-            explicit_count(function, inst, role)
+            control = definition.control();
+            if definition.needs_control() {
+                0
+            } else {
+                definition.computations().for_each(pull);
+                control.map_or_else(|| explicit_count(function, inst, role), |control| control.operand)
+            }
         }
         None => 0,
     };
     let phi = if role == Role::Phi { function.results(inst).next() } else { None };
     for (operand, input) in operands.iter().enumerate().skip(explained) {
         let Some(input) = input.input() else { continue };
-        for (word, width) in (0..).zip(widths(function.width(phi.map_or(input, Value::from)))) {
+        let width = match control {
+            Some(control) if control.operand == operand => control.width,
+            _ => function.width(phi.map_or(input, Value::from)),
+        };
+        for (word, width) in (0..).zip(widths(width)) {
             let value = phi.map_or_else(|| analysis.observed(inst, width), |phi| result(phi, word));
             require(analysis, OperandWord { operand, word }, width, &value);
         }

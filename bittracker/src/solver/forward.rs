@@ -160,7 +160,9 @@ impl<'a, A: Forward> Solver<'a, A> {
                 self.evaluate_scalar(inst, definition, is_first);
             }
             None if function.role(inst) == Role::Phi => return self.evaluate_phi(inst, is_first),
-            None if let Some(definition) = function.vector_definition(inst) => {
+            None if let Some(definition) =
+                function.vector_definition(inst).filter(|it| !it.needs_control()) =>
+            {
                 computed = self.evaluate_vector(inst, definition, is_first);
             }
             None => {}

@@ -1,6 +1,6 @@
 //! What LLVM knows about an opcode. What it computes is in [`semantics`](crate::semantics).
 
-use super::RegClass;
+use super::{Cpu, RegClass};
 
 /// An opcode of one target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -103,9 +103,21 @@ pub struct ImmRange {
     pub align_log2: u8,
     /// Whether an extra instruction word lets it hold any 32-bit number or a symbol.
     pub extendable: bool,
+    /// Whether those are its numbers where a vector has 1,024 bits, and shrink with the vector.
+    pub(crate) is_scaled: bool,
 }
 
 impl ImmRange {
+    /// What the field holds on `cpu`.
+    #[inline]
+    #[must_use]
+    pub fn on(self, cpu: &Cpu) -> Self {
+        if !self.is_scaled || cpu.vector_bits == 1024 {
+            return self;
+        }
+        Self { min: self.min / 2, max: self.max / 2, align_log2: self.align_log2 - 1, ..self }
+    }
+
     /// Whether the field holds `number` without an extender.
     pub fn holds(&self, number: i64) -> bool {
         (self.min..=self.max).contains(&number) && number.trailing_zeros() >= self.align_log2.into()
@@ -194,7 +206,7 @@ mod tests {
 
     #[test]
     fn a_misaligned_number_is_encoded_only_out_of_range() {
-        let offset = ImmRange { min: -4096, max: 4092, align_log2: 2, extendable: true };
+        let offset = ImmRange { min: -4096, max: 4092, align_log2: 2, extendable: true, is_scaled: false };
         assert!([0, -4096, 4092, 4097, -4097, 0xffff_fffc].iter().all(|&number| offset.encodes(number)));
         assert!(![1, -1, 4095, 0xffff_ffff, 1 << 32].iter().any(|&number| offset.encodes(number)));
         assert!(!ImmRange { extendable: false, ..offset }.encodes(4096));

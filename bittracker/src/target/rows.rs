@@ -42,11 +42,22 @@ pub(super) const fn tied(class: usize, result: u8) -> OperandInfo {
 }
 
 pub(super) const fn imm(min: i64, max: i64, align_log2: u8) -> OperandInfo {
-    OperandInfo::Imm(ImmRange { min, max, align_log2, extendable: false })
+    OperandInfo::Imm(ImmRange { min, max, align_log2, extendable: false, is_scaled: false })
 }
 
 pub(super) const fn extendable(min: i64, max: i64, align_log2: u8) -> OperandInfo {
-    OperandInfo::Imm(ImmRange { min, max, align_log2, extendable: true })
+    OperandInfo::Imm(ImmRange { min, max, align_log2, extendable: true, is_scaled: false })
+}
+
+/// An offset of this many vectors, in bytes.
+pub(super) const fn vectors(min: i64, max: i64) -> OperandInfo {
+    OperandInfo::Imm(ImmRange {
+        min: 128 * min,
+        max: 128 * max,
+        align_log2: 7,
+        extendable: false,
+        is_scaled: true,
+    })
 }
 
 pub(super) const fn class(

@@ -1,7 +1,7 @@
 //! Chooses immediates and register values: edges of every lane width, near misses, and noise.
 
 use crate::record::{ARENA, Form, State, WINDOW_BYTES};
-use bittracker::semantics::{Computation, Definition, Op, low_mask};
+use bittracker::semantics::{Computation, Op, low_mask};
 use bittracker::target::{ImmRange, OpcodeFlags, OperandInfo};
 use fastrand::Rng;
 
@@ -35,8 +35,10 @@ impl Variant {
         let attempt = |_| {
             let immediates = immediates(rng, form, index);
             let computations = (form.isa.definition)(like, &immediates);
-            let definition = computations.first()?.definition;
-            let state = |_| (0..20_000).find_map(|_| state(rng, form, definition, &immediates));
+            // The first access is at the lowest address.
+            let first =
+                *computations.iter().find(|it| access(**it, &[0; 8]).is_some()).or(computations.first())?;
+            let state = |_| (0..20_000).find_map(|_| state(rng, form, first, &immediates));
             let states = (0..count).map(state).collect::<Option<_>>()?;
             Some(Self { form, computations, immediates, states })
         };
@@ -123,7 +125,7 @@ fn number(rng: &mut Rng, range: ImmRange, result_width: u32, index: usize, is_la
 fn state(
     rng: &mut Rng,
     form: Form,
-    definition: &Definition,
+    computation: Computation,
     immediates: &[Option<Immediate>],
 ) -> Option<State> {
     let mut operands: Vec<u64> =
@@ -155,8 +157,9 @@ fn state(
     if (form.isa.is_wrong_in_qemu)(form.info, &operands) {
         return None;
     }
-    let window_address = match access(definition, &operands) {
-        Some((address, bytes)) if form.isa.needs_alignment && !address.is_multiple_of(bytes) => return None,
+    let needs_alignment = form.isa.needs_alignment && !form.is_vector();
+    let window_address = match access(computation, &operands) {
+        Some((address, bytes)) if needs_alignment && !address.is_multiple_of(bytes) => return None,
         Some((address, _)) => (address & !7).wrapping_sub(8),
         None => ARENA.start,
     };
@@ -167,12 +170,13 @@ fn state(
 }
 
 /// The address and size in bytes of the access that the definition makes.
-fn access(definition: &Definition, operands: &[u64]) -> Option<(u64, u64)> {
+fn access(computation: Computation, operands: &[u64]) -> Option<(u64, u64)> {
+    let definition = computation.definition;
     let load = definition.nodes().iter().find(|node| node.op == Op::Load);
     let store = definition.store().map(|store| (store.address, definition.node(store.value).width));
     let (address, width) = store.or(load.map(|node| (node.args()[0], node.width)))?;
     let mut values = Vec::new();
-    definition.evaluate(|position| operands[position], |_, _| 0, &mut values);
+    definition.evaluate(|index| operands[computation.input(index).operand], |_, _| 0, &mut values);
     Some((values[address.index()], u64::from(width) / 8))
 }
 

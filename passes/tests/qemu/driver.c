@@ -11,7 +11,7 @@ static void (*const functions[])(void *) = {
 #include "functions.h"
 };
 
-enum { READ = 63, WRITE = 64, EXIT = 93, WINDOW_WORDS = 8 };
+enum { READ = 63, WRITE = 64, EXIT = 93, WINDOW_WORDS = 40 };
 
 static struct {
   unsigned function;
@@ -21,7 +21,7 @@ static struct {
   unsigned taken;
   unsigned unused[3];
   unsigned window[WINDOW_WORDS];
-  _Alignas(128) char operands[1024];
+  _Alignas(128) char operands[2048];
 } record;
 
 // The memory that the instructions access. The linker is told where it goes.
@@ -65,8 +65,8 @@ static unsigned overflow(void) { return 0; }
 #endif
 
 void _start(void) {
-  while (system_call(READ, 0, &record, 128) > 0) {
-    system_call(READ, 0, record.operands, record.size - 128);
+  while (system_call(READ, 0, &record, 256) > 0) {
+    system_call(READ, 0, record.operands, record.size - 256);
     volatile unsigned *window = (void *)(unsigned long)record.window_address;
     for (int word = 0; word < WINDOW_WORDS; ++word)
       window[word] = record.window[word];

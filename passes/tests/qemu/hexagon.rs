@@ -10,7 +10,7 @@ use bittracker::target::{OpcodeFlags, OpcodeInfo};
 
 pub static ISA: Isa = Isa {
     target: &HEXAGON,
-    llc_flags: "-mtriple=hexagon -mcpu=hexagonv67 -mattr=-small-data,+hvxv67,+hvx-length128b",
+    llc_flags: "-mtriple=hexagon -mcpu=hexagonv69 -mattr=-small-data,+hvxv69,+hvx-length128b",
     clang_flags: "--target=hexagon-unknown-linux-musl -mv67 -G0",
     qemu: "qemu-hexagon",
     flags: None,
@@ -39,6 +39,9 @@ fn function(variant: &Variant) -> String {
     let positions = 0..info.operands.len();
     let (results, inputs): (Vec<_>, Vec<_>) = positions.partition(|&at| at < usize::from(info.results));
     let mut lines = vec!["liveins: $r0".to_owned(), "%record:intregs = COPY $r0".to_owned()];
+    // A vector's offset does not reach every slot.
+    let slot = |at: usize| format!("%slot{at}:intregs = A2_addi %record, {}", form.slot(at));
+    lines.extend((0..info.operands.len()).filter(|&at| form.word_count(at) > 1).map(slot));
     lines.extend(inputs.iter().flat_map(|&position| load(form, position)));
     lines.extend(instruction(variant, &results, &inputs));
     lines.extend(results.iter().flat_map(|&position| store(form, position)));
@@ -105,16 +108,18 @@ fn load(form: Form, position: usize) -> Vec<String> {
         "doubleregs" => vec![format!("{value} = L2_loadrd_io %record, {at}")],
         "predregs" => through_word("C2_tfrrp"),
         "modregs" => through_word("A2_tfrrcr"),
-        "hvxvr" => vec![format!("{value} = V6_vL32b_ai %record, {at}")],
+        "hvxvr" => vec![format!("{value} = V6_vL32b_ai %slot{position}, 0")],
         "hvxqr" => vec![
-            format!("%bytes:hvxvr = V6_vL32b_ai %record, {at}"),
+            format!("%bytes{position}:hvxvr = V6_vL32b_ai %slot{position}, 0"),
             format!("{word} = A2_tfrsi {EACH_BYTE}"),
-            format!("{value} = V6_vandvrt %bytes, %w{position}"),
+            format!("{value} = V6_vandvrt %bytes{position}, %w{position}"),
         ],
         "hvxwr" => vec![
-            format!("%low:hvxvr = V6_vL32b_ai %record, {at}"),
-            format!("%high:hvxvr = V6_vL32b_ai %record, {}", at + VECTOR_BYTES),
-            format!("{value} = REG_SEQUENCE %low, %subreg.vsub_lo, %high, %subreg.vsub_hi"),
+            format!("%low{position}:hvxvr = V6_vL32b_ai %slot{position}, 0"),
+            format!("%high{position}:hvxvr = V6_vL32b_ai %slot{position}, {VECTOR_BYTES}"),
+            format!(
+                "{value} = REG_SEQUENCE %low{position}, %subreg.vsub_lo, %high{position}, %subreg.vsub_hi"
+            ),
         ],
         _ => panic!("{} reads a register of class {class}, which this test cannot fill", info.name),
     }
@@ -129,15 +134,15 @@ fn store(form: Form, position: usize) -> Vec<String> {
         "predregs" => {
             vec![format!("%out:intregs = C2_tfrpr {value}"), format!("S2_storeri_io %record, {at}, %out")]
         }
-        "hvxvr" => vec![format!("V6_vS32b_ai %record, {at}, {value}")],
+        "hvxvr" => vec![format!("V6_vS32b_ai %slot{position}, 0, {value}")],
         "hvxqr" => vec![
             format!("%ones:intregs = A2_tfrsi {EACH_BYTE}"),
             format!("%out:hvxvr = V6_vandqrt {value}, %ones"),
-            format!("V6_vS32b_ai %record, {at}, %out"),
+            format!("V6_vS32b_ai %slot{position}, 0, %out"),
         ],
         "hvxwr" => vec![
-            format!("V6_vS32b_ai %record, {at}, {value}.vsub_lo"),
-            format!("V6_vS32b_ai %record, {}, {value}.vsub_hi", at + VECTOR_BYTES),
+            format!("V6_vS32b_ai %slot{position}, 0, {value}.vsub_lo"),
+            format!("V6_vS32b_ai %slot{position}, {VECTOR_BYTES}, {value}.vsub_hi"),
         ],
         class => panic!("{} writes a register of class {class}, which this test cannot read", info.name),
     }

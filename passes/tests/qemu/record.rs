@@ -7,7 +7,7 @@ use std::ops::Range;
 /// The memory that the instructions may access.
 pub const ARENA: Range<u64> = 0x6000_0000..0x6200_0000;
 /// How many bytes around an access are set before it and compared after it.
-pub const WINDOW_BYTES: usize = 32;
+pub const WINDOW_BYTES: usize = 160;
 pub const VECTOR_BYTES: usize = 128;
 
 // Where the fields are.
@@ -17,7 +17,7 @@ const WINDOW_ADDRESS: usize = 8;
 const OVERFLOW: usize = 12;
 pub const TAKEN: usize = 16;
 const WINDOW: usize = 32;
-const OPERANDS: usize = 128;
+const OPERANDS: usize = 256;
 
 /// An opcode. The flags that it writes and reads count as operands, after the explicit ones.
 #[derive(Clone, Copy)]
@@ -56,8 +56,8 @@ impl Form {
         Some((class.name, class.width.into()))
     }
 
-    fn is_vector(self) -> bool {
-        self.info.name.starts_with("V6_")
+    pub fn is_vector(self) -> bool {
+        (0..self.info.operands.len()).any(|position| self.word_count(position) > 1)
     }
 
     /// How many words the operand at `position` has.

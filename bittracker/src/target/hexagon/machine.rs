@@ -6,6 +6,14 @@ use crate::target::{Argument, Cpu, Param, PhysicalReg};
 /// In [`Cpu::features`]: a small core with one load slot.
 pub const TINY_CORE: u64 = 1;
 
+/// In [`Cpu::features`], the bits from here up: how many versions its HVX is behind its core.
+const HVX_LAG: u32 = 8;
+
+/// The version of HVX that `cpu` has, if it has any.
+pub fn hvx_version(cpu: &Cpu) -> u16 {
+    cpu.version - (cpu.features >> HVX_LAG) as u16
+}
+
 // The first `PhysicalReg::word` of each register file.
 const GENERAL: u16 = 0;
 const CONTROL: u16 = 16;
@@ -89,6 +97,8 @@ pub(super) fn cpu(name: &str, features: &str) -> Option<Cpu> {
             _ => {}
         }
     }
+    let hvx = features.split(',').filter_map(|feature| self::version(feature.strip_prefix("+hvxv")?)).max();
+    cpu.features |= u64::from(hvx.map_or(0, |hvx| version.saturating_sub(hvx))) << HVX_LAG;
     Some(cpu)
 }
 
@@ -136,6 +146,7 @@ mod tests {
         let expected = Cpu { version: 67, vector_bits: 512, features: TINY_CORE };
         assert_eq!(cpu("hexagonv67t", "+hvxv67,+hvx-length64b"), Some(expected));
         assert_eq!(cpu("hexagonv61", ""), None);
+        assert_eq!(hvx_version(&cpu("hexagonv68", "+hvxv60,+hvxv62").unwrap()), 62);
     }
 
     #[test]

@@ -4,10 +4,41 @@ mod machine;
 mod semantics;
 mod table;
 
-pub use machine::TINY_CORE;
-pub use table::{DOUBLE_REGS, HVX_VR, HVX_WR, INT_REGS, ISUB_HI, ISUB_LO, PRED_REGS, VSUB_HI, VSUB_LO};
+pub use machine::{TINY_CORE, hvx_version};
+pub use table::{
+    DOUBLE_REGS, HVX_QR, HVX_VR, HVX_WR, INT_REGS, ISUB_HI, ISUB_LO, PRED_REGS, VSUB_HI, VSUB_LO,
+};
 
-use super::Target;
+use super::{Cpu, Opcode, Target};
+
+/// What an HVX instruction takes of the four vector units, of which two multiply, one shifts and one permutes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum VectorUnits {
+    /// Any one.
+    Any,
+    /// Any two.
+    AnyTwo,
+    /// One multiplier.
+    Multiplier,
+    /// Both multipliers.
+    Multipliers,
+    /// The shifter.
+    Shifter,
+    /// The permute network.
+    Network,
+    /// The shifter and the permute network.
+    ShifterAndNetwork,
+}
+
+/// The vector units that `opcode` takes on `cpu`, if it is one of HVX's ordinary instructions.
+pub fn vector_units(opcode: Opcode, cpu: &Cpu) -> Option<VectorUnits> {
+    if cpu.version <= 68 && table::BOTH_MULTIPLIERS_UNTIL_V68.contains(&(opcode.index() as u16)) {
+        return Some(VectorUnits::Multipliers);
+    }
+    let has = |(_, opcodes): &&(_, &[u16])| opcodes.binary_search(&(opcode.index() as u16)).is_ok();
+    table::VECTOR_UNITS.iter().find(has).map(|row| row.0)
+}
 
 /// The Hexagon instruction set.
 pub static HEXAGON: Target = Target {

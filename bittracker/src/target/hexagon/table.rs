@@ -1,6 +1,8 @@
 //! LLVM 22's facts about Hexagon. `make opcode-table` writes this file: do not edit it.
 
-use crate::target::rows::{class, extendable, has, imm, opcode, part, reg, scaled_class, scaled_part, tied};
+use crate::target::rows::{
+    class, extendable, has, imm, opcode, part, reg, scaled_class, scaled_part, tied, vectors,
+};
 use crate::target::{ClassInfo, OpcodeFlags, OpcodeInfo, OperandInfo, RegClass, Role, SubReg, SubRegInfo};
 
 /// The 32-bit general registers.
@@ -9,6 +11,8 @@ pub const INT_REGS: RegClass = RegClass::new(3);
 pub const DOUBLE_REGS: RegClass = RegClass::new(15);
 /// The 8-bit predicates.
 pub const PRED_REGS: RegClass = RegClass::new(9);
+/// The HVX predicates.
+pub const HVX_QR: RegClass = RegClass::new(23);
 /// The HVX vectors.
 pub const HVX_VR: RegClass = RegClass::new(24);
 /// The pairs of HVX vectors.
@@ -3828,27 +3832,27 @@ pub(super) static OPCODES: &[OpcodeInfo] = &[
 #[rustfmt::skip] const OPERANDS329: &[OperandInfo] = &[reg(26), tied(26, 0), reg(26), reg(26), imm(i64::MIN, i64::MAX, 0)];
 #[rustfmt::skip] const OPERANDS330: &[OperandInfo] = &[reg(26), reg(26), reg(26), imm(0, 3, 0)];
 #[rustfmt::skip] const OPERANDS331: &[OperandInfo] = &[reg(26), tied(26, 0), reg(26), reg(26), imm(0, 3, 0)];
-#[rustfmt::skip] const OPERANDS332: &[OperandInfo] = &[reg(24), reg(3), imm(-8, 7, 0)];
-#[rustfmt::skip] const OPERANDS333: &[OperandInfo] = &[reg(24), reg(3), tied(3, 1), imm(-4, 3, 0)];
+#[rustfmt::skip] const OPERANDS332: &[OperandInfo] = &[reg(24), reg(3), vectors(-8, 7)];
+#[rustfmt::skip] const OPERANDS333: &[OperandInfo] = &[reg(24), reg(3), tied(3, 1), vectors(-4, 3)];
 #[rustfmt::skip] const OPERANDS334: &[OperandInfo] = &[reg(24), reg(3), tied(3, 1), reg(11)];
-#[rustfmt::skip] const OPERANDS335: &[OperandInfo] = &[reg(24), reg(9), reg(3), imm(-8, 7, 0)];
-#[rustfmt::skip] const OPERANDS336: &[OperandInfo] = &[reg(24), reg(3), reg(9), tied(3, 1), imm(-4, 3, 0)];
+#[rustfmt::skip] const OPERANDS335: &[OperandInfo] = &[reg(24), reg(9), reg(3), vectors(-8, 7)];
+#[rustfmt::skip] const OPERANDS336: &[OperandInfo] = &[reg(24), reg(3), reg(9), tied(3, 1), vectors(-4, 3)];
 #[rustfmt::skip] const OPERANDS337: &[OperandInfo] = &[reg(24), reg(3), reg(9), tied(3, 1), reg(11)];
-#[rustfmt::skip] const OPERANDS338: &[OperandInfo] = &[reg(3), imm(-8, 7, 0), reg(24)];
-#[rustfmt::skip] const OPERANDS339: &[OperandInfo] = &[reg(9), reg(3), imm(-8, 7, 0), reg(24)];
-#[rustfmt::skip] const OPERANDS340: &[OperandInfo] = &[reg(3), reg(9), tied(3, 0), imm(-4, 3, 0), reg(24)];
+#[rustfmt::skip] const OPERANDS338: &[OperandInfo] = &[reg(3), vectors(-8, 7), reg(24)];
+#[rustfmt::skip] const OPERANDS339: &[OperandInfo] = &[reg(9), reg(3), vectors(-8, 7), reg(24)];
+#[rustfmt::skip] const OPERANDS340: &[OperandInfo] = &[reg(3), reg(9), tied(3, 0), vectors(-4, 3), reg(24)];
 #[rustfmt::skip] const OPERANDS341: &[OperandInfo] = &[reg(3), reg(9), tied(3, 0), reg(11), reg(24)];
-#[rustfmt::skip] const OPERANDS342: &[OperandInfo] = &[reg(3), tied(3, 0), imm(-4, 3, 0), reg(24)];
+#[rustfmt::skip] const OPERANDS342: &[OperandInfo] = &[reg(3), tied(3, 0), vectors(-4, 3), reg(24)];
 #[rustfmt::skip] const OPERANDS343: &[OperandInfo] = &[reg(3), tied(3, 0), reg(11), reg(24)];
 #[rustfmt::skip] const OPERANDS344: &[OperandInfo] = &[reg(3), imm(i64::MIN, i64::MAX, 0), reg(24)];
 #[rustfmt::skip] const OPERANDS345: &[OperandInfo] = &[reg(9), reg(3), imm(i64::MIN, i64::MAX, 0), reg(24)];
 #[rustfmt::skip] const OPERANDS346: &[OperandInfo] = &[reg(3), reg(9), tied(3, 0), imm(i64::MIN, i64::MAX, 0), reg(24)];
 #[rustfmt::skip] const OPERANDS347: &[OperandInfo] = &[reg(3), tied(3, 0), imm(i64::MIN, i64::MAX, 0), reg(24)];
-#[rustfmt::skip] const OPERANDS348: &[OperandInfo] = &[reg(23), reg(3), imm(-8, 7, 0), reg(24)];
-#[rustfmt::skip] const OPERANDS349: &[OperandInfo] = &[reg(3), reg(23), tied(3, 0), imm(-4, 3, 0), reg(24)];
+#[rustfmt::skip] const OPERANDS348: &[OperandInfo] = &[reg(23), reg(3), vectors(-8, 7), reg(24)];
+#[rustfmt::skip] const OPERANDS349: &[OperandInfo] = &[reg(3), reg(23), tied(3, 0), vectors(-4, 3), reg(24)];
 #[rustfmt::skip] const OPERANDS350: &[OperandInfo] = &[reg(3), reg(23), tied(3, 0), reg(11), reg(24)];
-#[rustfmt::skip] const OPERANDS351: &[OperandInfo] = &[reg(3), imm(-8, 7, 0)];
-#[rustfmt::skip] const OPERANDS352: &[OperandInfo] = &[reg(3), tied(3, 0), imm(-4, 3, 0)];
+#[rustfmt::skip] const OPERANDS351: &[OperandInfo] = &[reg(3), vectors(-8, 7)];
+#[rustfmt::skip] const OPERANDS352: &[OperandInfo] = &[reg(3), tied(3, 0), vectors(-4, 3)];
 #[rustfmt::skip] const OPERANDS353: &[OperandInfo] = &[reg(3), tied(3, 0), reg(11)];
 #[rustfmt::skip] const OPERANDS354: &[OperandInfo] = &[reg(24), reg(24)];
 #[rustfmt::skip] const OPERANDS355: &[OperandInfo] = &[reg(24), reg(24), reg(24)];
@@ -3914,8 +3918,8 @@ pub(super) static OPCODES: &[OpcodeInfo] = &[
 #[rustfmt::skip] const OPERANDS415: &[OperandInfo] = &[reg(26), tied(26, 0), reg(24)];
 #[rustfmt::skip] const OPERANDS416: &[OperandInfo] = &[imm(0, 1, 0)];
 #[rustfmt::skip] const OPERANDS417: &[OperandInfo] = &[reg(23), imm(0, 1, 0)];
-#[rustfmt::skip] const OPERANDS418: &[OperandInfo] = &[reg(9), reg(3), imm(-8, 7, 0)];
-#[rustfmt::skip] const OPERANDS419: &[OperandInfo] = &[reg(3), reg(9), tied(3, 0), imm(-4, 3, 0)];
+#[rustfmt::skip] const OPERANDS418: &[OperandInfo] = &[reg(9), reg(3), vectors(-8, 7)];
+#[rustfmt::skip] const OPERANDS419: &[OperandInfo] = &[reg(3), reg(9), tied(3, 0), vectors(-4, 3)];
 #[rustfmt::skip] const OPERANDS420: &[OperandInfo] = &[reg(3), reg(9), tied(3, 0), reg(11)];
 #[rustfmt::skip] const OPERANDS421: &[OperandInfo] = &[reg(3), tied(3, 0)];
 #[rustfmt::skip] const OPERANDS422: &[OperandInfo] = &[reg(3), imm(0, 16376, 3)];
@@ -4024,3 +4028,19 @@ pub(super) static OPCODES: &[OpcodeInfo] = &[
 #[rustfmt::skip] const REGS53: &[&str] = &["sgp0"];
 #[rustfmt::skip] const REGS54: &[&str] = &["sgp1"];
 #[rustfmt::skip] const REGS55: &[&str] = &["sgp0", "sgp1"];
+
+#[rustfmt::skip]
+pub(super) static VECTOR_UNITS: &[(super::VectorUnits, &[u16])] = &[
+    (super::VectorUnits::Any, &[1631, 1632, 1657, 1658, 1659, 1660, 1663, 1671, 1672, 1673, 1674, 2291, 2292, 2299, 2306, 2307, 2313, 2322, 2323, 2324, 2325, 2326, 2327, 2328, 2329, 2330, 2331, 2332, 2333, 2334, 2335, 2336, 2348, 2349, 2350, 2351, 2352, 2353, 2354, 2355, 2356, 2357, 2358, 2359, 2360, 2361, 2362, 2363, 2364, 2365, 2366, 2367, 2368, 2369, 2370, 2371, 2372, 2373, 2374, 2375, 2376, 2377, 2378, 2388, 2389, 2390, 2391, 2392, 2411, 2421, 2422, 2423, 2424, 2425, 2426, 2427, 2437, 2438, 2439, 2440, 2441, 2442, 2443, 2444, 2445, 2446, 2447, 2448, 2449, 2450, 2451, 2452, 2453, 2454, 2455, 2456, 2457, 2458, 2469, 2471, 2481, 2483, 2488, 2490, 2503, 2507, 2509, 2511, 2515, 2516, 2517, 2520, 2524, 2526, 2528, 2540, 2544, 2545, 2553, 2557, 2561, 2563, 2565, 2569, 2572, 2581, 2582, 2630, 2634, 2636, 2638, 2640, 2642, 2644, 2646, 2648, 2650, 2652, 2654, 2656, 2663, 2698, 2751, 2752, 2753, 2754, 2755, 2756, 2757, 2758, 2759, 2760, 2761, 2762, 2763, 2764, 2765, 2766, 2767, 2768, 2769, 2770, 2793, 2794, 2795, 2796, 2797, 2798, 2799, 2800, 2801, 2802, 2803, 2804, 2805, 2806, 2807, 2808, 2809, 2810, 2811, 2812, 2813, 2814, 2815, 2816, 2817, 2818, 2819, 2820, 2821, 2822, 2823, 2824, 2825, 2826, 2827, 2828, 2859, 2860, 2861, 2863, 2865, 2867, 2869, 2873, 2874, 2875, 2877, 2879, 2881, 2883, 3020, 3021, 3023, 3025, 3027, 3030, 3039, 3040, 3138, 3139, 3141, 3143, 3167, 3172, 3176, 3183, 3198, 3202, 3204, 3206, 3210, 3211, 3212, 3216, 3218, 3220, 3228, 3232, 3233, 3239, 3243, 3247, 3249, 3251, 3289]),
+    (super::VectorUnits::AnyTwo, &[1655, 1675, 2311, 2312, 2314, 2315, 2318, 2320, 2321, 2505, 2513, 2522, 2530, 2542, 2547, 2555, 2559, 2567, 2633, 2658, 2664, 3029, 3145, 3165, 3179, 3181, 3200, 3208, 3214, 3222, 3230, 3235, 3241, 3245, 3253, 3255, 3290, 3292]),
+    (super::VectorUnits::Multiplier, &[1664, 1665, 1666, 1667, 1668, 1669, 2289, 2290, 2308, 2309, 2310, 2319, 2337, 2338, 2462, 2463, 2468, 2473, 2475, 2477, 2479, 2494, 2502, 2573, 2574, 2577, 2578, 2583, 2584, 2631, 2632, 2665, 2681, 2684, 2685, 2686, 2687, 2688, 2691, 2692, 2694, 2696, 2697, 2709, 2710, 2711, 2712, 2719, 2720, 2731, 2732, 2739, 2740, 2743, 2771, 2772, 2773, 2774, 2775, 2776, 2777, 2778, 2779, 2835, 2858, 2872, 2910, 2911, 2949, 2951, 2961, 2963, 2974, 2975, 2980, 2981, 2988, 2989, 3013, 3014, 3019, 3067, 3068, 3075, 3076, 3079, 3080, 3083, 3084, 3095, 3096, 3187, 3197]),
+    (super::VectorUnits::Multipliers, &[2339, 2341, 2342, 2344, 2493, 2500, 2501, 2532, 2533, 2536, 2537, 2549, 2550, 2682, 2683, 2689, 2690, 2693, 2695, 2715, 2716, 2723, 2724, 2727, 2728, 2735, 2736, 2744, 2747, 2748, 2847, 2885, 2886, 2889, 2891, 2892, 2895, 2897, 2898, 2901, 2902, 2903, 2906, 2907, 2908, 2909, 2912, 2913, 2914, 2915, 2916, 2917, 2918, 2919, 2920, 2921, 2922, 2923, 2924, 2925, 2926, 2927, 2928, 2929, 2932, 2933, 2936, 2937, 2940, 2941, 2943, 2944, 2947, 2953, 2954, 2957, 2958, 2964, 2966, 2967, 2970, 2971, 2978, 2984, 2985, 2992, 2993, 2995, 2997, 2999, 3001, 3002, 3005, 3006, 3009, 3010, 3015, 3016, 3071, 3072, 3091, 3092, 3134, 3135, 3186, 3194, 3195, 3224, 3226, 3237, 3256, 3257, 3260, 3261, 3264, 3265]),
+    (super::VectorUnits::Shifter, &[2464, 2465, 2466, 2467, 2492, 2495, 2496, 2497, 2498, 2499, 2518, 2519, 2587, 2588, 2591, 2593, 2594, 2597, 2601, 2602, 2605, 2606, 2607, 2608, 2609, 2611, 2612, 2613, 2614, 2615, 2616, 2617, 2618, 2619, 2620, 2623, 2624, 2625, 2626, 2627, 2628, 2659, 2661, 2666, 2667, 2668, 2669, 2670, 2671, 2672, 2674, 2675, 2676, 2677, 2678, 2679, 2680, 2831, 2832, 2833, 2834, 2838, 2839, 2841, 2843, 2845, 2871, 3031, 3032, 3033, 3034, 3035, 3037, 3057, 3059, 3060, 3061, 3120, 3122, 3124, 3126, 3128, 3130, 3132, 3185, 3188, 3189, 3190, 3191, 3192, 3193, 3196]),
+    (super::VectorUnits::Network, &[2316, 2317, 2345, 2346, 2347, 2402, 2403, 2404, 2405, 2406, 2407, 2408, 2409, 2410, 2570, 2571, 2701, 2702, 2705, 2708, 2836, 2837, 2848, 2849, 2852, 3041, 3043, 3045, 3047, 3049, 3051, 3053, 3055, 3062, 3119, 3170, 3174, 3300]),
+    (super::VectorUnits::ShifterAndNetwork, &[2599, 2673, 2700, 2707, 2850, 2851, 2853, 2854, 2855, 2856, 2857, 3169, 3178, 3269, 3271, 3273, 3275, 3277, 3279]),
+];
+
+#[rustfmt::skip]
+pub(super) static BOTH_MULTIPLIERS_UNTIL_V68: &[u16] = &[
+    2731, 2732, 2739, 2740, 2743, 2949, 2951, 2961, 3076, 3080, 3096,
+];

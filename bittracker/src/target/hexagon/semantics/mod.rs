@@ -6,13 +6,13 @@
 
 mod arithmetic;
 mod bits;
+mod hvx;
 mod memory;
 mod moves;
 mod multiply;
 mod packed;
 mod predicates;
 mod shifts;
-mod vectors;
 
 use super::{HEXAGON, table};
 use crate::semantics::{Definition, Term, VectorDefinition, Writer};
@@ -30,15 +30,15 @@ pub(super) fn vector_definition(opcode: Opcode, cpu: &Cpu) -> Option<&'static Ve
     static WRITTEN: [[OnceLock<Option<Box<VectorDefinition>>>; 2]; table::OPCODE_COUNT] =
         [const { [const { OnceLock::new() }; 2] }; table::OPCODE_COUNT];
     let info = HEXAGON.info(opcode);
-    let name = info.name.strip_prefix("V6_")?;
+    let is_pseudo = matches!(info.name, "PS_qfalse" | "PS_qtrue" | "PS_vdd0");
+    let name = info.name.strip_prefix(if is_pseudo { "PS_" } else { "V6_" })?;
     let length = [512, 1024].iter().position(|&bits| bits == cpu.vector_bits)?;
     let write = || {
         let width = |operand: &OperandInfo| match *operand {
             OperandInfo::Reg { class, .. } => HEXAGON.width(class, cpu),
             _ => 32,
         };
-        vectors::define(name, &info.operands.iter().map(width).collect::<Vec<_>>(), cpu.vector_bits)
-            .map(Box::new)
+        hvx::define(name, &info.operands.iter().map(width).collect::<Vec<_>>(), cpu.vector_bits).map(Box::new)
     };
     WRITTEN.get(opcode.index())?[length].get_or_init(write).as_deref()
 }
