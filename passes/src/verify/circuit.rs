@@ -56,7 +56,7 @@ impl BitXor<bool> for Lit {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     /// Gate 0.
     False,
@@ -73,7 +73,7 @@ pub enum Kind {
     Product,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Gate {
     pub kind: Kind,
     /// Those that the kind does not take are false.

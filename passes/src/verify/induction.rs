@@ -9,6 +9,7 @@
 
 use super::circuit::Lit;
 use super::hints::{Hints, adopt, adopt_argument};
+use super::lanes::Lanes;
 use super::lemmas;
 use super::memory::Footprint;
 use super::pair::{AFTER, BEFORE, Pair};
@@ -17,7 +18,7 @@ use super::side::Side;
 use super::smt::Session;
 use super::words::Word;
 use super::world::{Mark, World};
-use bittracker::interpreter::{Action, Source, Step};
+use bittracker::interpreter::{Action, Place, Source, Step};
 use bittracker::mir::{Block, Inst};
 use bittracker::semantics::Op;
 use rustc_hash::FxHashMap;
@@ -61,6 +62,7 @@ pub struct Induction<'p> {
     /// Without them, the solver is never asked.
     hints: Option<&'p [Hints<'p>; 2]>,
     world: World,
+    lanes: Lanes,
     sides: [Side<'p>; 2],
     phis: Vec<Phis>,
     visits: Vec<Visit>,
@@ -68,6 +70,11 @@ pub struct Induction<'p> {
     arguments: FxHashMap<Inst, Vec<(Op, Word)>>,
     /// Off once a back edge has led to a block that no forward edge does.
     prunes_edges: bool,
+    /// Whether every wide register is taken to be zero. Such a walk proves nothing, but quickly finds most of what cannot
+    /// be supposed of the scalar PHIs.
+    is_sketch: bool,
+    /// The undefined bits of this block that only the original has, each with the value that has been chosen for it.
+    choices: FxHashMap<Lit, Option<Lit>>,
 }
 
 impl<'p> Induction<'p> {
@@ -78,15 +85,31 @@ impl<'p> Induction<'p> {
             session,
             hints,
             world: World::new(pair.function(BEFORE)),
+            lanes: Lanes::default(),
             sides: pair.programs.map(Side::new),
             phis: blocks().map(|_| Phis::default()).collect(),
             visits: blocks().map(|_| Visit::default()).collect(),
             arguments: FxHashMap::default(),
             prunes_edges: true,
+            is_sketch: false,
+            choices: FxHashMap::default(),
         }
     }
 
     pub fn prove(mut self) -> Result<(), Gap> {
+        if self.pair.has_wide_registers() {
+            let (start, hints) = (self.world.mark(), self.hints.take());
+            self.is_sketch = true;
+            self.walk()?;
+            self.world.rewind(start);
+            self.visits.iter_mut().for_each(|visit| *visit = Visit::default());
+            (self.is_sketch, self.hints) = (false, hints);
+        }
+        self.walk()?;
+        self.pair.cfg.reverse_postorder().iter().try_for_each(|&block| self.discharge(block))
+    }
+
+    fn walk(&mut self) -> Result<(), Gap> {
         let order = self.pair.cfg.reverse_postorder();
         let mut rank = 0;
         while let Some(&block) = order.get(rank) {
@@ -104,7 +127,7 @@ impl<'p> Induction<'p> {
                 rank = self.pair.cfg.rank(header).unwrap_or(0);
             }
         }
-        order.iter().try_for_each(|&block| self.discharge(block))
+        Ok(())
     }
 
     /// Gives the PHIs their values, and says whether `block` can run.
@@ -160,6 +183,8 @@ impl<'p> Induction<'p> {
 
     /// The bits that the PHIs of both versions take on an edge.
     fn incoming(&mut self, from: Block, to: Block) -> Vec<Lit> {
+        // An edge may lead to another turn of a loop, and a choice holds for one turn.
+        self.choices.clear();
         let mut bits = Vec::new();
         let mut originals = FxHashMap::default();
         for side in [BEFORE, AFTER] {
@@ -204,6 +229,7 @@ impl<'p> Induction<'p> {
         let originals: FxHashMap<_, &Step> =
             hinted.filter_map(|step| Some(((step.inst?, step.index), step))).collect();
         self.arguments.clear();
+        self.choices.clear();
         before.iter().try_for_each(|step| self.step(BEFORE, block, step, None))?;
         for step in after {
             let original = step.inst.and_then(|inst| originals.get(&(self.pair.partner(inst)?, step.index)));
@@ -234,13 +260,26 @@ impl<'p> Induction<'p> {
         if self.world.circuit.len() > GATES {
             return Err("the function is too large");
         }
+        let is_wide = |place: &Place| place.reg.is_some_and(|reg| self.pair.function(side).width(reg) > 64);
+        if self.is_sketch
+            && matches!(step.action, Action::Compute { .. })
+            && step.outputs().first().is_some_and(is_wide)
+        {
+            self.sides[side].write(&mut self.world, step.outputs()[0], &Word::constant(0, 64));
+            return Ok(());
+        }
         let name = self.pair.undefined_name(side, step);
         let mut operands = self.sides[side].operands(&mut self.world, step, name);
         let results = || step.outputs().iter().filter_map(|&place| Some((place.reg?, place)));
         // Other steps only feed events, whose lemmas can wait for the end of the walk.
         let is_store =
             matches!(step.action, Action::Compute { definition, .. } if definition.store().is_some());
-        if let Some(original) = original.filter(|_| is_store || results().next().is_some()) {
+        let is_followed = |original: &&Step| {
+            is_store
+                || results().next().is_some()
+                || original.sources.iter().any(|source| self.is_wide(source))
+        };
+        if let Some(original) = original.filter(is_followed) {
             for ((word, old), new) in operands.iter_mut().zip(&original.sources).zip(&step.sources) {
                 self.follow(word, [old, new], block, None);
             }
@@ -261,7 +300,13 @@ impl<'p> Induction<'p> {
             .step(&mut self.world, step, &operands, name, &mut guide)
             .ok_or("an operation has no encoding")?;
         if let (Some(hints), Some(inst)) = (self.hints, step.inst) {
-            for (reg, place) in results() {
+            if side == BEFORE && matches!(step.action, Action::Undefine) && self.pair.is_replaced(inst) {
+                for (reg, place) in results() {
+                    self.choices
+                        .extend(self.sides[side].word(reg, place.word.into()).iter().map(|&bit| (bit, None)));
+                }
+            }
+            for (reg, place) in results().filter(|result| self.pair.function(side).width(result.0) <= 64) {
                 let claimed = hints[side].claimed(inst, reg, place.word.into(), &self.sides[side]);
                 let mut word = *self.sides[side].word(reg, place.word.into());
                 // A constant is already the best spelling of a bit.
@@ -280,8 +325,22 @@ impl<'p> Induction<'p> {
         let (Some(hints), &Source::Place(place)) = (self.hints, old) else { return };
         let mask = hints[BEFORE].demanded(old) & hints[AFTER].demanded(new);
         let model = self.sides[BEFORE].read(&mut self.world, place);
+        if self.is_wide(old) {
+            // What is proved for every value of such a bit holds for the one that the rewritten function has there.
+            for (own, undefined) in word.iter_mut().zip(model.iter()) {
+                if self.choices.get_mut(undefined).is_some_and(|choice| *choice.get_or_insert(*own) == *own) {
+                    *own = *undefined;
+                }
+            }
+            return self.lanes.adopt(self.session, &self.world.circuit, word, (&model, mask));
+        }
         let conditions = || edge.into_iter().chain(conditions(self.pair, &self.visits, block)).collect();
         adopt(self.session, &self.world.circuit, word, (&model, mask), conditions);
+    }
+
+    /// Whether `source`, of the original, is a word of a register that has several.
+    fn is_wide(&self, source: &Source) -> bool {
+        matches!(*source, Source::Place(Place { reg: Some(reg), .. }) if self.pair.function(BEFORE).width(reg) > 64)
     }
 
     fn unequal_events(&mut self) -> Vec<Obligation> {

@@ -27,6 +27,7 @@ mod event;
 mod hints;
 mod induction;
 mod journal;
+mod lanes;
 mod lemmas;
 pub mod loops;
 mod memory;
@@ -112,7 +113,12 @@ impl Verifier {
         let flaw = ["before", "after"].iter().zip(programs).find_map(|(side, program)| {
             shape::flaw(program, &pair.cfg).map(|flaw| format!("invalid code {side}: {flaw}"))
         });
-        let is_proved = flaw.is_none() && Induction::new(&pair, session, None).prove().is_ok();
+        let hints =
+            std::cell::LazyCell::new(|| [before, after].map(|function| Hints::new(function, &pair.cfg)));
+        // Rewritten lanes are seldom the same gates, and runs of wide code are slow, so that goes straight to the lemmas.
+        let first_hints = pair.has_wide_registers().then(|| &*hints);
+        let first = flaw.is_none().then(|| Induction::new(&pair, session, first_hints).prove());
+        let is_proved = matches!(first, Some(Ok(())));
         // The proof speaks of values. Whether generic code has gained poison is left to the runs.
         if is_proved && !after.is_generic() {
             return Verdict::Proved;
@@ -128,8 +134,10 @@ impl Verifier {
             return search::by_running(programs, session, search::LATER_SEEDS)
                 .map_or(Verdict::Undecided(flaw), differs);
         }
-        let hints = [before, after].map(|function| Hints::new(function, &pair.cfg));
-        let Err(gap) = Induction::new(&pair, session, Some(&hints)).prove() else { return Verdict::Proved };
+        let last = first.filter(|_| first_hints.is_some());
+        let Err(gap) = last.unwrap_or_else(|| Induction::new(&pair, session, Some(&hints)).prove()) else {
+            return Verdict::Proved;
+        };
         let reason = match session.is_over() {
             true => "the time limit was reached".into(),
             false => {

@@ -46,6 +46,17 @@ impl<'p> Pair<'p> {
         self.partners[inst.index()]
     }
 
+    /// Whether `inst` of the original has no partner.
+    pub fn is_replaced(&self, inst: Inst) -> bool {
+        self.replaced.contains(&inst)
+    }
+
+    /// Whether the original has vectors of more than two words.
+    pub fn has_wide_registers(&self) -> bool {
+        let before = self.function(BEFORE);
+        before.regs().any(|reg| before.width(reg) > 128)
+    }
+
     /// The instructions that `inst` of the rewritten function seems to stand for: the one that had its
     /// result, and the nearest of those that fed that one and are gone too.
     pub fn replaced_by(&self, inst: Inst) -> Vec<Inst> {
