@@ -33,5 +33,5 @@ typedef short vector __attribute__((vector_size(128)));
 void square(vector *restrict to, const vector *restrict from, int n) {
 #pragma nounroll
   for (int i = 0; i < n; i++)
-    to[i] = (from[i] * from[i] >> 2) + from[i];
+    to[i] = (from[i] * from[i] ^ 2) + from[i];
 }

@@ -17,7 +17,7 @@ macro_rules! sources {
 }
 
 /// The plugin's source, by file name. The first file includes the rest.
-const SOURCES: [(&str, &str); 16] = sources![
+const SOURCES: [(&str, &str); 17] = sources![
     "Plugin.cpp",
     "Combiners.h",
     "Edits.h",
@@ -33,6 +33,7 @@ const SOURCES: [(&str, &str); 16] = sources![
     "Request.h",
     "SavedLoops.h",
     "Stages.h",
+    "VectorProducts.h",
     "Wire.h"
 ];
 
