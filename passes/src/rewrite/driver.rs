@@ -26,6 +26,7 @@ pub(crate) struct Driver {
 struct Scheduled {
     name: &'static str,
     whole: Option<fn(&mut Editor)>,
+    runs_once: bool,
     /// The numbers of its sweeps.
     exact: Option<usize>,
     relaxed: Option<usize>,
@@ -46,7 +47,7 @@ impl Driver {
                 sweeps.push(rules);
                 Some(sweeps.len() - 1)
             });
-            Scheduled { name: pass.name, whole: pass.whole, exact, relaxed }
+            Scheduled { name: pass.name, whole: pass.whole, runs_once: pass.runs_once, exact, relaxed }
         };
         let repeated = passes.iter().take_while(|pass| repeats && !pass.is_final).count();
         let passes: Vec<_> = passes.iter().map(&mut schedule).collect();
@@ -70,8 +71,13 @@ impl Driver {
 
     fn repeat(&self, editor: &mut Editor, passes: &[Scheduled]) -> bool {
         let (mut changed, mut idle) = (false, 0);
-        for pass in passes.iter().cycle().take(ROUND_CAP * passes.len()) {
-            idle = if editor.as_pass(pass.name, |editor| self.run_pass(editor, pass)) { 0 } else { idle + 1 };
+        for (turn, pass) in passes.iter().cycle().take(ROUND_CAP * passes.len()).enumerate() {
+            let runs = !pass.runs_once || turn < passes.len();
+            idle = if runs && editor.as_pass(pass.name, |editor| self.run_pass(editor, pass)) {
+                0
+            } else {
+                idle + 1
+            };
             changed |= idle == 0;
             if idle == passes.len() {
                 return changed;

@@ -19,6 +19,8 @@ pub(crate) struct BuiltIn {
     /// What runs in the place of the driver.
     pub(super) whole: Option<fn(&mut Editor)>,
     pub(super) is_final: bool,
+    /// Whether it has a turn only in the first round of a list that repeats.
+    pub(super) runs_once: bool,
 }
 
 impl BuiltIn {
@@ -29,7 +31,14 @@ impl BuiltIn {
         summary: &'static str,
         families: impl IntoIterator<Item = &'static [Rule]>,
     ) -> Self {
-        Self { name, summary, rules: families.into_iter().flatten().collect(), whole: None, is_final: false }
+        Self {
+            name,
+            summary,
+            rules: families.into_iter().flatten().collect(),
+            whole: None,
+            is_final: false,
+            runs_once: false,
+        }
     }
 
     /// `run` looks at the function as a whole, and makes its edits in the names of `rules`.
@@ -39,12 +48,24 @@ impl BuiltIn {
         rules: &'static [Rule],
         run: fn(&mut Editor),
     ) -> Self {
-        Self { name, summary, rules: rules.iter().collect(), whole: Some(run), is_final: false }
+        Self {
+            name,
+            summary,
+            rules: rules.iter().collect(),
+            whole: Some(run),
+            is_final: false,
+            runs_once: false,
+        }
     }
 
     /// In a list that is repeated, it runs just once, when the others have finished. It must come after them.
     pub fn finally(self) -> Self {
         Self { is_final: true, ..self }
+    }
+
+    /// Leaves it out of the later rounds, in which it would find nothing new.
+    pub fn once(self) -> Self {
+        Self { runs_once: true, ..self }
     }
 }
 

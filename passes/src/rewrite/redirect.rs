@@ -139,7 +139,7 @@ impl Editor<'_> {
         Some(self.part(new.reg, self.function.span(new).0 + offset, width))
     }
 
-    fn set_read(&mut self, at: Use, value: Value, is_exact: bool) {
+    pub(super) fn set_read(&mut self, at: Use, value: Value, is_exact: bool) {
         let Operand::Reg { value: old, flags, tied } = self.function.operands(at.inst)[at.operand] else {
             return;
         };

@@ -4,7 +4,7 @@ use super::legality::Place;
 use super::worklist::Sweep;
 use super::{Cost, Editor, Outcome, Rule, Sequence, explicit_results, reads};
 use bittracker::lattice::Cell;
-use bittracker::mir::{Inst, InstFlags, MiFlags, Operand, Provenance, RegFlags, VReg};
+use bittracker::mir::{Inst, InstFlags, MiFlags, Operand, Provenance, RegFlags, Use, VReg, Value};
 use bittracker::target::Role;
 use smallvec::SmallVec;
 
@@ -73,6 +73,45 @@ impl Editor<'_> {
             self.emit(place, sequence, old[0]);
             self.discard(old);
             results.into_iter().for_each(|reg| _ = self.mark_altered(reg));
+        }
+        goes
+    }
+
+    /// Adds `sequence` just before `anchor`, and makes each of `reads` read a new register of it that has the same bits.
+    /// `anchor` must come before those reads, and `gain` says how much the cost falls. `subject` names the rewrite.
+    pub(crate) fn replace_reads(
+        &mut self,
+        rule: &Rule,
+        (subject, anchor): (Inst, Inst),
+        sequence: &Sequence,
+        reads: &[(Use, VReg)],
+        gain: Cost,
+    ) -> bool {
+        let (function, place) = (&*self.function, Place::of(self.function, anchor));
+        let old = |at: Use| function.operands(at.inst)[at.operand].used();
+        let check_read = |&(at, new): &(Use, VReg)| {
+            let is_below = match function.operands(at.inst).get(at.operand + 1).and_then(Operand::block) {
+                Some(from) if function.role(at.inst) == Role::Phi => {
+                    self.cfg().inst_dominates_edge(function, anchor, from, function.block_of(at.inst))
+                }
+                _ => at.inst == anchor || self.cfg().inst_dominates(function, anchor, at.inst),
+            };
+            match old(at).and_then(|old| self.class_of(old)) {
+                _ if function.flags(at.inst).intersects(InstFlags::BUNDLED) => Err(Outcome::Encoding),
+                class if class != Some(sequence.class(function, new)) => Err(Outcome::Class),
+                _ if is_below => Ok(()),
+                _ => Err(Outcome::Dominance),
+            }
+        };
+        let verdict =
+            reads.iter().try_for_each(check_read).and_then(|()| self.check_sequence(sequence, place));
+        let verdict = verdict.and_then(|()| rule.check_gain(|| gain));
+        let released: Vec<Value> = reads.iter().filter_map(|read| old(read.0)).collect();
+        let goes = self.recorder.decide(self.function, rule, subject, verdict, |it| sequence.describe(it));
+        if goes {
+            self.emit(place, sequence, subject);
+            reads.iter().for_each(|&(at, new)| self.set_read(at, new.into(), true));
+            released.into_iter().for_each(|old| self.discard_if_unread(old.reg));
         }
         goes
     }

@@ -12,6 +12,7 @@ mod extenders;
 mod extensions;
 mod finish;
 mod fusion;
+mod hvx;
 mod immediates;
 mod loads;
 mod opcodes;
@@ -40,6 +41,7 @@ const GROUPS: &[Group] = &[
         summary: "the default for Hexagon: dead-code to repair, repeated, and then shorten and finish",
         passes: &[
             "dead-code",
+            "hvx",
             "constants",
             "redundant",
             "copy-generation",
@@ -67,7 +69,14 @@ impl Backend for Hexagon {
     }
 
     fn passes(&self) -> Vec<BuiltIn> {
-        vec![simplify::pass(), repair::pass(), shorten::pass(), finish::pass(), reschedule::pass()]
+        vec![
+            hvx::pass(),
+            simplify::pass(),
+            repair::pass(),
+            shorten::pass(),
+            finish::pass(),
+            reschedule::pass(),
+        ]
     }
 
     fn groups(&self) -> &'static [Group] {

@@ -30,4 +30,5 @@ const RULES: &[Rule] = &[
     synthesis::PAIR,
     predicates::TEST_BIT,
     immediates::SHRINK,
+    immediates::SHIFT_FIRST,
 ];
