@@ -1,6 +1,6 @@
 # Long runs of the random tests in passes/tests/fuzz, and the faults that they must catch. See docs/trust.md.
 
-FUZZERS := $(addprefix fuzz-,transfers mir objects loops generic selected native csmith csmith-aarch64 reader)
+FUZZERS := $(addprefix fuzz-,transfers mir objects loops hvx hvx-objects vector-loops generic selected native csmith csmith-aarch64 reader)
 
 .PHONY: fuzz $(FUZZERS) precision planted-faults lint-fuzz
 
@@ -19,10 +19,19 @@ fuzz-mir: fuzz-objects ## Check facts, rewrites and objects of generated Hexagon
 	$(call campaign,functions::,100000)
 
 fuzz-objects: ## Only compile those functions to objects, and compare QEMU with the interpreter
-	$(call campaign,objects::,100000)
+	$(call campaign,--exact objects::objects_run_as_interpreted,100000)
 
 fuzz-loops: ## Compare generated loops in C for Hexagon under QEMU with the host
-	$(call campaign,loops::,4000)
+	$(call campaign,loops::loops,4000)
+
+fuzz-hvx: ## Check facts and rewrites of generated HVX functions; VERIFY=1 also proves each
+	$(call campaign,hvx::facts,10000)
+
+fuzz-hvx-objects: ## Compile those functions to objects, and compare QEMU with the interpreter
+	$(call campaign,hvx::objects,50000)
+
+fuzz-vector-loops: ## Compare generated loops for the vectoriser under QEMU with the host
+	$(call campaign,loops::vectorised,5000)
 
 fuzz-generic: ## Check facts and rewrites on generic functions for AArch64 and AMDGPU, before and after legalization
 	$(call campaign,combiners::generic,10000)

@@ -7,7 +7,6 @@ use crate::stage::{HEXAGON_BITS, Stage};
 use crate::{facts, llc, reduce};
 use bittracker::interpreter::Program;
 use fastrand::Rng;
-use std::ops::Range;
 use std::sync::LazyLock;
 
 static WANTS_PROOFS: LazyLock<bool> = LazyLock::new(|| setting("FUZZ_VERIFY").is_some_and(|it| it != 0));
@@ -68,8 +67,9 @@ fn describe_rewrite(case: &Case, number: usize) -> Result<String, Fault> {
     Ok(text)
 }
 
-fn check_batch(stage: &'static Stage, seeds: Range<u64>, tally: &mut Tally) {
-    let (mut cases, mut outputs) = (stage.cases(seeds), Vec::new());
+/// Checks the facts and the rewrites of `cases`, which are of one stage.
+pub fn check_batch(mut cases: Vec<Case>, tally: &mut Tally) {
+    let mut outputs = Vec::new();
     tally.add("functions", cases.len());
     for case in &cases {
         match examine(case, usize::MAX) {
@@ -99,8 +99,8 @@ fn check_batch(stage: &'static Stage, seeds: Range<u64>, tally: &mut Tally) {
 
 /// Checks the function of each seed at each of `stages`.
 pub fn run(campaign: &Campaign, stages: &[&'static Stage]) -> Tally {
-    let tally =
-        campaign.run(|seeds, tally| stages.iter().for_each(|stage| check_batch(stage, seeds.clone(), tally)));
+    let tally = campaign
+        .run(|seeds, tally| stages.iter().for_each(|stage| check_batch(stage.cases(seeds.clone()), tally)));
     let [functions, unselected] = ["functions", "unselected"].map(|name| tally.count(name));
     let wanted = campaign.count() * stages.len() as u64;
     println!(
@@ -123,6 +123,8 @@ pub fn run(campaign: &Campaign, stages: &[&'static Stage]) -> Tally {
 #[test]
 fn generated_functions() {
     let (campaign, stages) = (Campaign { target: "fuzz-mir", short: 5000, batch: 5000 }, &[&HEXAGON_BITS]);
-    let idle = run(&campaign, stages).print_rules(stages);
+    let mut idle = run(&campaign, stages).print_rules(stages);
+    // Those have a generator of their own.
+    idle.retain(|rule| !rule.starts_with("hvx-"));
     assert!(idle.is_empty() || campaign.count() < campaign.short, "the generator never reaches {idle:?}");
 }

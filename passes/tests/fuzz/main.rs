@@ -8,6 +8,7 @@ mod facts;
 mod folder;
 mod functions;
 mod generate;
+mod hvx;
 mod llc;
 mod loops;
 mod native;

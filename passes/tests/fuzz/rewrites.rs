@@ -85,7 +85,11 @@ fn check_encoding(function: &Function, inst: Inst) -> Result<(), Fault> {
                     require!(value.sub.is_none(), "form", "`{shown}` ties a subregister");
                 }
                 (OperandInfo::Imm(range), &Operand::Imm(number)) => {
-                    require!(range.encodes(number), "form", "llc would change the {number} in `{shown}`");
+                    require!(
+                        range.on(&function.attributes().cpu).encodes(number),
+                        "form",
+                        "llc would change the {number} in `{shown}`"
+                    );
                 }
                 _ => {}
             }

@@ -2,6 +2,7 @@
 
 pub mod generic;
 pub mod hexagon;
+pub mod hvx;
 mod shape;
 
 use crate::stage::Stage;

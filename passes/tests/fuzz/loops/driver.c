@@ -43,6 +43,10 @@ static u64 try_loop(const Test *test) {
   for (int at = 0; at < WORDS; at++) {
     to[at] = state = mix(state, 0x9e3779b97f4a7c15);
     from[at] = state = mix(state, 1);
+    // Saturation and rounding go wrong at the ends of ranges.
+    static const u16 edges[] = {0, 0x8000, 0x8000, 0x7fff, 0xffff, 0x00ff, 0x8080, 0x7f01};
+    for (int half = 0; half < 4 && at % 4 == 0; half++)
+      from[at] = from[at] << 16 | edges[state >> (40 + 3 * half) & 7];
   }
   for (int call = 0; call < test->count; call++) {
     u64 a = test->arguments[call][0], b = test->arguments[call][1];

@@ -25,3 +25,5 @@ extern volatile u64 seen;
 
 static inline u32 rot32(u32 x, int n) { return x >> n | x << (32 - n); }
 static inline u64 rot64(u64 x, int n) { return x >> n | x << (64 - n); }
+static inline int at_most(int x, int most) { return x < most ? x : most; }
+static inline int at_least(int x, int least) { return x > least ? x : least; }

@@ -2,6 +2,7 @@
 
 mod carried;
 mod exits;
+mod lanes;
 
 use crate::campaign::{Campaign, Fault, Tally, save};
 use crate::folder::{BITOPT, Folder, HEXAGON, PACKAGE, REFERENCE, text};
@@ -12,7 +13,7 @@ use std::ops::Range;
 
 /// So many seeds in a row share their flags, and are compiled together.
 const FILE: u64 = 40;
-const VECTORS: &str = "-mv68 -mhvx -mhvx-length=128B -fvectorize";
+const VECTORS: &str = "-mhvx -mhvx-length=128B -fvectorize";
 
 /// A function of the type that `loops.h` gives, and how to call it.
 pub struct Loop {
@@ -22,30 +23,49 @@ pub struct Loop {
     arguments: Vec<[u64; 2]>,
 }
 
-/// The compiler's flags for `seed`. Every fourth file is for HVX.
-fn flags(seed: u64) -> String {
-    let mut rng = Rng::with_seed(seed / FILE);
-    if seed / FILE % 4 == 3 {
-        return format!("{} {VECTORS}", one_of(&mut rng, &["-O2", "-O3"]));
-    }
-    let level = one_of(&mut rng, &["-O1", "-O2", "-O2", "-O2", "-O3", "-Os"]);
-    format!("{level} {}", one_of(&mut rng, &["-mv60", "-mv67", "-mv67t", "-mv68", "-mv73"]))
+/// A source of loops.
+#[derive(Clone, Copy)]
+struct Family {
+    /// The compiler's flags for a seed.
+    flags: fn(u64) -> String,
+    generate: fn(u64) -> Loop,
 }
 
-fn generate(seed: u64) -> Loop {
-    let (mut rng, for_vectors) = (Rng::with_seed(seed), flags(seed).contains(VECTORS));
-    if for_vectors || rng.bool() {
-        carried::generate(&mut rng, for_vectors)
-    } else {
-        exits::generate(&mut rng)
-    }
-}
+/// Loops that try LLVM's loop passes. Every fourth file is for HVX.
+const SCALAR: Family = Family {
+    flags: |seed| {
+        let mut rng = Rng::with_seed(seed / FILE);
+        if seed / FILE % 4 == 3 {
+            return format!("{} -mv68 {VECTORS}", one_of(&mut rng, &["-O2", "-O3"]));
+        }
+        let level = one_of(&mut rng, &["-O1", "-O2", "-O2", "-O2", "-O3", "-Os"]);
+        format!("{level} {}", one_of(&mut rng, &["-mv60", "-mv67", "-mv67t", "-mv68", "-mv73"]))
+    },
+    generate: |seed| {
+        let (mut rng, for_vectors) = (Rng::with_seed(seed), seed / FILE % 4 == 3);
+        if for_vectors || rng.bool() {
+            carried::generate(&mut rng, for_vectors)
+        } else {
+            exits::generate(&mut rng)
+        }
+    },
+};
+
+/// Loops that try the rewriting of vectorised code.
+const LANES: Family = Family {
+    flags: |seed| {
+        let processor =
+            one_of(&mut Rng::with_seed(seed / FILE), &["-mv60", "-mv62", "-mv66", "-mv68", "-mv68", "-mv73"]);
+        format!("-O2 -fwrapv -fno-strict-aliasing {processor} {VECTORS}")
+    },
+    generate: |seed| lanes::generate(&mut Rng::with_seed(seed)),
+};
 
 /// A file with the loops of `seeds` and their table.
-fn source(seeds: &[u64]) -> String {
+fn source(family: Family, seeds: &[u64]) -> String {
     let (mut functions, mut table) = (String::new(), String::new());
     for &seed in seeds {
-        let Loop { body, is_restricted, overlaps, arguments } = generate(seed);
+        let Loop { body, is_restricted, overlaps, arguments } = (family.generate)(seed);
         let restrict = if is_restricted { "restrict " } else { "" };
         let parameters =
             format!("void *{restrict}to, const void *{restrict}from, u32 a, u32 b, u64 aa, u64 bb");
@@ -58,16 +78,17 @@ fn source(seeds: &[u64]) -> String {
 
 /// The objects that every program needs.
 struct Drivers {
+    family: Family,
     folder: Folder,
     runtime: String,
 }
 
 impl Drivers {
-    fn new() -> Self {
+    fn new(family: Family) -> Self {
         let (folder, source) = (Folder::new(), format!("{PACKAGE}/tests/fuzz/loops/driver.c"));
         folder.build("clang-22 -O1 -c -o host.o", &[&source]);
         folder.build(&format!("clang-22 {HEXAGON} {REFERENCE} -fno-pic -mv60 -O1 -o hexagon.o"), &[&source]);
-        Self { runtime: folder.runtime(), folder }
+        Self { family, runtime: folder.runtime(), folder }
     }
 
     fn object(&self, name: &str) -> String {
@@ -76,7 +97,8 @@ impl Drivers {
 
     /// The digest of each loop of `loops.c` on the host.
     fn expected(&self, folder: &Folder) -> Vec<String> {
-        folder.build("clang-22 -w -fuse-ld=lld -o host loops.c", &[&headers(), &self.object("host.o")]);
+        folder
+            .build("clang-22 -w -fwrapv -fuse-ld=lld -o host loops.c", &[&headers(), &self.object("host.o")]);
         text(&folder.run([&*folder.path("host").display().to_string()]).stdout)
             .lines()
             .map(String::from)
@@ -102,8 +124,8 @@ impl Drivers {
     /// The faults of the loops of `seeds`, which have the same flags, when `compiler` builds them.
     fn faults(&self, compiler: &[&str], seeds: &[u64]) -> BTreeMap<u64, Fault> {
         let (folder, headers) = (Folder::new(), headers());
-        folder.write("loops.c", source(seeds));
-        let flags = format!("{HEXAGON} -fno-pic -Wno-everything {} loops.c", flags(seeds[0]));
+        folder.write("loops.c", source(self.family, seeds));
+        let flags = format!("{HEXAGON} -fno-pic -Wno-everything {} loops.c", (self.family.flags)(seeds[0]));
         let compiled = folder.run(compiler.iter().copied().chain(flags.split(' ')).chain([&*headers]));
         // The plugin warns when it falls back to the unchanged code.
         if !compiled.status.success() || !compiled.stderr.is_empty() {
@@ -131,10 +153,14 @@ impl Drivers {
                 let is_shared = !self.faults(&reference, &[seed]).is_empty();
                 let aside =
                     if is_shared { "clang fails too, with no bit passes and no loop passes\n" } else { "" };
-                let path = save(&format!("loop-{seed}.c"), &source(&[seed]));
-                let recipe =
-                    format!("bitopt cc {HEXAGON} -fno-pic {} {} {}", flags(seed), headers(), path.display());
-                tally.fail(seed, &fault, &format!("{aside}{recipe}\n{}", generate(seed).body));
+                let path = save(&format!("loop-{seed}.c"), &source(self.family, &[seed]));
+                let recipe = format!(
+                    "bitopt cc {HEXAGON} -fno-pic {} {} {}",
+                    (self.family.flags)(seed),
+                    headers(),
+                    path.display()
+                );
+                tally.fail(seed, &fault, &format!("{aside}{recipe}\n{}", (self.family.generate)(seed).body));
             }
         }
     }
@@ -146,14 +172,22 @@ fn headers() -> String {
 
 #[test]
 fn loops_run_as_on_the_host() {
-    let drivers = Drivers::new();
+    let drivers = Drivers::new(SCALAR);
     Campaign { target: "fuzz-loops", short: 4 * FILE, batch: FILE }
+        .run(|seeds, tally| drivers.check(seeds, tally));
+}
+
+#[test]
+fn vectorised_code_runs_as_on_the_host() {
+    let drivers = Drivers::new(LANES);
+    Campaign { target: "fuzz-vector-loops", short: 2 * FILE, batch: FILE }
         .run(|seeds, tally| drivers.check(seeds, tally));
 }
 
 #[test]
 fn a_wrong_loop_is_found() {
     // With no sign, the elements of some loops are read wrongly.
-    let faults = Drivers::new().faults(&["clang-22", "-Dsigned=unsigned"], &(0..20).collect::<Vec<_>>());
+    let faults =
+        Drivers::new(SCALAR).faults(&["clang-22", "-Dsigned=unsigned"], &(0..20).collect::<Vec<_>>());
     assert!(faults.values().any(|fault| fault.check == "behaviour") && faults.len() < 20);
 }

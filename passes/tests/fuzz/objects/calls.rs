@@ -74,7 +74,8 @@ pub fn choose(case: &Case) -> Vec<Call> {
     let loud = case.with_document(&case.document.replace("(load ", "(volatile load "));
     let Ok(functions) = read_functions(&file(&[&loud])) else { return Vec::new() };
     let (program, mut rng) = (Program::new(&functions[0]), Rng::with_seed(case.seed));
-    if !is_closed(&program) || case.document.contains("hvx") {
+    // The driver passes no vectors, and QEMU has only those of 128 bytes.
+    if !is_closed(&program) || case.document.contains("COPY $v") || case.processor.contains("length64b") {
         return Vec::new();
     }
     (0..CALLS.1).filter_map(|_| interpret(&program, case.seed, rng.u64(..))).take(CALLS.0).collect()

@@ -159,10 +159,15 @@ fn driver() -> Folder {
 
 #[test]
 fn objects_run_as_interpreted() {
-    let (campaign, driver) = (Campaign { target: "fuzz-objects", short: 1500, batch: 1500 }, driver());
+    run(&Campaign { target: "fuzz-objects", short: 1500, batch: 1500 }, hexagon::selected_case);
+}
+
+/// Follows the function that `generate` gives for each seed through to QEMU.
+pub fn run(campaign: &Campaign, generate: fn(u64) -> Case) {
+    let driver = driver();
     let tally = campaign.run(|seeds, tally| {
         let workshop = Workshop::new(&driver);
-        let inputs: Vec<_> = seeds.map(|seed| hexagon::selected_case(seed).without_debug()).collect();
+        let inputs: Vec<_> = seeds.map(|seed| generate(seed).without_debug()).collect();
         let outputs: Vec<_> = inputs.iter().map(|case| optimised(case).unwrap()).collect();
         let Outcome { mut faults, compiled, calls } = workshop.check(&inputs, &outputs, &[]);
         tally.add("compiled", compiled);
