@@ -3,6 +3,7 @@
 .PHONY: bench bench-docs lint-bench
 
 BENCH_TOOL := tools/bench
+KERNEL_STYLE := {BasedOnStyle: LLVM, ColumnLimit: 110, StatementMacros: [LOOP, VECTORS], WhitespaceSensitiveMacros: [LOOP, VECTORS]}
 BENCH_CACHE ?= $(TARGET_DIR)/bench
 BENCH = /usr/bin/python3 -B $(BENCH_TOOL)/bench.py --bitopt "$(BITOPT_RELEASE)" --cache "$(BENCH_CACHE)" \
     --output "$(TARGET_DIR)/bench" $(addprefix --program ,$(PROGRAMS)) \
@@ -24,6 +25,7 @@ lint: lint-bench
 lint-bench:
 	clang-format-22 --style='{BasedOnStyle: LLVM, ColumnLimit: 110}' --dry-run -Werror \
 	    $(BENCH_TOOL)/*.cpp $(BENCH_TOOL)/workloads/*
+	clang-format-22 --style='$(KERNEL_STYLE)' --dry-run -Werror $(BENCH_TOOL)/kernels/*
 	ruff check --no-cache $(BENCH_TOOL)
 	ruff format --no-cache --check $(BENCH_TOOL)
 	mypy --strict --cache-dir $(TARGET_DIR)/mypy $(BENCH_TOOL)

@@ -19,6 +19,7 @@ import combiners
 import cycles
 import defaults
 import filter_speed
+import hvx
 import pass_time
 import plot
 import scaling
@@ -42,6 +43,7 @@ PARTS = {
     "defaults": Part("Code at default settings", defaults.collect, defaults.report, timed=False),
     "code": Part("The bit passes alone", code_size.collect, code_size.report, timed=False),
     "cycles": Part("Modelled cycles", cycles.collect, cycles.report, timed=False),
+    "hvx": Part("HVX", hvx.collect, hvx.report, uses_programs=False),
     "filter": Part("Speed as a filter", filter_speed.collect, filter_speed.report),
     "passes": Part("Speed inside llc", pass_time.collect, pass_time.report),
     "scaling": Part("Scaling", scaling.collect, scaling.report, uses_programs=False),

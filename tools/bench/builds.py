@@ -96,15 +96,15 @@ def evaluate(setup: Setup, program: Program, build: str) -> tuple[dict[str, floa
     return figures, output
 
 
-def judged(setup: Setup, program: Program, build: str) -> dict[str, float]:
+def judged(setup: Setup, program: Program, build: str, model: Program | None = None) -> dict[str, float]:
     """A build that prints something else than the reference has the figure `wrong`, and none for executed packets.
 
-    If it is bitopt's, that is a failure.
+    If it is bitopt's, that is a failure. The reference is a build of `model`, or else of `program`.
     """
     figures, output = evaluate(setup, program, build)
     if not program.workload:
         return figures
-    reference, expected = evaluate(setup, program, "reference")
+    reference, expected = evaluate(setup, model or program, "reference")
     if not reference["executed"]:
         raise Failure(f"the reference build of {program.name} fails:\n{expected}")
     if output != expected:

@@ -4,6 +4,7 @@ import hashlib
 import os
 import shutil
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -99,8 +100,9 @@ def c_files(source: Source, root: Path) -> list[Path]:
     return files
 
 
-def build(name: str, source: Source, cache: Path) -> Path:
-    folder, driver = cache / "bitcode" / name, WORKLOADS / f"{name}.c"
+def build(name: str, source: Source, cache: Path, flags: Sequence[str] = ()) -> Path:
+    """Each set of further `flags` has a folder of its own."""
+    folder, driver = cache / "".join(["bitcode", *flags]) / name, WORKLOADS / f"{name}.c"
     recipe = repr((source, CLANG, BITCODE_FLAGS, musl.VERSION, run([CLANG[0], "--version"]).stdout))
     recipe += driver.read_text() + (WORKLOADS / "workload.h").read_text()
     stamp = folder / "recipe"
@@ -114,7 +116,7 @@ def build(name: str, source: Source, cache: Path) -> Path:
         root = unpack(source, Path(unpacked))
         for file in c_files(source, root):
             output = folder / "-".join(file.with_suffix(".bc").parts)
-            run([*clang, *BITCODE_FLAGS, file, "-o", output], cwd=root)
+            run([*clang, *flags, *BITCODE_FLAGS, file, "-o", output], cwd=root)
         plain = ["-G0", "-mllvm", "-enable-pipeliner=false", "-mllvm", "-hexagon-bit=false"]
         run([*clang, *plain, driver, "-o", folder / "driver.lib.o"], cwd=root)
     (folder / "run").write_text("$RUN\n")
