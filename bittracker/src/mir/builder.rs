@@ -144,8 +144,17 @@ impl FunctionBuilder {
             });
             function.blocks[block.index()].successors = successors;
         }
-        super::check::check(&function)?;
-        (0..function.inst_count()).for_each(|inst| function.define(Inst::new(inst)));
+        // A generic instruction that finds a definition has had its types checked. A selected one must be checked first.
+        for is_generic in [true, false] {
+            for inst in (0..function.inst_count()).map(Inst::new) {
+                if function.opcode(inst).is_generic() == is_generic {
+                    function.define(inst);
+                }
+            }
+            if is_generic {
+                super::check::check(&function)?;
+            }
+        }
         let has_generic_opcode = function.insts.iter().any(|inst| inst.opcode.is_generic());
         function.is_generic = has_generic_opcode || function.regs.iter().any(|reg| reg.class.ty().is_some());
         Ok(function)

@@ -3,8 +3,8 @@
 use super::layout::Layout;
 use super::{Function, Inst, InstFlags, Operand, RegFlags, VReg, Value};
 use crate::semantics::{Computation, Definition, Op, VectorDefinition};
+use crate::target::generic::Shape;
 use crate::target::generic::semantics::Key;
-use crate::target::generic::{self, Shape};
 use crate::target::{Opcode, OpcodeFlags, OperandInfo, Role, Type};
 use smallvec::{SmallVec, smallvec};
 
@@ -18,6 +18,7 @@ enum Meaning {
 
 impl Shape {
     /// That of `operand` in a generic instruction, given the type of each register.
+    #[inline]
     pub fn of(operand: &Operand, ty: impl Fn(VReg) -> Option<Type>) -> Self {
         match *operand {
             Operand::Imm(number) => Self::Number(number),
@@ -108,9 +109,7 @@ impl Function {
 
     fn generic_meaning(&self, inst: Inst) -> Option<Meaning> {
         let (opcode, shapes) = (self.opcode(inst), self.shapes(inst));
-        if generic::misfit(opcode, self.info(inst), &shapes).is_some() {
-            return None;
-        }
+
         let accesses = if self.info(inst).flags.intersects(OpcodeFlags::LOAD.union(OpcodeFlags::STORE)) {
             self.accesses(inst)
         } else {

@@ -352,9 +352,14 @@ impl Function {
 
     /// The types and numbers of the explicit operands of `inst`.
     pub(crate) fn shapes(&self, inst: Inst) -> SmallVec<[Shape; 4]> {
-        let explicit =
-            self.operands(inst).iter().take_while(|it| !it.reg_flags().intersects(RegFlags::IMPLICIT));
-        explicit.map(|operand| Shape::of(operand, |reg| self.class(reg).ty())).collect()
+        let mut shapes = SmallVec::new();
+        for operand in self.operands(inst) {
+            if operand.reg_flags().intersects(RegFlags::IMPLICIT) {
+                break;
+            }
+            shapes.push(Shape::of(operand, |reg| self.class(reg).ty()));
+        }
+        shapes
     }
 
     /// What `inst` computes, or `None` if it is opaque, is a PHI or has a [`Function::vector_definition`].

@@ -12,7 +12,11 @@ pub(crate) fn written_once<K: Clone + Eq + Hash, V: Copy>(
     key: K,
     write: impl FnOnce(&K) -> V,
 ) -> V {
-    *local.entry(key).or_insert_with_key(|key| {
-        *shared.lock().unwrap_or_else(PoisonError::into_inner).entry(key.clone()).or_insert_with_key(write)
-    })
+    if let Some(&known) = local.get(&key) {
+        return known;
+    }
+    let value =
+        *shared.lock().unwrap_or_else(PoisonError::into_inner).entry(key.clone()).or_insert_with_key(write);
+    local.insert(key, value);
+    value
 }

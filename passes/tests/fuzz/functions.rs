@@ -86,10 +86,10 @@ pub fn check_batch(mut cases: Vec<Case>, tally: &mut Tally) {
     }
     let mut faults = llc::faults(&outputs);
     cases.retain(|case| faults.contains_key(&case.seed));
-    let excuses = llc::stock_faults(&cases);
+    let excuses = llc::unselectable(&cases);
     for case in &cases {
         let fault = faults.remove(&case.seed).expect("the others are gone");
-        if fault.check == "selection" && excuses.get(&case.seed).is_some_and(|it| it.check == "selection") {
+        if fault.check == "selection" && excuses.contains(&case.seed) {
             tally.add("unselected", 1);
         } else if !tally.is_full() {
             report(case, fault, tally);

@@ -1,8 +1,9 @@
 //! Gives llc many generated functions at once, and finds what it makes of each.
 
 use crate::campaign::Fault;
+use crate::folder::BITOPT;
 use crate::generate::{Case, file};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::process::{Command, Output};
 
@@ -10,19 +11,6 @@ use std::process::{Command, Output};
 const GLOBAL_ISEL: [&str; 3] = ["-global-isel", "-global-isel-abort=2", "-pass-remarks-missed=gisel.*"];
 
 pub const VERIFY: [&str; 2] = ["-run-pass=none", "-verify-machineinstrs"];
-
-/// Valid code on which llc fails, and to which any rewrite may lead. Each is the words of its complaint.
-const GAPS: [&[&str]; 6] = [
-    // AMDGPU's control flow should have been structured, or else a PHI of conditions may fail.
-    &["(s1) = G_PHI"],
-    &["divergence lowering"],
-    &["unable to map", "(s1) = COPY"],
-    // AMDGPU has no s8, and counts on each cast of one to cancel another.
-    &["unable to legalize", "(s8)", "EXT %"],
-    // This is what AArch64 makes of an extension to s128 from less than a word.
-    &["gpr64(s64) = G_MERGE_VALUES", "gpr(s8)"],
-    &["gpr64(s64) = G_MERGE_VALUES", "gpr(s16)"],
-];
 
 /// The lines of a crash report that say nothing of its cause.
 const CRASH_FORMULAS: [&str; 5] =
@@ -124,37 +112,33 @@ pub fn transform(cases: &[Case], flags: &[&str]) -> Vec<Case> {
 /// it is generic.
 pub fn faults(cases: &[Case]) -> BTreeMap<u64, Fault> {
     // As in a real build, bitopt's combiner then follows the legalizer.
-    faults_with(&[crate::folder::BITOPT, "llc"], cases)
+    let found = [
+        ("selection", select(&[BITOPT, "llc"], cases, "start-after")),
+        ("llc", run(cases, &VERIFY).refusals),
+    ];
+    found
+        .into_iter()
+        .flat_map(|(check, refusals)| {
+            refusals.into_iter().map(move |(seed, detail)| (seed, Fault { check, detail }))
+        })
+        .collect()
 }
 
-/// The same with LLVM's own combiners.
-pub fn stock_faults(cases: &[Case]) -> BTreeMap<u64, Fault> {
-    faults_with(&["llc-22"], cases)
+/// The seeds of the generic `cases` whose instructions llc cannot select with no pass in bitopt's place, or with LLVM's.
+pub fn unselectable(cases: &[Case]) -> BTreeSet<u64> {
+    ["start-after", "start-before"]
+        .iter()
+        .flat_map(|start| select(&["llc-22"], cases, start).into_keys())
+        .collect()
 }
 
-fn faults_with(selector: &[&str], cases: &[Case]) -> BTreeMap<u64, Fault> {
-    let found = |check, cases: &[Case], flags: &[&str]| {
-        let program = if check == "selection" { selector } else { &["llc-22"] };
-        run_with(program, cases, flags)
-            .refusals
-            .into_iter()
-            .map(move |(seed, detail)| (seed, Fault { check, detail }))
-    };
-    let mut faults = BTreeMap::new();
-    if let Some(case) = cases.first().filter(|case| case.stage.is_generic) {
-        // AMDGPU's choice of banks fails on some debug instructions.
-        let plain: Vec<_> = cases.iter().map(Case::without_debug).collect();
-        faults.extend(found(
-            "selection",
-            &plain,
-            &[&format!("-start-after={}", case.stage.passes), "-stop-after=finalize-isel"],
-        ));
-    }
-    faults.retain(|_, fault: &mut Fault| {
-        !GAPS.iter().any(|gap| gap.iter().all(|it| fault.detail.contains(it)))
-    });
-    faults.extend(found("llc", cases, &VERIFY));
-    faults
+/// Why `program` refuses those of `cases` that are generic, when it starts before or after their stage.
+fn select(program: &[&str], cases: &[Case], start: &str) -> BTreeMap<u64, String> {
+    let Some(case) = cases.first().filter(|case| case.stage.is_generic) else { return BTreeMap::new() };
+    // AMDGPU's choice of banks fails on some debug instructions.
+    let plain: Vec<_> = cases.iter().map(Case::without_debug).collect();
+    run_with(program, &plain, &[&format!("-{start}={}", case.stage.passes), "-stop-after=finalize-isel"])
+        .refusals
 }
 
 pub fn check(case: &Case) -> Result<(), Fault> {

@@ -16,7 +16,7 @@ fn refuse(inst: Inst, operand: impl Into<Option<usize>>, message: String) -> Che
 
 pub(super) fn check(function: &Function) -> Check {
     for inst in (0..function.inst_count()).map(Inst::new) {
-        if function.opcode(inst).is_generic() {
+        if function.opcode(inst).is_generic() && !function.is_defined(inst) {
             generic::check(function, inst)?;
         }
         operands::check(function, inst)?;

@@ -57,6 +57,9 @@ impl Checker<'_> {
         };
         match (info.role, self.operands) {
             (Role::Copy, [to, from]) => is_result(to) == Some(true) && is_result(from) == Some(false),
+            (Role::Ordinary, operands) if self.function.opcode(self.inst).is_generic() => {
+                operands.iter().all(|it| !matches!(it, Operand::Reg { .. }) || is_result(it).is_some())
+            }
             (Role::Ordinary, operands) if operands.len() >= info.operands.len() => {
                 let (explicit, rest) = operands.split_at(info.operands.len());
                 let fits = |(position, (wanted, found)): (usize, (&OperandInfo, &Operand))| {

@@ -106,7 +106,9 @@ fn is_legalized(opcode: Opcode, types: &[Type]) -> bool {
     let are_usual = types.iter().all(|ty| matches!(ty.lane_bits(), 1 | 8 | 16 | 32 | 64));
     let are_scalar = types.iter().all(|ty| !ty.is_vector() && ty.bits() <= 64);
     match opcode {
-        G_CONSTANT | G_IMPLICIT_DEF | G_FREEZE | G_PHI | G_TRUNC | G_ZEXT | G_SEXT | G_ANYEXT => true,
+        // There is no byte, and the legalizer counts on each extension to one to cancel another cast.
+        G_ZEXT | G_SEXT | G_ANYEXT => types[0].lane_bits() > 8,
+        G_CONSTANT | G_IMPLICIT_DEF | G_FREEZE | G_PHI | G_TRUNC => true,
         G_ADD | G_SUB | G_MUL | G_AND | G_OR | G_XOR | G_SHL | G_LSHR | G_ASHR | G_ICMP | G_SELECT => true,
         G_PTR_ADD | G_PTRTOINT | G_INTTOPTR | G_BITCAST | G_SEXT_INREG | G_LOAD | G_STORE => are_usual,
         G_SMIN | G_SMAX | G_UMIN | G_UMAX | G_ABS | G_UMULH | G_UDIV | G_SDIV | G_UREM | G_SREM => are_usual,

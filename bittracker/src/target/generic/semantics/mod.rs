@@ -30,7 +30,7 @@ pub(crate) struct Key {
 }
 
 impl Key {
-    /// The `shapes` must have passed [`misfit`](super::misfit).
+    #[inline]
     pub fn new(
         opcode: Opcode,
         mut shapes: SmallVec<[Shape; 4]>,
@@ -38,7 +38,7 @@ impl Key {
         memory: Option<Type>,
     ) -> Option<Self> {
         if matches!(opcode, G_CONSTANT | G_FCONSTANT) {
-            shapes[1] = Shape::Number(shapes[1].number().map(|_| 0)?);
+            shapes[1] = Shape::Number(shapes.get(1)?.number().map(|_| 0)?);
         }
         Some(Self {
             opcode,
@@ -58,6 +58,16 @@ impl Key {
         self.shapes.iter().filter_map(|shape| shape.ty()).map(Type::bits).max().unwrap_or(0)
     }
 
+    /// Only such a key has a definition, so an instruction that has one needs no other check of its types.
+    fn is_well_formed(&self) -> bool {
+        let info = self
+            .opcode
+            .index()
+            .checked_sub(Opcode::FIRST_GENERIC)
+            .and_then(|index| super::OPCODES.get(index));
+        info.is_some_and(|info| super::misfit(self.opcode, info, &self.shapes).is_none())
+    }
+
     /// No register may be wider than 64 bits.
     pub fn definition(self) -> Option<&'static Definition> {
         type Index = FxHashMap<Key, Option<&'static Definition>>;
@@ -73,7 +83,9 @@ impl Key {
         if self.widest() > MAX_WIDTH {
             return None;
         }
-        let write = |key: &Key| wide::define(key).map(|definition| &*Box::leak(Box::new(definition)));
+        let write = |key: &Key| {
+            if key.is_well_formed() { Some(&*Box::leak(Box::new(wide::define(key)?))) } else { None }
+        };
         LOCAL.with_borrow_mut(|local| written_once(local, &SHARED, self, write))
     }
 
@@ -86,13 +98,15 @@ impl Key {
     }
 }
 
-/// What `opcode` computes on operands of these `shapes`, with no flags. The shapes must pass [`misfit`](super::misfit),
-/// and no register may be wider than 64 bits.
+/// What `opcode` computes on operands of these `shapes`, with no flags. No register may be wider than 64 bits.
 pub fn definition(opcode: Opcode, shapes: &[Shape]) -> Option<&'static Definition> {
     Key::new(opcode, SmallVec::from_slice(shapes), MiFlags::empty(), None)?.definition()
 }
 
 fn write(key: &Key) -> Option<&'static Definition> {
+    if !key.is_well_formed() {
+        return None;
+    }
     let mut is_known = false;
     let definition = Writer::define(|writer| {
         let form = Form { writer, key, scope: Scope::Whole };

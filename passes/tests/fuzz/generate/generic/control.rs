@@ -31,7 +31,9 @@ impl Body {
             phis.push(Phi { value, inputs: Inputs::Countdown });
         }
         for _ in 0..if count > 1 { self.rng.usize(..3) } else { count * self.rng.usize(..10) / 9 } {
-            let (narrow, favourite) = (Type::scalar(self.one_of(&[1, 8, 16, 32])), self.favourite);
+            // AMDGPU takes a PHI of conditions only in structured control flow, which these graphs are not.
+            let least = if self.target.name() == "amdgcn" { 8 } else { 1 };
+            let (narrow, favourite) = (Type::scalar(self.one_of(&[least, 8, 16, 32])), self.favourite);
             let (ty, inputs) = match self.rng.u8(..10) {
                 0..3 => (narrow, Inputs::Fresh),
                 3 => (self.pointer_type(), Inputs::Recurrence),
