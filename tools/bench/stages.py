@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cache
@@ -25,6 +25,11 @@ AMDGPU_CLANG = ["clang-22", "--target=amdgcn-amd-amdhsa", "-nogpulib", "-O2", "-
 GLOBAL_ISEL = ("-global-isel", "-global-isel-abort=2")
 # A compressed table has the same instructions, but could not span code that counts itself.
 AARCH64_LLC = ("-relocation-model=pic", "-aarch64-enable-compress-jump-tables=false")
+# What a standard program needs on AArch64 besides its portable files.
+NEON_FILES = {
+    "webp": "src/dsp/alpha_processing_neon.c src/dsp/dec_neon.c src/dsp/lossless_neon.c "
+    "src/dsp/upsampling_neon.c src/dsp/yuv_neon.c"
+}
 
 
 @dataclass(frozen=True)
@@ -103,6 +108,8 @@ def compiled(setup: Setup, clang: list[str], source: Path, *output_flags: str) -
 
 
 def standard(setup: Setup, name: str, source: Source) -> Subject:
+    if name in NEON_FILES:
+        source = replace(source, files=f"{source.files} {NEON_FILES[name]}")
     clang, workload = (
         [*AARCH64_CLANG, "-DNDEBUG", "-I.", "-c", *source.flags.split()],
         WORKLOADS / f"{name}.c",
