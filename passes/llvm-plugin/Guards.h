@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "FoldedIncrements.h"
 #include "HardwareLoops.h"
 #include "PairCopies.h"
 #include "PipelinedLoops.h"
@@ -14,6 +15,7 @@ enum GuardIndex : unsigned {
   CheckHardware,
   SaveForPipeliner,
   CheckPipelined,
+  KeepOldValues,
   LowerPairCopies,
   SeparateWrites
 };
@@ -36,6 +38,10 @@ constexpr Guard Guards[] = {
     {"bitopt-check-hwloops", "bitopt loop check: hardware loops", "hwloops", HardwareLoopSwitch},
     {"bitopt-before-pipeliner", "bitopt loop check: before the pipeliner", "hwloops", PipelinerSwitch},
     {"bitopt-check-pipeliner", "bitopt loop check: pipelined loops", "pipeliner", PipelinerSwitch},
+    {"bitopt-keep-old-values",
+     "bitopt loop check: conditional moves",
+     "virtregrewriter",
+     {"tfr-cleanup", "hexagon-tfr-cleanup", true}},
     {"bitopt-lower-pair-copies",
      "bitopt loop check: copies of pairs",
      "machinelicm",
@@ -59,6 +65,8 @@ public:
       Usage.addRequired<MachineLoopInfoWrapperPass>();
     if (Index == CheckPipelined)
       Usage.addRequired<AAResultsWrapperPass>();
+    if (Index == KeepOldValues)
+      Usage.setPreservesAll();
     if (Index != SaveForPipeliner && Index != CheckPipelined)
       Usage.setPreservesCFG();
     MachineFunctionPass::getAnalysisUsage(Usage);
@@ -82,10 +90,12 @@ public:
       return !Pipelined.emplace(MF).empty();
     case CheckPipelined:
       return check(Pipelined, MF, getAnalysis<AAResultsWrapperPass>().getAAResults());
+    case KeepOldValues:
+      return keepOldValues(MF);
     case LowerPairCopies:
       return lowerPairCopies(MF);
     case SeparateWrites:
-      return separateWrites(MF);
+      return int(separateWrites(MF)) | int(keepIncrementsApart(MF));
     }
   }
 
@@ -97,6 +107,24 @@ private:
       Saved->check(Needed...);
     Saved.reset();
     return HasLoops;
+  }
+
+  /// `tfr-cleanup` takes `if (p0) r0 = undef r0` to leave `r0` undefined, though it is kept where `p0` is
+  /// false.
+  static bool keepOldValues(MachineFunction &MF) {
+    const TargetSubtargetInfo &Target = MF.getSubtarget();
+    bool Changed = false;
+    for (MachineBasicBlock &MBB : MF)
+      for (MachineInstr &MI : MBB)
+        for (MachineOperand &MO : MI.explicit_uses())
+          if (MO.isReg() && MO.isUndef() && Target.getInstrInfo()->isPredicated(MI) &&
+              any_of(MI.implicit_operands(), [&](const MachineOperand &Old) {
+                return Old.isReg() && Old.readsReg() && Old.getReg() == MO.getReg();
+              })) {
+            MO.setIsUndef(false);
+            Changed = true;
+          }
+    return Changed;
   }
 
   /// The packetizer sees no dependence between two writes of a register if both are marked dead, and may put

@@ -8,6 +8,7 @@
 #include "Guards.h"
 #include "PrintApart.h"
 #include "VectorProducts.h"
+#include "VectorSelection.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -159,9 +160,11 @@ void insertStages(TargetMachine &TM, PassManagerBase &Passes, TargetPassConfig *
 void insertGuards(TargetMachine &TM, PassManagerBase &Passes, TargetPassConfig *Config) {
   if (TM.getTargetTriple().getArch() != Triple::hexagon || TM.getOptLevel() == CodeGenOptLevel::None)
     return;
-  if (runs({"hexagon-vc", "hvc-vi", true}) && option<std::string>("start-after")->empty() &&
-      option<std::string>("start-before")->empty())
-    Passes.add(new GuardVectorProducts(TM));
+  if (option<std::string>("start-after")->empty() && option<std::string>("start-before")->empty()) {
+    if (runs({"hexagon-vc", "hvc-vi", true}))
+      Passes.add(new GuardVectorProducts(TM));
+    Passes.add(new GuardVectorSelection(TM));
+  }
   for (unsigned Index = 0; Index < GuardCount; ++Index) {
     const Guard &G = Guards[Index];
     if (!runs(G.Guarded) || (G.Guarded.Name == "pipeliner" && TM.getOptLevel() < CodeGenOptLevel::Default))

@@ -80,10 +80,13 @@ private:
     using namespace llvm::PatternMatch;
     const llvm::DataLayout &DL = Product.getDataLayout();
     llvm::Value *X = Product.getOperand(0), *Y = Product.getOperand(1);
+    auto IsHalfword = [&](llvm::Value *V) {
+      return ComputeMaxSignificantBits(V, DL) <= 16 || computeKnownBits(V, DL).countMaxActiveBits() <= 16;
+    };
     unsigned Signed = std::max(ComputeMaxSignificantBits(X, DL), ComputeMaxSignificantBits(Y, DL));
     unsigned Unsigned =
         std::max(computeKnownBits(X, DL).countMaxActiveBits(), computeKnownBits(Y, DL).countMaxActiveBits());
-    if (std::min(Signed, Unsigned) <= 16 || !Product.hasOneUse())
+    if ((IsHalfword(X) && IsHalfword(Y)) || !Product.hasOneUse())
       return false;
     llvm::User *Shift = Product.user_back();
     const llvm::APInt *Round = nullptr, *Amount = nullptr;

@@ -100,7 +100,21 @@ impl<'a> Preview<'a> {
         self.function.def(reg).map(|def| self.form(def))
     }
 
-    /// The same, but past copies of whole registers, which LLVM removes before its later passes.
+    /// What `value` is a copy of, if anything.
+    pub fn origin(&self, mut value: Value) -> Value {
+        let is_copy = |def: &Form| self.function.target().info(def.opcode).role == Role::Copy;
+        for _ in 0..COPIES {
+            match self.def(value.reg).filter(is_copy).and_then(|copy| copy.input(1)) {
+                Some(input) if input.sub.is_none() || value.sub.is_none() => {
+                    value = Value { reg: input.reg, sub: input.sub.or(value.sub) };
+                }
+                _ => break,
+            }
+        }
+        value
+    }
+
+    /// The definition of `reg` past copies of whole registers, which LLVM removes before its later passes.
     pub fn source(&self, reg: VReg) -> Option<Form<'a>> {
         let mut def = self.def(reg)?;
         for _ in 0..COPIES {

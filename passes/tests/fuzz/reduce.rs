@@ -23,10 +23,12 @@ pub fn remove_lines(
     lines.concat()
 }
 
-/// Removes instructions from the text of a machine function. The control flow stays.
+/// Removes instructions from the text of a machine function. The control flow stays, and so does what gives the
+/// function its result.
 pub fn machine_function(text: &str, mut fails: impl FnMut(&str) -> bool) -> String {
     let may_go = |line: &str| {
         line.starts_with("    ")
+            && !line.starts_with("    $")
             && (line.contains("PHI")
                 || !["successors:", "liveins:", "%bb.", "PS_jmpret", "RET"]
                     .iter()

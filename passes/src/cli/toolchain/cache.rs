@@ -17,11 +17,12 @@ macro_rules! sources {
 }
 
 /// The plugin's source, by file name. The first file includes the rest.
-const SOURCES: [(&str, &str); 17] = sources![
+const SOURCES: [(&str, &str); 19] = sources![
     "Plugin.cpp",
     "Combiners.h",
     "Edits.h",
     "Engine.h",
+    "FoldedIncrements.h",
     "Generic.h",
     "Guards.h",
     "HardwareLoops.h",
@@ -34,6 +35,7 @@ const SOURCES: [(&str, &str); 17] = sources![
     "SavedLoops.h",
     "Stages.h",
     "VectorProducts.h",
+    "VectorSelection.h",
     "Wire.h"
 ];
 

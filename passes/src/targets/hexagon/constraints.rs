@@ -8,7 +8,7 @@ use super::opcodes::*;
 use super::roots::accesses_memory;
 use crate::rewrite::{Constraints, Form, Preview};
 use bittracker::mir::Value;
-use bittracker::target::hexagon::HEXAGON;
+use bittracker::target::hexagon::{DOUBLE_REGS, HEXAGON};
 use bittracker::target::{Opcode, OpcodeFlags, OperandInfo};
 
 macro_rules! named {
@@ -63,7 +63,10 @@ impl Constraints for LaterPasses {
             }),
             // `hexagon-peephole` folds the negation by swapping the numbers, and only the first can be extended.
             MUXII => is_extended(form, 2) && form.input(1).is_some_and(|test| is_from(code, test, NOT_P)),
-            ADDASL => adds_symbol_to_itself(code, form, position, 1),
+            // The assembler extends this factor, and the packetizer has left no room for that.
+            MPYSMI => form.imm(2) == Some(-256),
+            // `amode-opt` takes a shifted symbol for the one that is added.
+            ADDASL => position == 2 && form.input(2).is_some_and(|shifted| is_symbol(code, shifted)),
             _ => false,
         }
     }
@@ -114,19 +117,27 @@ fn forbid_stored(code: &Preview, store: Form) -> bool {
     let Some(def) = stored_value(store).and_then(|value| code.source(value.reg)) else { return false };
     match def.opcode {
         ADDI => WORD_STORES.contains(&store.opcode) && stores_own_base(code, store, def),
-        _ => {
-            increments(def)
-                && (stores_incremented_base(code, store, def) || stores_pointer_beside_half(code, store, def))
-        }
+        _ => increments(def) && stores_pointer(store, def) && (loads_pair(def) || is_base(code, store, def)),
     }
 }
 
+/// Whether the value of `store`, which comes from the post-increment `access`, is its pointer and not what it loads.
+fn stores_pointer(store: Form, access: Form) -> bool {
+    stored_value(store).map(|value| value.reg)
+        != access.results().next().filter(|_| access.results().count() > 1)
+}
+
 /// The packetizer puts `store` beside the access that increments its base, and makes up for that in its offset alone.
-fn stores_incremented_base(code: &Preview, store: Form, access: Form) -> bool {
-    let is_pointer = stored_value(store).map(|value| value.reg)
-        != access.results().next().filter(|_| access.results().count() > 1);
+fn is_base(code: &Preview, store: Form, access: Form) -> bool {
     let is_its = |value: Value| code.source(value.reg).is_some_and(|def| def.results().eq(access.results()));
-    HEXAGON.info(store.opcode).name.ends_with("_io") && store.input(0).is_some_and(is_its) && is_pointer
+    HEXAGON.info(store.opcode).name.ends_with("_io") && store.input(0).is_some_and(is_its)
+}
+
+/// The schedulers may crash where a store takes the pointer that a load of a pair has just incremented. Blocks
+/// may have been merged by then.
+fn loads_pair(access: Form) -> bool {
+    let info = HEXAGON.info(access.opcode);
+    info.results > 1 && matches!(info.operands[0], OperandInfo::Reg { class: DOUBLE_REGS, .. })
 }
 
 fn increments(form: Form) -> bool {
@@ -139,17 +150,6 @@ fn adds_symbol_to_itself(code: &Preview, form: Form, position: usize, first: usi
     operands.contains(&position) && operands.all(|at| form.input(at).is_some_and(|it| is_symbol(code, it)))
 }
 
-/// The schedulers may crash where a store takes the pointer that `load` has just incremented, and half of the pair
-/// that it has loaded is read too. Blocks may have been merged by then.
-fn stores_pointer_beside_half(code: &Preview, store: Form, load: Form) -> bool {
-    let Some(pair) = load.results().next() else { return false };
-    let reads_half =
-        |(user, position): (Form, usize)| user.input(position).is_some_and(|it| it.sub.is_some());
-    !HEXAGON.info(store.opcode).name.contains("storerd")
-        && stored_value(store).is_some_and(|value| value.sub.is_none())
-        && code.users(pair).take(USERS).any(reads_half)
-}
-
 fn stored_value(store: Form) -> Option<Value> {
     store.input(HEXAGON.info(store.opcode).operands.len().checked_sub(1)?)
 }
@@ -157,11 +157,13 @@ fn stored_value(store: Form) -> Option<Value> {
 /// LLVM takes the index and the shift of `(index << shift) + number` for a base and an offset. So its schedulers
 /// find no dependence on another access through that register, and its packetizer adds an increment to the shift.
 fn is_index_shared(code: &Preview, access: Form, index: Value) -> bool {
+    let index = code.origin(index);
     let stores = |form: Form| HEXAGON.info(form.opcode).flags.intersects(OpcodeFlags::STORE);
     let shift = access.imm(usize::from(HEXAGON.info(access.opcode).results) + 1);
     let clashes = |(other, position): (Form, usize)| {
         let (info, offset) = (HEXAGON.info(other.opcode), other.imm(position + 1));
-        let is_base = position == usize::from(info.results) && other.input(position) == Some(index);
+        let is_base = position == usize::from(info.results)
+            && other.input(position).is_some_and(|it| code.origin(it) == index);
         let differs = info.name.ends_with("_io") || info.name.ends_with("_ur") && offset != shift;
         is_access(other.opcode)
             && is_base
@@ -176,7 +178,9 @@ fn is_index_shared(code: &Preview, access: Form, index: Value) -> bool {
         };
         sum.opcode == ADDI && sum.results().flat_map(|reg| code.users(reg).take(1)).any(|it| folded(&it))
     };
-    let mut users = code.users(index.reg);
+    let copies = code.users(index.reg).take(USERS).filter(|(user, _)| user.opcode == COPY);
+    let copies = copies.flat_map(|(copy, _)| copy.results());
+    let mut users = [index.reg].into_iter().chain(copies).flat_map(|reg| code.users(reg));
     let is_incremented = |def: Form| increments(def) && def.results().last() == Some(index.reg);
     code.def(index.reg).is_some_and(is_incremented)
         || users.by_ref().take(USERS).any(|user| clashes(user) || clashes_once_folded(user))

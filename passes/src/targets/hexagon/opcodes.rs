@@ -40,6 +40,7 @@ opcodes! {
     CMPEQ = "C2_cmpeq", CMPGT = "C2_cmpgt", CMPGTU = "C2_cmpgtu",
     CMPEQI = "C2_cmpeqi", CMPGTI = "C2_cmpgti", CMPGTUI = "C2_cmpgtui",
     BITSCLRI = "C2_bitsclri", TSTBIT = "S2_tstbit_i", NTSTBIT = "S4_ntstbit_i", NOT_P = "C2_not", MUXII = "C2_muxii",
+    MPYSMI = "M2_mpysmi",
 
     LOADRB = "L2_loadrb_io", LOADRUB = "L2_loadrub_io", LOADRH = "L2_loadrh_io", LOADRUH = "L2_loadruh_io",
     LOADRI = "L2_loadri_io",

@@ -15,7 +15,9 @@ pub(super) fn pass() -> BuiltIn {
 
 const REPAIR: Rule = Rule::new("repair", "a later pass of LLVM's gets this form wrong")
     .enabling()
-    .when(|opcode, info| accesses_memory(info) || info.role == Role::Phi || [MUXII, ADDASL].contains(&opcode))
+    .when(|opcode, info| {
+        accesses_memory(info) || info.role == Role::Phi || [MUXII, MPYSMI, ADDASL].contains(&opcode)
+    })
     .edits(|editor, _, inst| repair(editor, inst));
 
 fn repair(editor: &mut Editor, inst: Inst) -> bool {
@@ -31,7 +33,9 @@ fn repair(editor: &mut Editor, inst: Inst) -> bool {
         if has_far_address && operand == usize::from(info.results) {
             return compute_address(editor, at) || changed;
         } else if opcode == MUXII {
-            return load_number(editor, inst);
+            return load_number(editor, inst, const { named("C2_muxir") });
+        } else if opcode == MPYSMI {
+            return load_number(editor, inst, const { named("M2_mpyi") });
         } else if value.sub.is_some() {
             changed |= read_through(editor, at, COPY, value);
         } else {
@@ -82,12 +86,12 @@ fn compute_address(editor: &mut Editor, Use { inst, operand: index }: Use) -> bo
     editor.replace(&REPAIR, inst, &sequence)
 }
 
-/// Gives the extended number of a `C2_muxii` a register.
-fn load_number(editor: &mut Editor, inst: Inst) -> bool {
+/// Gives the number in the third operand of `inst` a register, for which `opcode` is the form.
+fn load_number(editor: &mut Editor, inst: Inst, opcode: Opcode) -> bool {
     let function = editor.function();
-    let &[result, test, extended, other] = function.operands(inst) else { return false };
+    let mut operands = SmallVec::<[Operand; 4]>::from_slice(function.operands(inst));
     let mut sequence = Sequence::new(function);
-    let number = sequence.compute(TFRSI, INT_REGS, &[extended]);
-    sequence.push(const { named("C2_muxir") }, &[result, test, Operand::read(number), other]);
+    operands[2] = Operand::read(sequence.compute(TFRSI, INT_REGS, &[operands[2]]));
+    sequence.push(opcode, &operands);
     editor.replace(&REPAIR, inst, &sequence)
 }
