@@ -1,5 +1,6 @@
 //! The range of one value, from the few instructions that compute it.
 
+use super::opcodes::{MAX, MAXU, MIN, MINU};
 use crate::rewrite::Editor;
 use bittracker::lattice::Range;
 use bittracker::mir::Value;
@@ -40,5 +41,19 @@ fn within(editor: &Editor, value: Value, depth: u32) -> Range {
             }
         },
     );
-    ranges[definition.results()[0].index()].within(&cell)
+    let mut range = ranges[definition.results()[0].index()];
+    // A minimum is at most each input and a maximum at least, which a select of ranges does not show.
+    if let Some(kind) = [MIN, MAX, MINU, MAXU].iter().position(|&it| it == function.opcode(def)) {
+        let ends = |range: &Range| match kind {
+            0 | 1 => range.signed().map(|it| (i128::from(*it.start()), i128::from(*it.end()))),
+            _ => range.unsigned().map(|it| (i128::from(*it.start()), i128::from(*it.end()))),
+        };
+        let inputs =
+            definition.nodes().iter().zip(&ranges).filter(|(node, _)| matches!(node.op, Op::Operand(_)));
+        let pick = if kind % 2 == 0 { i128::min } else { i128::max };
+        let limits =
+            inputs.filter_map(|(_, input)| ends(input)).reduce(|a, b| (pick(a.0, b.0), pick(a.1, b.1)));
+        range = limits.map_or(range, |(least, most)| Range::between(least, most, 32));
+    }
+    range.within(&cell)
 }

@@ -9,7 +9,7 @@ use bittracker::lattice::Cell;
 use bittracker::mir::{Block, Inst, Operand, VReg, Value};
 use bittracker::semantics::{low_mask, sign_extend};
 use bittracker::solver::Ranges;
-use bittracker::target::hexagon::{HEXAGON, PRED_REGS};
+use bittracker::target::hexagon::HEXAGON;
 use bittracker::target::{Opcode, Role};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -24,6 +24,8 @@ pub(super) const AT_SOURCE: Rule = Rule::new(
 const WEB: usize = 24;
 /// How many users of a register are searched for a compare.
 const USERS: usize = 8;
+/// A compare with a greater number seldom makes an extension needless.
+const SHORT: i64 = 0xffff;
 
 /// The width that is extended, and whether by its sign.
 type Kind = (u32, bool);
@@ -71,20 +73,23 @@ fn limited(editor: &Editor, inst: Inst) -> Option<(VReg, Value)> {
     variables.next().filter(|_| variables.next().is_none()).map(|value| (reg, value))
 }
 
-/// Whether `value` is a minimum or a maximum, another block than `block` compares it, or it is a PHI whose next value is
-/// compared.
+/// Whether a branch may keep `value` short in `block`: another block orders it against a short number, or it is a counter
+/// whose next value is compared with one.
 fn is_compared(editor: &Editor, value: Value, block: Block) -> bool {
     let function = editor.function();
     let users = |reg| function.real_uses(reg).take(USERS).map(|at| at.inst);
-    let compares = |inst| function.results(inst).any(|reg| editor.is_in(reg, PRED_REGS));
-    let is_phi = function.def(value.reg).is_some_and(|def| function.role(def) == Role::Phi);
-    let is_limited =
-        function.def(value.reg).is_some_and(|def| matches!(function.opcode(def), MIN | MAX | MINU | MAXU));
-    is_limited
-        || users(value.reg).any(|user| match function.opcode(user) {
-            ADDI => is_phi && function.results(user).flat_map(users).any(compares),
-            _ => compares(user) && (is_phi || function.block_of(user) != block),
-        })
+    let compares = |inst, opcodes: &[Opcode]| {
+        opcodes.contains(&function.opcode(inst))
+            && function.operands(inst)[2].imm().is_some_and(|it| (1..=SHORT).contains(&it))
+    };
+    let phi = function.def(value.reg).filter(|&def| function.role(def) == Role::Phi);
+    users(value.reg).any(|user| match function.opcode(user) {
+        ADDI if phi.is_some() => {
+            let next = || function.results(user).flat_map(users);
+            next().any(|it| Some(it) == phi) && next().any(|it| compares(it, &[CMPGTI, CMPGTUI, CMPEQI]))
+        }
+        _ => function.block_of(user) != block && compares(user, &[CMPGTI, CMPGTUI]),
+    })
 }
 
 /// Removes each extension whose input comes, through PHIs and selects, only from places that can extend it for nothing.

@@ -32,22 +32,29 @@ fn run(editor: &mut Editor) {
         return;
     }
     editor.walk(|editor, inst| {
-        let (function, opcode) = (editor.function(), editor.function().opcode(inst));
-        let is_access = addresses::modes_of(opcode).is_some();
-        let may_be = is_access || chains::is_link(opcode) || editor.moved_result(inst).is_some();
-        if !may_be
-            || function.role(inst) != Role::Ordinary
-            || !follows_arithmetic(editor, inst)
-            || !schedule::is_critical(editor, inst)
-        {
+        let (function, block) = (editor.function(), editor.function().block_of(inst));
+        let is_link = |inst| chains::is_link(function.opcode(inst));
+        let is_move = |inst| function.role(inst) == Role::Ordinary && editor.moved_result(inst).is_some();
+        let defs = || {
+            let defs =
+                function.operands(inst).iter().filter_map(|operand| function.def(operand.input()?.reg));
+            defs.filter(|&def| function.block_of(def) == block)
+        };
+        let is_access = || addresses::modes_of(function.opcode(inst)).is_some();
+        let moves = is_move(inst) && defs().any(is_move);
+        let joins =
+            editor.loop_header(block).is_some() && defs().any(is_link) && (is_link(inst) || is_access());
+        if !(moves || joins) || !schedule::is_critical(editor, inst) {
             return;
         }
         let mut best = Best { editor, inst, found: None };
-        if is_access {
-            best.addresses();
-        } else {
+        if moves {
             best.moves();
+        }
+        if joins && is_link(inst) {
             best.chains();
+        } else if joins {
+            best.addresses();
         }
         if let Some((_, rule, sequence, credit)) = best.found
             && editor.replace_with_credit(rule, inst, &sequence, credit)
@@ -55,17 +62,6 @@ fn run(editor: &mut Editor) {
             schedule::renew(editor, editor.function().block_of(inst));
         }
     });
-}
-
-/// Whether `inst` reads a value that its block computes from others.
-fn follows_arithmetic(editor: &Editor, inst: Inst) -> bool {
-    let function = editor.function();
-    let mut defs = function.operands(inst).iter().filter_map(|operand| function.def(operand.input()?.reg));
-    defs.any(|def| {
-        function.block_of(def) == function.block_of(inst)
-            && function.role(def) == Role::Ordinary
-            && editor.is_pure(def)
-    })
 }
 
 struct Best<'e, 'f> {
