@@ -91,7 +91,7 @@ def evaluate(setup: Setup, program: Program, build: str) -> tuple[dict[str, floa
             return figures, output
 
     inputs = [(path.name, cache.digest(path)) for path in [*program.files(), COUNTER, Path(__file__)]]
-    oracle = (cache.version("qemu-hexagon"), musl.VERSION) if program.workload else None
+    oracle = (cache.version("qemu-hexagon"), musl.VERSION, musl.LINKER) if program.workload else None
     figures, output = cache.value(setup, (cache.identity(compiler), inputs, oracle), compute)
     return figures, output
 

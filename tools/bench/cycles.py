@@ -71,7 +71,7 @@ def profile(setup: Setup, program: Program, build: str) -> dict[str, float]:
 
     files = [*program.files(), model(setup), Path(__file__)]
     inputs = [(path.name, cache.digest(path)) for path in files]
-    recipe = (cache.identity(compiler), inputs, cache.version("qemu-hexagon"), musl.VERSION)
+    recipe = (cache.identity(compiler), inputs, cache.version("qemu-hexagon"), musl.VERSION, musl.LINKER)
     return dict(cache.value(setup, recipe, compute))
 
 

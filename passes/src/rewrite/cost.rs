@@ -34,16 +34,23 @@ impl Editor<'_> {
         self.price(function.opcode(inst), function.operands(inst), None, |reg| self.outlives(reg, inst))
     }
 
-    /// Whether `reg` may be read after `inst`, which is in the next run of a loop too.
+    /// Whether `reg` may be read after `inst`, in the next run of a loop too. The scheduler may put any other user last,
+    /// unless `inst` waits for it.
     pub(super) fn outlives(&self, reg: VReg, inst: Inst) -> bool {
         let (function, block) = (&*self.function, self.function.block_of(inst));
-        let is_later = |at: Use| {
-            function.block_of(at.inst) != block
-                || function.role(at.inst) == Role::Phi
-                || function.precedes(inst, at.inst)
+        let leads_here = |user: Inst| {
+            let next = |&user: &Inst| {
+                let result = self.sole_result(user).filter(|&result| function.use_count(result) == 1)?;
+                function.real_uses(result).next().map(|at| at.inst)
+            };
+            let is_near = |&it: &Inst| function.block_of(it) == block && function.role(it) != Role::Phi;
+            std::iter::successors(Some(user), next)
+                .take(FEW as usize)
+                .take_while(is_near)
+                .any(|it| it == inst)
         };
         function.use_count(reg) > FEW
-            || function.real_uses(reg).any(is_later)
+            || !function.real_uses(reg).all(|at| leads_here(at.inst))
             || self.is_invariant(reg, block)
     }
 

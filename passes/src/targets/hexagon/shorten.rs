@@ -42,8 +42,9 @@ fn run(editor: &mut Editor) {
         };
         let is_access = || addresses::modes_of(function.opcode(inst)).is_some();
         let moves = is_move(inst) && defs().any(is_move);
-        let joins =
-            editor.loop_header(block).is_some() && defs().any(is_link) && (is_link(inst) || is_access());
+        let joins = editor.loop_header(block).is_some()
+            && defs().any(|def| is_link(def) || is_move(def))
+            && (is_link(inst) || is_access());
         if !(moves || joins) || !schedule::is_critical(editor, inst) {
             return;
         }

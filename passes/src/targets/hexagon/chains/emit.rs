@@ -231,13 +231,14 @@ impl Emitter<'_, '_> {
 
     /// Joins `a` and `b`, which is ready no sooner, and the next of `rest` if that takes no more time.
     fn pair(&mut self, a: Item, b: Item, rest: &mut Vec<Item>) -> Option<Item> {
+        let (a, b) = if matches!(b.part, Part::Number(_)) { (b, a) } else { (a, b) };
         let (a, b) = match (a.part, b.part) {
             (Part::Number(number), Part::Word(word))
                 if let Some(item) = self.with_number(number, word, b, rest) =>
             {
                 return Some(item);
             }
-            (Part::Step(..), Part::Word(_) | Part::Number(_)) => (b, a),
+            (Part::Step(..), Part::Word(_)) => (b, a),
             _ => (a, b),
         };
         if let Part::Step(..) = b.part {
