@@ -117,6 +117,11 @@ fn forbid_stored(code: &Preview, store: Form) -> bool {
     let Some(def) = stored_value(store).and_then(|value| code.source(value.reg)) else { return false };
     match def.opcode {
         ADDI => WORD_STORES.contains(&store.opcode) && stores_own_base(code, store, def),
+        // LLVM removes a PHI whose other edges are dead.
+        PHI => def.inputs().take(USERS).any(|input| {
+            let is_its_pointer = |load: Form| load.results().next() != Some(code.origin(input).reg);
+            code.source(input.reg).is_some_and(|it| increments(it) && loads_pair(it) && is_its_pointer(it))
+        }),
         _ => increments(def) && stores_pointer(store, def) && (loads_pair(def) || is_base(code, store, def)),
     }
 }

@@ -46,6 +46,15 @@ impl Body {
         }
     }
 
+    /// A narrow counter that is kept in the high bits of a word, with an offset.
+    pub fn counter_in_high_bits(&mut self) {
+        let shift = self.one_of(&[16, 20, 24]);
+        let offset = self.rng.i64(-100..100) << shift;
+        let sum = op!(self, "A2_addi", self.word(), self.nearly(offset));
+        let counter = op!(self, self.one_of(&["S2_asr_i_r", "S2_lsr_i_r"]), sum, shift);
+        self.access("S2_storerb_io", counter.into());
+    }
+
     pub fn saturated_double(&mut self) {
         let product = op!(self, "M2_mpyi", self.narrow(16, true), self.narrow(16, true));
         let is_greatest = op!(self, "C2_cmpeqi", product, self.nearly(1 << 30));

@@ -46,6 +46,7 @@ const IDIOMS: &[(usize, Idiom)] = &[
     (2, Body::rounded_product),
     (3, Body::long_chain),
     (2, Body::offset_sum),
+    (1, Body::counter_in_high_bits),
     (2, Body::repeated_constant),
     (2, Body::extended_choice),
     (3, Body::partly_read_load),
