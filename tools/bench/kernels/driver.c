@@ -40,4 +40,5 @@ int main(void) {
   Kernel kernel_##name;                                                                                      \
   try_kernel(#name, kernel_##name);
 #include "names.h"
+  return 0;
 }
