@@ -79,5 +79,8 @@ fn a_chain_is_cut_down_to_the_instruction_that_matters() {
         let function = format!("name: f\nbody: |\n  bb.0:\n{body}");
         body.contains("A2_swiz") && bittracker::mir::text::read_functions(&function).is_ok()
     };
-    assert_eq!(machine_function(chain, fails), "    %0:intregs = COPY $r0\n    %2:intregs = A2_swiz %0\n");
+    assert_eq!(
+        machine_function(chain, fails),
+        "    %0:intregs = COPY $r0\n    %2:intregs = A2_swiz %0\n    $r0 = COPY %0\n"
+    );
 }

@@ -91,7 +91,7 @@ fn load(form: Form, position: usize) -> Vec<String> {
     let Some((register, class, width)) = copied(form, position) else { return Vec::new() };
     let ((carrier, letter), at) = (carrier(class, width), form.slot(position));
     vec![
-        format!("%c{position}:{carrier} = LDUR{letter}i %record, {at}"),
+        format!("%c{position}:{carrier} = LDR{letter}ui %record, {}", at * 8 / width as usize),
         format!("{register} = COPY %c{position}"),
     ]
 }
@@ -101,6 +101,6 @@ fn store(form: Form, position: usize) -> Vec<String> {
     let ((carrier, letter), at) = (carrier(class, width), form.slot(position));
     vec![
         format!("%c{position}:{carrier} = COPY {register}"),
-        format!("STUR{letter}i %c{position}, %record, {at}"),
+        format!("STR{letter}ui %c{position}, %record, {}", at * 8 / width as usize),
     ]
 }
