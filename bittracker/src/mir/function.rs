@@ -472,4 +472,9 @@ impl Function {
     pub fn use_count(&self, reg: VReg) -> u32 {
         self.regs[reg.index()].use_count
     }
+
+    /// The instruction that reads `reg`, if there is just one read that is not debug information.
+    pub fn sole_user(&self, reg: VReg) -> Option<Inst> {
+        if self.use_count(reg) == 1 { self.real_uses(reg).next().map(|at| at.inst) } else { None }
+    }
 }

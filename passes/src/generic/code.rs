@@ -51,10 +51,7 @@ impl<'a> Code<'a> {
             let (Some((opcode, operands, _)), None) = (users.next(), users.next()) else { return None };
             return Some((opcode, operands));
         }
-        if function.use_count(reg) != 1 {
-            return None;
-        }
-        let user = function.real_uses(reg).next()?.inst;
+        let user = function.sole_user(reg)?;
         Some((function.opcode(user), function.operands(user)))
     }
 }

@@ -39,10 +39,7 @@ impl Editor<'_> {
     pub(super) fn outlives(&self, reg: VReg, inst: Inst) -> bool {
         let (function, block) = (&*self.function, self.function.block_of(inst));
         let leads_here = |user: Inst| {
-            let next = |&user: &Inst| {
-                let result = self.sole_result(user).filter(|&result| function.use_count(result) == 1)?;
-                function.real_uses(result).next().map(|at| at.inst)
-            };
+            let next = |&user: &Inst| function.sole_user(self.sole_result(user)?);
             let is_near = |&it: &Inst| function.block_of(it) == block && function.role(it) != Role::Phi;
             std::iter::successors(Some(user), next)
                 .take(FEW as usize)

@@ -48,14 +48,7 @@ impl BuiltIn {
         rules: &'static [Rule],
         run: fn(&mut Editor),
     ) -> Self {
-        Self {
-            name,
-            summary,
-            rules: rules.iter().collect(),
-            whole: Some(run),
-            is_final: false,
-            runs_once: false,
-        }
+        Self { whole: Some(run), ..Self::new(name, summary, [rules]) }
     }
 
     /// In a list that is repeated, it runs just once, when the others have finished. It must come after them.

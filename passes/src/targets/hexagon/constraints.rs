@@ -114,22 +114,22 @@ fn is_symbol(code: &Preview, value: Value) -> bool {
 }
 
 fn forbid_stored(code: &Preview, store: Form) -> bool {
-    let Some(def) = stored_value(store).and_then(|value| code.source(value.reg)) else { return false };
+    let Some(value) = stored_value(store) else { return false };
+    let Some(def) = code.source(value.reg) else { return false };
     match def.opcode {
         ADDI => WORD_STORES.contains(&store.opcode) && stores_own_base(code, store, def),
         // LLVM removes a PHI whose other edges are dead.
         PHI => def.inputs().take(USERS).any(|input| {
-            let is_its_pointer = |load: Form| load.results().next() != Some(code.origin(input).reg);
-            code.source(input.reg).is_some_and(|it| increments(it) && loads_pair(it) && is_its_pointer(it))
+            code.source(input.reg)
+                .is_some_and(|it| is_stepped_pointer(code.origin(input), it) && loads_pair(it))
         }),
-        _ => increments(def) && stores_pointer(store, def) && (loads_pair(def) || is_base(code, store, def)),
+        _ => is_stepped_pointer(value, def) && (loads_pair(def) || is_base(code, store, def)),
     }
 }
 
-/// Whether the value of `store`, which comes from the post-increment `access`, is its pointer and not what it loads.
-fn stores_pointer(store: Form, access: Form) -> bool {
-    stored_value(store).map(|value| value.reg)
-        != access.results().next().filter(|_| access.results().count() > 1)
+/// Whether `def`, from which `value` comes, is a post-increment access, and `value` is not what it loads.
+fn is_stepped_pointer(value: Value, def: Form) -> bool {
+    increments(def) && (def.results().count() == 1 || def.results().next() != Some(value.reg))
 }
 
 /// The packetizer puts `store` beside the access that increments its base, and makes up for that in its offset alone.

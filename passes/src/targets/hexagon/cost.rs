@@ -90,10 +90,7 @@ pub(super) fn joins_select(function: &Function, opcode: Opcode, operands: &[Oper
 }
 
 fn sole_user(function: &Function, result: &Operand) -> Option<Inst> {
-    let reg = result
-        .defined()
-        .filter(|&reg| reg.index() < function.regs().len() && function.use_count(reg) == 1)?;
-    function.real_uses(reg).next().map(|at| at.inst)
+    function.sole_user(result.defined().filter(|reg| reg.index() < function.regs().len())?)
 }
 
 /// Whether `result` is a predicate that only a jump reads, at once or after a negation that LLVM folds.

@@ -39,8 +39,7 @@ fn multiplies(opcode: Opcode, _: &OpcodeInfo) -> bool {
 }
 
 fn sole_user(editor: &Editor, inst: Inst) -> Option<Inst> {
-    let reg = editor.sole_result(inst).filter(|&reg| editor.function().use_count(reg) == 1)?;
-    editor.function().real_uses(reg).next().map(|at| at.inst)
+    editor.function().sole_user(editor.sole_result(inst)?)
 }
 
 /// Replaces `end` by `chain`, after what `sequence` has.

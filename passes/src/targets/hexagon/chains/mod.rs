@@ -67,8 +67,8 @@ pub(super) fn is_private(editor: &Editor, value: Value, inst: Inst) -> bool {
 pub(super) fn end_of_sum(editor: &Editor, inst: Inst) -> Inst {
     let function = editor.function();
     let next = |&inst: &Inst| {
-        let reg = editor.sole_result(inst).filter(|&reg| function.use_count(reg) == 1)?;
-        let user = function.real_uses(reg).next()?.inst;
+        let reg = editor.sole_result(inst)?;
+        let user = function.sole_user(reg)?;
         let adds = catalogue::form(function.opcode(user)).is_none_or(|form| form.join == Op::Add);
         let is_next =
             adds && is_link(function.opcode(user)) && function.block_of(user) == function.block_of(inst);
