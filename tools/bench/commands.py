@@ -22,6 +22,7 @@ LLC_FLAGS = [
 ]
 NO_PIPELINER = "-enable-pipeliner=false"
 NO_BIT_PASSES = ["-hexagon-bit=false", "-hexagon-loop-resched=false"]
+NO_FAULTY_PASSES = [*NO_BIT_PASSES, NO_PIPELINER, "-disable-hexagon-hwloops"]
 LLVM_FILTER = [LLC, "-mtriple=hexagon", "-run-pass=hexagon-bit-simplify"]
 
 
@@ -55,7 +56,7 @@ class Setup:
     def compilers(self) -> dict[str, Command]:
         return {
             # Says what a program must print, so it has none of the passes that are known to miscompile.
-            "reference": [LLC, *LLC_FLAGS, *NO_BIT_PASSES, NO_PIPELINER, "-disable-hexagon-hwloops"],
+            "reference": [LLC, *LLC_FLAGS, *NO_FAULTY_PASSES],
             "stock": [LLC, *LLC_FLAGS],
             "default": [self.bitopt, "llc", *LLC_FLAGS],
             # These three differ only in their bit passes.

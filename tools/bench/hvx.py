@@ -9,7 +9,7 @@ import builds
 import musl
 import programs
 from code_size import comparison
-from commands import NO_BIT_PASSES, NO_PIPELINER, Command, Failure, Setup, measure, progress, run
+from commands import NO_FAULTY_PASSES, Command, Failure, Setup, measure, progress, run
 from results import Rows, saving, table
 from sources import SOURCES
 
@@ -18,10 +18,7 @@ FILES = ("loops.c", "intrinsics.c", "more-loops.c", "held-out.c")
 LIBRARIES = ("monocypher", "opus", "pqclean", "webp")
 VECTORS = ["-mv68", "-mhvx", "-mhvx-length=128b", "-fvectorize"]
 FLAGS = ["--target=hexagon-unknown-linux-musl", "-G0", "-fno-pic", "-O2", "-ffreestanding", "-w", *VECTORS]
-REFERENCE = [
-    "-fno-vectorize",
-    *(word for flag in [*NO_BIT_PASSES, NO_PIPELINER] for word in ("-mllvm", flag)),
-]
+REFERENCE = ["-fno-vectorize", *(word for flag in NO_FAULTY_PASSES for word in ("-mllvm", flag))]
 
 
 def kernels(setup: Setup, compiler: Command, source: Path) -> dict[str, dict[str, float]]:
