@@ -1,5 +1,7 @@
 //! The command line: one file for each subcommand, and one for the filter, which needs none.
 
+#[allow(dead_code)]
+mod compile_commands;
 mod dump;
 mod explain;
 mod failure;

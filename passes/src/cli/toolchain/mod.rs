@@ -6,6 +6,7 @@
 mod aliasing;
 mod arguments;
 mod cache;
+mod compiler_name;
 mod driver;
 mod engine;
 mod flags;
@@ -14,12 +15,15 @@ mod lower;
 mod options;
 mod pass_names;
 mod remarks_file;
+mod response_files;
 mod targets;
 mod trust;
 mod wrappers;
 
 pub use aliasing::{ApartPairs, apart_accesses};
+pub use compiler_name::CompilerName;
 pub use lower::lower_to_mir;
+pub use response_files::expand as expand_response_files;
 
 use super::Failure;
 use std::process::ExitCode;
