@@ -9,6 +9,8 @@ use crate::mir::{Function, Inst};
 pub struct Rewrite {
     /// The instruction that the rule looked at.
     pub inst: Inst,
+    /// The number of its block.
+    pub block: u32,
     /// That instruction before the rewrite, as MIR.
     pub before: String,
     /// The registers that it wrote.
@@ -23,6 +25,8 @@ pub struct Rewrite {
     pub reason: &'static str,
     /// If it was declined, what stood in the way: one word, and a phrase.
     pub obstacle: Option<(&'static str, &'static str)>,
+    /// If it was declined on cost: that of the code that it would replace, and that of the new code.
+    pub costs: Option<[i32; 2]>,
     /// The instructions that took its place, or would have.
     pub after: Vec<String>,
     /// Or else the register that its readers read instead, or would have.
@@ -47,6 +51,7 @@ impl Rewrite {
         let name = |reg| function.reg_name(reg).to_string();
         Self {
             inst,
+            block: function.block_number(function.block_of(inst)),
             before: function.display(inst).to_string(),
             defines: function.results(inst).map(name).collect(),
             uses: uses.into_iter().map(name).collect(),
@@ -54,6 +59,7 @@ impl Rewrite {
             rule,
             reason,
             obstacle: None,
+            costs: None,
             after: Vec::new(),
             replacement: None,
             frees: Vec::new(),

@@ -59,7 +59,7 @@ body: |
 fn a_rewrite_that_saves_nothing_does_not_improve() {
     const RULES: &[Rule] = &[Rule::new("idle", "").on(&[ADD]).edits(rewrite)];
     let log = run(RULES);
-    assert_eq!((log.outcomes, log.capped), (vec![("idle", Outcome::Cost)], vec![]));
+    assert_eq!((log.outcomes, log.capped), (vec![("idle", Outcome::Unchanged)], vec![]));
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn endless_rewriting_is_reported_and_revisits_only_its_neighbours() {
     let count = |entry| log.outcomes.iter().filter(|&&it| it == entry).count();
     assert_eq!(log.capped, ["group"]);
     assert!(count(("endless", Outcome::Made)) >= 8);
-    assert_eq!(count(("bystander", Outcome::Cost)), 1);
+    assert_eq!(count(("bystander", Outcome::Unchanged)), 1);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! Most attempts fail before they write anything. So a builder is only a view, and what it is told goes into storage that
 //! the editor keeps for all attempts.
 
-use super::{Cost, Editor, Outcome, Rule, Sequence};
+use super::{Cost, Editor, Rule, Sequence};
 use bittracker::mir::{Access, Function, Inst, MiFlags, Operand, VReg};
 use bittracker::target::{Opcode, OperandInfo, RegClass, Type};
 use smallvec::SmallVec;
@@ -210,9 +210,8 @@ impl Editor<'_> {
         pending.write_results(self);
         let (old, sequence) = (pending.replaced(root), &pending.sequence);
         if pending.is_declined {
-            return self
-                .recorder
-                .decide(self.function, rule, root, Err(Outcome::Cost), |it| sequence.describe(it));
+            self.decline(rule, &old, sequence, pending.gain(self, root));
+            return false;
         }
         let is_above = |inst, anchor| self.cfg().inst_dominates(self.function, inst, anchor);
         let anchor = pending

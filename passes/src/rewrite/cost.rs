@@ -1,6 +1,6 @@
 //! What a rewrite costs and saves. The prices themselves belong to the target.
 
-use super::{Cost, Editor, Sequence, legality, reads};
+use super::{Cost, Editor, Outcome, Rule, Sequence, legality, reads};
 use bittracker::mir::{Inst, Operand, Use, VReg};
 use bittracker::target::{Opcode, Role};
 use smallvec::SmallVec;
@@ -105,8 +105,8 @@ impl Editor<'_> {
         saved
     }
 
-    /// How much the cost falls if `sequence` takes the place of the instructions `old`.
-    pub(crate) fn gain(&self, old: &[Inst], sequence: &Sequence) -> Cost {
+    /// The cost of the instructions `old`, and of those that die if `sequence` takes their place.
+    fn replaced_cost(&self, old: &[Inst], sequence: &Sequence) -> Cost {
         let function = &*self.function;
         let mut tally = Tally::default();
         let inputs = sequence.steps.iter().flat_map(|step| reads(&step.operands));
@@ -114,6 +114,41 @@ impl Editor<'_> {
         // The old results keep their users, and must not be counted again as dying.
         old.iter().flat_map(|&inst| function.results(inst)).for_each(|reg| tally.add(reg, 1));
         let released = self.released(&mut tally, old.iter().flat_map(|&inst| reads(function.operands(inst))));
+        old.iter().map(|&inst| self.cost(inst)).sum::<Cost>() + released
+    }
+
+    /// Whether a rewrite that lowers the cost by `gain` is good enough for `rule`. If not, it is declined.
+    pub(super) fn pays(
+        &mut self,
+        rule: &Rule,
+        old: &[Inst],
+        sequence: &Sequence,
+        gain: impl FnOnce(&Self) -> Cost,
+    ) -> bool {
+        let mut found = 0;
+        let verdict = rule.check_gain(|| {
+            found = gain(self);
+            found
+        });
+        if verdict.is_err() {
+            self.decline(rule, old, sequence, found);
+        }
+        verdict.is_ok()
+    }
+
+    /// Reports that `sequence` does not replace `old`, because it would lower the cost by only `gain`.
+    pub(super) fn decline(&mut self, rule: &Rule, old: &[Inst], sequence: &Sequence, gain: Cost) {
+        if !self.recorder.is_heard() {
+            return;
+        }
+        let outcome =
+            if sequence.repeats(self.function, old[0]) { Outcome::Unchanged } else { Outcome::Cost };
+        let (before, after) = (self.replaced_cost(old, sequence), sequence.describe(self.function));
+        self.recorder.report(self.function, rule, old[0], outcome, after, Some([before, before - gain]));
+    }
+
+    /// How much the cost falls if `sequence` takes the place of the instructions `old`.
+    pub(crate) fn gain(&self, old: &[Inst], sequence: &Sequence) -> Cost {
         let lives_on = |reg| {
             sequence.position(reg).is_none() && old.first().is_some_and(|&inst| self.outlives(reg, inst))
         };
@@ -122,7 +157,7 @@ impl Editor<'_> {
             .iter()
             .map(|step| self.price(step.opcode, &step.operands, Some(sequence), lives_on))
             .sum();
-        let gain = old.iter().map(|&inst| self.cost(inst)).sum::<Cost>() + released - spent;
+        let gain = self.replaced_cost(old, sequence) - spent;
         match *old {
             [inst] if gain > 0 => gain - self.backend.delay(self, inst, sequence),
             _ => gain,

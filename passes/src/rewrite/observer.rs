@@ -18,6 +18,8 @@ pub enum Outcome {
     Encoding,
     /// It would not lower the cost.
     Cost,
+    /// It would only write again the instructions that are there.
+    Unchanged,
     /// The code would be valid, but a later pass of LLVM's gets it wrong.
     Constraint,
 }
@@ -40,6 +42,8 @@ pub struct Remark {
     pub before: String,
     /// What takes its place, or would have: instructions, or the register that its users now read.
     pub after: Vec<String>,
+    /// If it was declined on cost: that of the code that it would replace, and that of the new code.
+    pub costs: Option<[i32; 2]>,
 }
 
 /// Watches a run. Every method has a default that does nothing and allows everything.

@@ -1,6 +1,6 @@
 //! Tells the observer and the log what happens, and lets the observer forbid it.
 
-use super::{Observer, Outcome, Remark, Rule};
+use super::{Cost, Observer, Outcome, Remark, Rule};
 use bittracker::mir::{Function, Inst};
 
 pub(super) struct Recorder<'a> {
@@ -44,17 +44,34 @@ impl<'a> Recorder<'a> {
         if verdict.is_ok() && !self.observer.allow(self.pass, rule.name, function, inst) {
             return false;
         }
-        let outcome = verdict.err().unwrap_or(Outcome::Made);
-        if self.observer.wants_remarks() || log::log_enabled!(target: self.pass, log::Level::Debug) {
-            let (before, after) = (function.display(inst).to_string(), after(function));
-            log::debug!(target: self.pass, "{} ({outcome:?}): {before} => {}", rule.name, after.join("; "));
-            if self.observer.wants_remarks() {
-                let Rule { name: rule, reason, .. } = *rule;
-                self.observer
-                    .remark(function, Remark { pass: self.pass, rule, reason, outcome, inst, before, after });
-            }
+        if self.is_heard() {
+            self.report(function, rule, inst, verdict.err().unwrap_or(Outcome::Made), after(function), None);
         }
         self.has_changed |= verdict.is_ok();
         verdict.is_ok()
+    }
+
+    /// Whether the observer or the log wants to be told of rewrites.
+    pub fn is_heard(&self) -> bool {
+        self.observer.wants_remarks() || log::log_enabled!(target: self.pass, log::Level::Debug)
+    }
+
+    /// Tells them what became of a rewrite of `inst`.
+    pub fn report(
+        &mut self,
+        function: &Function,
+        rule: &Rule,
+        inst: Inst,
+        outcome: Outcome,
+        after: Vec<String>,
+        costs: Option<[Cost; 2]>,
+    ) {
+        let (pass, before) = (self.pass, function.display(inst).to_string());
+        log::debug!(target: pass, "{} ({outcome:?}): {before} => {}", rule.name, after.join("; "));
+        if self.observer.wants_remarks() {
+            let Rule { name: rule, reason, .. } = *rule;
+            self.observer
+                .remark(function, Remark { pass, rule, reason, outcome, inst, before, after, costs });
+        }
     }
 }

@@ -110,16 +110,19 @@ impl Editor<'_> {
     /// demanded bits depend on them. Something must die for that to pay.
     pub fn replace_read(&mut self, rule: &Rule, at: Use, new: Value) -> bool {
         let Some(old) = self.function.operands(at.inst)[at.operand].used() else { return false };
-        let verdict = self.check_read(at, new).and_then(|()| {
-            let mut tally = Tally::default();
-            tally.add(new.reg, 1);
-            rule.check_gain(|| self.released(&mut tally, [old.reg].into_iter()))
-        });
+        let verdict = self.check_read(at, new);
         let mut operands = SmallVec::<[Operand; 5]>::from_slice(self.function.operands(at.inst));
         operands[at.operand] = Operand::read(new);
-        let opcode = self.function.opcode(at.inst);
-        let after = |function: &_| Sequence::single(function, opcode, &operands).describe(function);
-        let goes = self.recorder.decide(self.function, rule, at.inst, verdict, after);
+        let edited = Sequence::single(self.function, self.function.opcode(at.inst), &operands);
+        let gain = |editor: &Self| {
+            let mut tally = Tally::default();
+            tally.add(new.reg, 1);
+            editor.released(&mut tally, [old.reg].into_iter())
+        };
+        if verdict.is_ok() && !self.pays(rule, &[at.inst], &edited, gain) {
+            return false;
+        }
+        let goes = self.recorder.decide(self.function, rule, at.inst, verdict, |it| edited.describe(it));
         if goes {
             self.set_read(at, new, false);
             self.worklist.uses_changed(self.function, new.reg);

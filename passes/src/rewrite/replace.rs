@@ -62,8 +62,11 @@ impl Editor<'_> {
         } else if !old.iter().all(is_below) {
             Err(Outcome::Dominance)
         } else {
-            self.check_sequence(sequence, place).and_then(|()| rule.check_gain(|| gain(self)))
+            self.check_sequence(sequence, place)
         };
+        if verdict.is_ok() && !self.pays(rule, old, sequence, gain) {
+            return false;
+        }
         let goes = self
             .recorder
             .decide(self.function, rule, old[0], verdict, |function| sequence.describe(function));
@@ -105,8 +108,10 @@ impl Editor<'_> {
         };
         let verdict =
             reads.iter().try_for_each(check_read).and_then(|()| self.check_sequence(sequence, place));
-        let verdict = verdict.and_then(|()| rule.check_gain(|| gain));
         let released: Vec<Value> = reads.iter().filter_map(|read| old(read.0)).collect();
+        if verdict.is_ok() && !self.pays(rule, &[subject], sequence, |_| gain) {
+            return false;
+        }
         let goes = self.recorder.decide(self.function, rule, subject, verdict, |it| sequence.describe(it));
         if goes {
             self.emit(place, sequence, subject);

@@ -149,6 +149,29 @@ impl Sequence {
         self.position(reg).map_or_else(|| function.class(reg), |new| self.new_regs[new])
     }
 
+    /// Whether it only spells again what `inst` and the instructions that feed it already do.
+    pub(super) fn repeats(&self, function: &Function, inst: Inst) -> bool {
+        self.steps.len().checked_sub(1).is_some_and(|last| self.step_repeats(function, last, inst))
+    }
+
+    fn step_repeats(&self, function: &Function, at: usize, inst: Inst) -> bool {
+        let step = &self.steps[at];
+        let is_same = |(new, old): (&Operand, &Operand)| match (new.used(), old.used()) {
+            (Some(new), Some(old)) if self.position(new.reg).is_some() => {
+                let writer = self.steps[..at].iter().position(|step| step.writes(new.reg));
+                let pair = writer.zip(function.def(old.reg));
+                new.sub == old.sub && pair.is_some_and(|(at, def)| self.step_repeats(function, at, def))
+            }
+            (Some(new), Some(old)) => new == old,
+            _ => new.defined().is_some() || new == old,
+        };
+        let operands = function.operands(inst);
+        step.opcode == function.opcode(inst)
+            && step.access.is_none()
+            && step.operands.len() <= operands.len()
+            && step.operands.iter().zip(operands).all(is_same)
+    }
+
     /// The instructions as MIR. New registers have no numbers yet, and show as `%new0` and so on.
     pub(super) fn describe(&self, function: &Function) -> Vec<String> {
         let target = function.target();

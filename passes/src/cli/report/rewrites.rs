@@ -21,9 +21,13 @@ pub struct Journal {
 
 impl Journal {
     pub fn add(&mut self, function: &Function, remark: &Remark) {
+        if remark.outcome == Outcome::Unchanged {
+            return;
+        }
         self.catch_up(function);
         let mut rewrite = Rewrite::new(function, remark.inst, remark.pass, remark.rule, remark.reason);
-        rewrite.obstacle = obstacle(remark.outcome);
+        rewrite.obstacle = obstacle(remark);
+        rewrite.costs = remark.costs;
         match &remark.after[..] {
             [register] if register.starts_with('%') && !register.contains(' ') => {
                 rewrite.replacement = Some(register.clone());
@@ -57,6 +61,12 @@ impl Journal {
             }
         }
         let new = (self.indexed..function.inst_count()).map(Inst::new);
+        // The remark could not know what the new registers would be called.
+        if let Some(latest) = self.rewrites.last_mut().filter(|latest| latest.obstacle.is_none())
+            && self.indexed < function.inst_count()
+        {
+            latest.after = new.clone().map(|inst| function.display(inst).to_string()).collect();
+        }
         for inst in new.filter(|&inst| !function.flags(inst).intersects(InstFlags::ERASED)) {
             self.defs.extend(function.results(inst).map(|reg| (reg, inst)));
         }
@@ -69,14 +79,17 @@ fn used_regs(function: &Function, inst: Inst) -> impl Iterator<Item = VReg> {
 }
 
 /// Why a rewrite was declined: a word for programs and a phrase for people.
-fn obstacle(outcome: Outcome) -> Option<(&'static str, &'static str)> {
-    Some(match outcome {
+fn obstacle(remark: &Remark) -> Option<(&'static str, &'static str)> {
+    Some(match remark.outcome {
         Outcome::Made => return None,
         Outcome::Class => ("class", "a register is not in the class that its reader needs"),
         Outcome::Constraint => ("constraint", "a later pass of LLVM's gets that form wrong"),
         Outcome::Tie => ("tie", "a tied operand would read a subregister"),
         Outcome::Dominance => ("dominance", "a register would be read where it may not be defined"),
         Outcome::Encoding => ("encoding", "the processor cannot encode it"),
+        Outcome::Cost if remark.costs.is_some_and(|[before, after]| after < before) => {
+            ("cost", "the target expects slower code, although the cost would fall")
+        }
         Outcome::Cost => ("cost", "it would not lower the cost"),
         _ => ("other", "the editor refused it"),
     })
