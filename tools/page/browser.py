@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 ENTER, LEFT, UP, RIGHT, DOWN = "\ue007", "\ue012", "\ue013", "\ue014", "\ue015"
+TAB, SHIFT = "\ue004", "\ue008"
 
 FLAGS = ["--headless=new", "--disable-gpu", "--disable-dev-shm-usage", "--no-proxy-server"]
 FLAGS += ["--disable-lcd-text"]  # Grey edges on letters make smaller pictures.
@@ -69,8 +70,10 @@ class Browser:
     def click(self, selector: str) -> None:
         self.point(selector, {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0})
 
-    def press(self, keys: str) -> None:
-        strokes = [{"type": kind, "value": key} for key in keys for kind in ("keyDown", "keyUp")]
+    def press(self, keys: str, holding: str = "") -> None:
+        strokes = [{"type": "keyDown", "value": key} for key in holding]
+        strokes += [{"type": kind, "value": key} for key in keys for kind in ("keyDown", "keyUp")]
+        strokes += [{"type": "keyUp", "value": key} for key in holding]
         self.call("/actions", {"actions": [{"type": "key", "id": "keyboard", "actions": strokes}]})
 
     def screenshot(self) -> bytes:

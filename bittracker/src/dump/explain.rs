@@ -3,7 +3,6 @@
 use super::cause::{Cause, Reason};
 use super::notation::positions;
 use super::sheet::{Sheet, Tint, column_width};
-use super::text::write_source;
 use super::{Report, Rewrite};
 use crate::mir::{Inst, VReg};
 use crate::solver::Facts;
@@ -66,13 +65,16 @@ impl Report<'_> {
 
     fn write_summary(&self, sheet: &mut Sheet, reg: VReg, bits: &Range<u32>) {
         let function = self.function;
-        sheet.tinted(Tint::Heading, format_args!("{} in {}", self.field(reg, bits), function.name()));
+        let name = self.demangled.unwrap_or(function.name());
+        sheet.tinted(Tint::Heading, format_args!("{} in {name}", self.field(reg, bits)));
         if let Some(def) = function.def(reg) {
             sheet.put(", ").put(function.display_block(function.block_of(def))).end_line();
-            if let Some(line) = (self.source)(def) {
-                write_source(sheet.pad(2), &line);
-            }
+            self.write_source(sheet, (self.source)(def).as_ref());
             sheet.pad(2).put(function.display(def));
+        }
+        let variables = self.variables(reg);
+        if !variables.is_empty() {
+            sheet.end_line().put("  holds ").tinted(Tint::Heading, variables.join(", "));
         }
         self.write_known(sheet.end_line().put("  known "), reg, self.all_bits(reg));
         self.write_demand(sheet.end_line().pad(2), reg);
@@ -230,7 +232,11 @@ fn write_rewrite(sheet: &mut Sheet, rewrite: &Rewrite, relation: &str) {
         sheet.put("    frees ").put(rewrite.frees.join(", ")).end_line();
     }
     if let Some((word, phrase)) = rewrite.obstacle {
-        sheet.pad(4).tinted(Tint::Notable, format_args!("{word}: {phrase}")).end_line();
+        sheet.pad(4).tinted(Tint::Notable, format_args!("{word}: {phrase}"));
+        if let Some([before, after]) = rewrite.costs {
+            sheet.put(format_args!(" ({before} before, {after} after)"));
+        }
+        sheet.end_line();
     }
 }
 

@@ -23,6 +23,7 @@ struct Ingredients {
     demands: Vec<BitVec<u64>>,
     ranges: Vec<Range>,
     live_edges: Vec<bool>,
+    debug_users: Vec<Inst>,
 }
 
 impl Ingredients {
@@ -41,6 +42,7 @@ impl Ingredients {
             demands: function.results(inst).map(|reg| demand.bits(function, reg)).collect(),
             ranges: function.results(inst).map(|reg| report.ranges.range(reg)).collect(),
             live_edges: incoming.map(|from| facts.is_edge_live(from, block)).collect(),
+            debug_users: function.results(inst).flat_map(|reg| report.debug_users(reg)).collect(),
         }
     }
 }
@@ -49,8 +51,8 @@ impl Ingredients {
 /// take.
 #[derive(Default)]
 pub struct History {
-    name: String,
-    size: usize,
+    /// The function's line in the page's index.
+    entry: Json,
     start: Json,
     steps: Vec<Json>,
     sources: Vec<Json>,
@@ -64,9 +66,10 @@ impl History {
     /// Starts with the function as `report` sees it.
     pub fn new(report: &Report) -> Self {
         let function = report.function;
-        let size = function.blocks().map(|block| report.insts(block).count()).sum();
-        let mut history = Self { name: function.name().into(), size, ..Self::default() };
-        let start = Json::object().with("name", function.name()).with("target", function.target().name());
+        let size: usize = function.blocks().map(|block| report.insts(block).count()).sum();
+        let names = Json::object().with("name", function.name()).with_some("demangled", report.demangled);
+        let mut history = Self { entry: names.clone().with("size", size), ..Self::default() };
+        let start = names.with("target", function.target().name());
         history.start = history.with_changes(start, report);
         history
     }
@@ -80,12 +83,8 @@ impl History {
 
     /// Ends the history, and frees what only served to find changes.
     pub fn finish(self) -> Record {
-        let Self { name, size, start, steps, sources, .. } = self;
-        Record {
-            name,
-            size,
-            json: start.with("sources", Json::array(sources)).with("steps", Json::array(steps)),
-        }
+        let Self { entry, start, steps, sources, .. } = self;
+        Record { entry, json: start.with("sources", Json::array(sources)).with("steps", Json::array(steps)) }
     }
 
     /// Adds to `object` the records that differ from the latest ones.
@@ -127,9 +126,8 @@ impl History {
 
 /// A finished [`History`].
 pub struct Record {
-    pub(super) name: String,
-    /// How many instructions the function starts with.
-    pub(super) size: usize,
+    /// The function's names, and how many instructions it starts with.
+    pub(super) entry: Json,
     pub(super) json: Json,
 }
 

@@ -25,6 +25,11 @@ impl Json {
         }
     }
 
+    /// The same with an array, unless it would be empty.
+    pub fn with_any(self, key: &str, items: Vec<impl Into<Json>>) -> Self {
+        if items.is_empty() { self } else { self.with(key, Self::array(items)) }
+    }
+
     pub fn array(items: impl IntoIterator<Item = impl Into<Json>>) -> Self {
         let mut text = String::from("[");
         for item in items {
@@ -56,4 +61,4 @@ macro_rules! spelt_as_in_rust {
     )*};
 }
 
-spelt_as_in_rust!(bool, u32, usize);
+spelt_as_in_rust!(bool, i32, u32, usize);

@@ -26,6 +26,7 @@ mod dot;
 mod explain;
 mod history;
 mod json;
+mod lanes;
 mod notation;
 mod page;
 mod records;
@@ -39,10 +40,13 @@ pub use rewrite::Rewrite;
 pub use text::TextOptions;
 
 use crate::lattice::Range;
-use crate::mir::{Block, Cfg, Function, Inst, Operand, VReg};
+use crate::mir::text::{Binding, Holder};
+use crate::mir::{Block, Cfg, Function, Inst, Operand, VReg, Value};
 use crate::solver::{Demand, Facts, Forward, Ranges, View};
 use crate::target::Role;
 use bitvec::vec::BitVec;
+use rustc_hash::FxHashSet;
+use std::cell::OnceCell;
 
 /// A line of the program's source.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -71,6 +75,10 @@ pub struct Report<'f> {
     demand: Demand,
     ranges: Ranges,
     source: &'f dyn Fn(Inst) -> Option<SourceLine>,
+    /// Whether any instruction has a source line, once that has been asked.
+    has_lines: OnceCell<bool>,
+    bindings: &'f dyn Fn(&Function, Inst) -> Option<Binding>,
+    demangled: Option<&'f str>,
     extra_columns: Vec<Column<'f>>,
 }
 
@@ -87,12 +95,34 @@ impl<'f> Report<'f> {
         let facts = Facts::new(function, &cfg);
         let demand = Demand::new(function, &cfg, &facts);
         let ranges = Ranges::new(function, &cfg, &facts);
-        Self { function, cfg, facts, demand, ranges, source: &|_| None, extra_columns: Vec::new() }
+        Self {
+            function,
+            cfg,
+            facts,
+            demand,
+            ranges,
+            source: &|_| None,
+            has_lines: OnceCell::new(),
+            bindings: &|_, _| None,
+            demangled: None,
+            extra_columns: Vec::new(),
+        }
     }
 
     /// Shows instructions with the line that `source` gives for them.
     pub fn with_source(self, source: &'f dyn Fn(Inst) -> Option<SourceLine>) -> Self {
-        Self { source, ..self }
+        Self { source, has_lines: OnceCell::new(), ..self }
+    }
+
+    /// Shows registers with the names of the variables that they hold. `bindings` reads a debug instruction, as
+    /// [`Source::binding`](crate::mir::text::Source::binding) does.
+    pub fn with_variables(self, bindings: &'f dyn Fn(&Function, Inst) -> Option<Binding>) -> Self {
+        Self { bindings, ..self }
+    }
+
+    /// Shows the function under the name that its source gives it, as well as under its symbol.
+    pub fn with_demangled_name(self, name: &'f str) -> Self {
+        Self { demangled: Some(name), ..self }
     }
 
     /// Also shows, after `name`, the value that a forward analysis has for each register.
@@ -109,6 +139,34 @@ impl<'f> Report<'f> {
     /// The instructions of `block` that are shown. Debug instructions would bury the code, and affect no fact.
     fn insts(&self, block: Block) -> impl Iterator<Item = Inst> {
         self.function.insts(block).filter(|&inst| self.function.role(inst) != Role::Debug)
+    }
+
+    fn has_lines(&self) -> bool {
+        let mut insts = self.function.blocks().flat_map(|block| self.insts(block));
+        *self.has_lines.get_or_init(|| insts.any(|inst| (self.source)(inst).is_some()))
+    }
+
+    /// The debug instructions that read `reg`, in the order of the input.
+    fn debug_users(&self, reg: VReg) -> Vec<Inst> {
+        let users = self.function.uses(reg).map(|at| at.inst);
+        let mut users: Vec<_> = users.filter(|&inst| self.function.role(inst) == Role::Debug).collect();
+        users.sort_unstable();
+        users
+    }
+
+    /// The variables that `reg` holds, each once: `green`, `pair[63:32]`, or `low in isub_lo`.
+    fn variables(&self, reg: VReg) -> Vec<String> {
+        let spell = |binding: Binding| match binding.holder {
+            Holder::Register(Value { sub: None, .. }) => Some(binding.to_string()),
+            Holder::Register(Value { sub: Some(sub), .. }) => {
+                Some(format!("{binding} in {}", self.function.target().subreg_info(sub).name))
+            }
+            _ => None,
+        };
+        let bindings =
+            self.debug_users(reg).into_iter().filter_map(|inst| (self.bindings)(self.function, inst));
+        let mut seen = FxHashSet::default();
+        bindings.filter_map(spell).filter(|name| seen.insert(name.clone())).collect()
     }
 
     /// Whether `reg` is a number, and not a vector.

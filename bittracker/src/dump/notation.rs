@@ -1,6 +1,7 @@
 //! How cells, masks and blocks are spelt. A wide register whose lanes are alike is spelt by its lowest lane.
 
 use super::Report;
+use super::lanes::{LANE_WIDTHS, halves};
 use super::sheet::{Sheet, Tint};
 use crate::lattice::Bit;
 use crate::mir::{Block, VReg, Value};
@@ -29,8 +30,8 @@ pub(super) struct Segment {
     pub content: Content,
 }
 
-/// The widths of the lanes that are looked for.
-const LANE_WIDTHS: [u32; 4] = [8, 16, 32, 64];
+/// How many names of variables stand beside a register. Inlining can give one value dozens.
+const MOST_VARIABLES: usize = 3;
 
 impl Segment {
     /// Takes in `next`, which starts the next word, if it says the same.
@@ -135,45 +136,6 @@ impl Report<'_> {
         segments
     }
 
-    /// The lowest of the narrowest lanes that fill these bits of `reg` and are all alike, if that is shorter to spell.
-    pub(super) fn lowest_lane(&self, reg: VReg, within: &Range<u32>) -> Option<Range<u32>> {
-        self.stepped_lane(reg, within).filter(|(lane, step)| lane.len() as u32 == *step).map(|it| it.0)
-    }
-
-    /// The same, with how much further up each lane finds the bits of other wide registers. That is not its own width
-    /// after an instruction that packs or unpacks.
-    fn stepped_lane(&self, reg: VReg, within: &Range<u32>) -> Option<(Range<u32>, u32)> {
-        if within.len() <= 64 {
-            return None;
-        }
-        let bits: Vec<Bit> = within.clone().map(|position| self.bit(reg, position)).collect();
-        let is_other_wide = |origin| origin != reg && self.function.width(origin) > 64;
-        let step = |width: u32| {
-            let mut pairs = bits.iter().zip(&bits[width as usize..]);
-            let distance = |pair| match pair {
-                (&Bit::Of { reg, position, .. }, &Bit::Of { position: next, .. }) if is_other_wide(reg) => {
-                    Some(next.saturating_sub(position))
-                }
-                _ => None,
-            };
-            let step = pairs.clone().find_map(distance).unwrap_or(width);
-            let advanced = |bit: Bit| match bit {
-                Bit::Of { reg: origin, position, inverted } if self.function.width(origin) > 64 => Bit::Of {
-                    reg: origin,
-                    position: position + if origin == reg { width } else { step },
-                    inverted,
-                },
-                _ => bit,
-            };
-            let repeats =
-                bits.len().is_multiple_of(width as usize) && pairs.all(|(&low, &high)| advanced(low) == high);
-            repeats.then_some((within.start..within.start + width, step))
-        };
-        let (lane, step) = LANE_WIDTHS.into_iter().find_map(step)?;
-        let is_shorter = self.segments(reg, lane.clone()).len() < self.segments(reg, within.clone()).len();
-        is_shorter.then_some((lane, step))
-    }
-
     pub(super) fn all_bits(&self, reg: VReg) -> Range<u32> {
         0..self.function.width(reg)
     }
@@ -196,8 +158,7 @@ impl Report<'_> {
 
     /// Writes what is known of these bits of `reg`, such as `[31:8]=0 [7:0]=%0[11:4]`.
     pub(super) fn write_known(&self, sheet: &mut Sheet, reg: VReg, within: Range<u32>) {
-        let middle = within.start.midpoint(within.end);
-        let halves = [middle..within.end, within.start..middle];
+        let halves = halves(&within);
         if let Some((lane, step)) = self.stepped_lane(reg, &within) {
             let width = lane.len();
             self.write_segments(sheet.put(format_args!("{} x {{", within.len() / width)), reg, lane);
@@ -234,8 +195,20 @@ impl Report<'_> {
         }
     }
 
-    /// Writes `%3: ` and what is known of all of it.
+    /// Writes `green = ` if `reg` holds that variable.
+    pub(super) fn write_variables(&self, sheet: &mut Sheet, reg: VReg) {
+        let mut names = self.variables(reg);
+        if names.len() > MOST_VARIABLES {
+            names.splice(MOST_VARIABLES.., ["...".into()]);
+        }
+        if !names.is_empty() {
+            sheet.tinted(Tint::Heading, names.join(", ")).put(" = ");
+        }
+    }
+
+    /// Writes the variables of `reg`, `%3: ` and what is known of all of it.
     pub(super) fn write_cell(&self, sheet: &mut Sheet, reg: VReg) {
+        self.write_variables(sheet, reg);
         sheet.put(self.function.reg_name(reg)).put(": ");
         self.write_known(sheet, reg, self.all_bits(reg));
     }

@@ -12,9 +12,11 @@ const STYLE: &str = include_str!("page/style.css");
 const PROGRAM: &str = concat!(
     include_str!("page/dom.js"),
     include_str!("page/model.js"),
+    include_str!("page/rows.js"),
     include_str!("page/listing.js"),
     include_str!("page/graph.js"),
     include_str!("page/panels.js"),
+    include_str!("page/picker.js"),
     include_str!("page/app.js"),
 );
 
@@ -24,11 +26,10 @@ pub fn html(title: &str, records: &[Record]) -> String {
         let meaning = Json::object().with("phrase", reason.phrase());
         reasons.with(reason.code(), meaning.with("restsOnInputs", reason.rests_on_inputs()))
     };
-    let entry = |record: &Record| Json::object().with("name", record.name.as_str()).with("size", record.size);
     let index = Json::object()
         .with("title", title)
         .with("reasons", Reason::ALL.iter().fold(Json::object(), describe))
-        .with("functions", Json::array(records.iter().map(entry)));
+        .with("functions", Json::array(records.iter().map(|record| record.entry.clone())));
     let mut page = format!("{SHELL}<style>\n{STYLE}</style>\n{}", data("index", &index));
     for (number, record) in records.iter().enumerate() {
         page += &data(&format!("function-{number}"), &record.json);

@@ -47,9 +47,12 @@ impl Report<'_> {
     fn result_record(&self, reg: VReg) -> Json {
         let all = self.all_bits(reg);
         let segments = self.segments(reg, all.clone());
+        let stretch = |(bits, width)| Json::object().with("bits", range_record(&bits)).with("width", width);
         self.about(reg)
+            .with_any("variables", self.variables(reg))
             .with("class", self.function.target().class_info(self.function.class(reg)).name)
             .with("width", all.end)
+            .with_any("lanes", self.alike_stretches(reg).into_iter().map(stretch).collect())
             .with("known", Sheet::plain(|sheet| self.write_known(sheet, reg, all)))
             .with("cell", Json::array(segments.iter().rev().map(|it| self.segment_record(it))))
             .with("demanded", mask_record(&self.demand.bits(self.function, reg)))
@@ -137,7 +140,12 @@ pub(super) fn rewrite_record(rewrite: &Rewrite) -> Json {
         .with("reason", rewrite.reason)
         .with("made", obstacle.is_none())
         .with_some("obstacle", obstacle)
+        .with_some(
+            "costs",
+            rewrite.costs.map(|[old, new]| Json::object().with("before", old).with("after", new)),
+        )
         .with("instruction", rewrite.inst.index())
+        .with("block", rewrite.block)
         .with("before", rewrite.before.as_str())
         .with("defines", list(&rewrite.defines))
         .with("uses", list(&rewrite.uses))

@@ -19,6 +19,8 @@ pub struct TextOptions {
     pub blocks: Option<Vec<Block>>,
     /// Only the instructions that write or read these registers.
     pub regs: Option<Vec<VReg>>,
+    /// Only these instructions.
+    pub insts: Option<Vec<Inst>>,
 }
 
 /// Where the facts of a line start.
@@ -34,7 +36,11 @@ impl Report<'_> {
         let shown = self.selection(options);
         let columns = self.columns(&shown.iter().flat_map(|(_, insts)| insts).copied().collect::<Vec<_>>());
         let mut sheet = Sheet::new(options.color);
-        sheet.tinted(Tint::Heading, format_args!("function {}", self.function.name())).end_line();
+        sheet.tinted(Tint::Heading, format_args!("function {}", self.function.name()));
+        if let Some(name) = self.demangled {
+            sheet.put("  ").tinted(Tint::Faint, "; ").put(name);
+        }
+        sheet.end_line();
         for (block, insts) in &shown {
             self.write_heading(&mut sheet, *block);
             self.write_insts(&mut sheet, insts, columns);
@@ -58,14 +64,16 @@ impl Report<'_> {
     fn selection(&self, options: &TextOptions) -> Vec<(Block, Vec<Inst>)> {
         let function = self.function;
         let mentions = |&reg: &VReg| function.uses(reg).map(|at| at.inst).chain(function.def(reg));
-        let wanted: Option<FxHashSet<Inst>> =
+        let mentioning: Option<FxHashSet<Inst>> =
             options.regs.as_ref().map(|regs| regs.iter().flat_map(mentions).collect());
-        let is_wanted = |inst: &Inst| wanted.as_ref().is_none_or(|wanted| wanted.contains(inst));
+        let listed = options.insts.as_ref().map(|insts| insts.iter().copied().collect());
+        let filters: Vec<_> = [mentioning, listed].into_iter().flatten().collect();
+        let is_wanted = |inst: &Inst| filters.iter().all(|filter| filter.contains(inst));
         function
             .blocks()
             .filter(|block| options.blocks.as_ref().is_none_or(|blocks| blocks.contains(block)))
             .map(|block| (block, self.insts(block).filter(is_wanted).collect::<Vec<_>>()))
-            .filter(|(_, insts)| wanted.is_none() || !insts.is_empty())
+            .filter(|(_, insts)| filters.is_empty() || !insts.is_empty())
             .collect()
     }
 
@@ -91,8 +99,9 @@ impl Report<'_> {
     pub(super) fn write_insts(&self, sheet: &mut Sheet, insts: &[Inst], columns: Columns) {
         let mut last_line = None;
         for &inst in insts {
-            if let Some(line) = (self.source)(inst).filter(|line| last_line.as_ref() != Some(line)) {
-                write_source(sheet.pad(INDENT), last_line.insert(line));
+            let line = (self.source)(inst);
+            if last_line.as_ref() != Some(&line) {
+                self.write_source(sheet, last_line.insert(line).as_ref());
             }
             sheet.pad(INDENT).put(self.function.display(inst));
             let mut results = self.function.results(inst).peekable();
@@ -133,12 +142,21 @@ impl Report<'_> {
         }
         sheet.end_line();
     }
-}
 
-pub(super) fn write_source(sheet: &mut Sheet, SourceLine { file, line, text }: &SourceLine) {
-    sheet.tinted(Tint::Faint, format_args!("; {file}:{line}"));
-    if let Some(text) = text {
-        sheet.put("  ").put(text.trim().replace('\t', " "));
+    /// Writes an instruction's source line. It says that there is none only if other instructions have one.
+    pub(super) fn write_source(&self, sheet: &mut Sheet, line: Option<&SourceLine>) {
+        match line {
+            Some(SourceLine { file, line, text }) => {
+                sheet.pad(INDENT).tinted(Tint::Faint, format_args!("; {file}:{line}"));
+                if let Some(text) = text {
+                    sheet.put("  ").put(text.trim().replace('\t', " "));
+                }
+                sheet.end_line();
+            }
+            None if self.has_lines() => {
+                _ = sheet.pad(INDENT).tinted(Tint::Faint, "; no source line").end_line()
+            }
+            None => {}
+        }
     }
-    sheet.end_line();
 }

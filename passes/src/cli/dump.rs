@@ -1,8 +1,11 @@
 //! `bitopt dump`: the facts about whole functions, in five formats.
 
-pub(super) mod names;
+mod names;
+pub(super) mod query;
+pub(super) mod search;
 mod sources;
 pub(super) mod subject;
+pub(super) mod symbols;
 mod tour;
 
 use super::{Failure, output, overwrite};
@@ -10,7 +13,9 @@ use bittracker::dump::{self, History, Record, TextOptions};
 use bittracker::mir::Function;
 use bittracker::mir::text::Style;
 use clap::ValueEnum;
+use query::Query;
 use rayon::prelude::*;
+use search::Found;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use subject::{Subject, Visit};
@@ -24,6 +29,9 @@ Notation:
 Examples:
   bitopt dump f.mir                          Every function, as text
   bitopt dump f.c -- -Os -DN=4               Compile first, and show source lines
+  bitopt dump f.c green                      The instructions that write or read a variable
+  bitopt dump f.c:12                         The instructions that come from a line
+  bitopt dump f.cpp video::green             A function, by its name in the source
   bitopt dump f.mir --function f --register %7
                                              One register's definition and uses
   bitopt dump f.mir --after constants        The facts after a pass
@@ -55,7 +63,7 @@ pub struct Args {
     /// What to write [default: what the extension of OUT names, or else text]
     #[arg(long)]
     format: Option<Format>,
-    /// Only these functions
+    /// Only these functions, by symbol or by demangled name
     #[arg(long, value_name = "NAME")]
     function: Vec<String>,
     /// Only these blocks, as bb.N or by name (text only)
@@ -66,6 +74,9 @@ pub struct Args {
     register: Vec<String>,
     #[command(flatten)]
     subject: subject::Args,
+    /// Only this function, variable, register or FILE:LINE; formats other than text show each function that has it
+    #[arg(value_name = "WHAT")]
+    query: Option<Query>,
     #[command(flatten)]
     compilation: subject::Compilation,
 }
@@ -80,22 +91,26 @@ impl Args {
         !self.block.is_empty() || !self.register.is_empty()
     }
 
-    /// The positions of the functions to show, in the order of the file.
-    fn chosen(&self, subject: &Subject) -> Result<Vec<usize>, Failure> {
-        if self.function.is_empty() && self.is_narrowed() {
-            return Ok(vec![subject.choose(None)?]);
+    /// The positions of the functions to show, in the order of the file, and what they have of the query.
+    fn chosen(&self, subject: &Subject) -> Result<(Vec<usize>, Vec<Found>), Failure> {
+        let Some(query) = &self.query else {
+            let is_sole = self.function.is_empty() && self.is_narrowed();
+            let chosen =
+                if is_sole { vec![subject.sole_function()?] } else { subject.functions(&self.function)? };
+            return Ok((chosen, Vec::new()));
+        };
+        let found = subject.find(&self.function, query);
+        if let (Err(_), Query::Name { name, bit: None }, []) = (&found, query, &self.function[..]) {
+            match subject.functions(std::slice::from_ref(name)) {
+                Ok(chosen) => return Ok((chosen, Vec::new())),
+                Err(failure) if name.contains([':', '(']) => return Err(failure),
+                Err(_) => {}
+            }
         }
-        if self.function.is_empty() {
-            return Ok((0..subject.module.names().len()).collect());
-        }
-        let positions = self.function.iter().map(|name| subject.choose(Some(name)));
-        let mut chosen = positions.collect::<Result<Vec<_>, _>>()?;
-        chosen.sort_unstable();
-        chosen.dedup();
-        Ok(chosen)
+        found.map(|found| (found.iter().map(|it| it.function).collect(), found))
     }
 
-    fn text_options(&self, function: &Function) -> Result<TextOptions, Failure> {
+    fn text_options(&self, function: &Function, found: Option<&Found>) -> Result<TextOptions, Failure> {
         let blocks = self.block.iter().map(|name| names::block(function, name));
         let regs = self.register.iter().map(|name| names::register(function, name));
         let mut options = TextOptions::default();
@@ -106,21 +121,34 @@ impl Args {
         if !self.register.is_empty() {
             options.regs = Some(regs.collect::<Result<_, _>>()?);
         }
+        match found {
+            Some(found) if !found.insts.is_empty() => options.insts = Some(found.insts.clone()),
+            Some(found) => {
+                options.regs.get_or_insert_default().extend(found.values.iter().map(|it| it.value.reg))
+            }
+            None => {}
+        }
         Ok(options)
     }
 }
 
-pub fn main(args: Args) -> Result<ExitCode, Failure> {
+pub fn main(mut args: Args) -> Result<ExitCode, Failure> {
+    args.query = args.subject.take_query(args.query.take())?;
     let format = args.format();
     if args.is_narrowed() && format != Format::Text {
         return Err(Failure::usage("--block and --register apply only to --format text"));
     }
-    let (input, files_read) = args.subject.read(&args.compilation)?;
+    let (input, files_read) =
+        args.subject.read_for(&args.compilation, &args.function, args.query.as_ref())?;
     let subject = Subject::new(&args.subject, &args.compilation, &input)?;
-    let chosen = args.chosen(&subject)?;
+    let (chosen, found) = args.chosen(&subject)?;
     let text = match format {
         Format::Text => {
-            let list = |visit: &Visit| Ok(visit.report().text(&args.text_options(visit.function)?));
+            let list = |visit: &Visit| {
+                let found = chosen.binary_search(&visit.index).ok().and_then(|at| found.get(at));
+                let listing = visit.report().text(&args.text_options(visit.function, found)?);
+                Ok(listing + &found.map(|found| subject.constants(found)).unwrap_or_default())
+            };
             each(&subject, &chosen, false, list)?.join("\n")
         }
         Format::Mir => commented_module(&subject, &chosen)?,

@@ -1,14 +1,14 @@
-// Ties the parts together. The fragment of the URL is the only state: every action changes it, and
-// `render` makes the page agree with it.
-/* global byId, html, FunctionHistory, Listing, Graph, Panels, bitOf, bitName, describeBit, granuleOf */
+// Ties the parts together. The fragment of the URL is the state: every action changes it, and `render` makes the
+// page agree with it. Only the theme outlasts a step back in the browser's history.
+/* global byId, html, onKeys, targetOf, FunctionHistory, Listing, Graph, Panels, Picker, bitOf, bitName, describeBit */
 
-const MOST_MATCHES = 500;
+// How far Shift and an arrow key scroll the code, in pixels.
+const SIDEWAYS_STEP = 120;
 const KEYS = "In the code, the arrow keys move by bit, and Enter goes to the origin.";
 // The ways to say where in a function the reader is. Setting one forgets the others.
 /** @type {Move} */
 const NOWHERE = { register: undefined, bit: undefined, block: undefined, inst: undefined };
 
-const search = /** @type {HTMLInputElement} */ (byId("search"));
 const goBox = /** @type {HTMLInputElement} */ (byId("go"));
 const stepper = /** @type {HTMLSelectElement} */ (byId("step"));
 /** @type {Index} */
@@ -16,8 +16,9 @@ const index = JSON.parse(byId("index").textContent);
 const listing = new Listing(byId("listing"), link);
 const graph = new Graph(byId("graph"), address);
 const panels = new Panels(link, index.reasons);
-// What is on show.
-/** @type {{ number?: number, history?: FunctionHistory, step?: number, isBefore?: boolean, state?: State, view?: string }} */
+const picker = new Picker(index.functions,
+  (name) => go({ ...NOWHERE, function: name, step: undefined, before: undefined }), () => byId("listing").focus());
+/** @type {Shown} */
 const shown = {};
 
 function place() {
@@ -55,7 +56,7 @@ function showFunction(number) {
   const history = new FunctionHistory(JSON.parse(byId(`function-${number}`).textContent));
   Object.assign(shown, { number, history, view: undefined });
   document.title = `${history.name} · ${index.title}`;
-  search.value = history.name;
+  picker.show(history.name);
   const options = history.steps.map(({ pass, rewrites }, step) => {
     const made = rewrites.filter((rewrite) => rewrite.made).length;
     const declined = rewrites.length > made ? `, ${rewrites.length - made} declined` : "";
@@ -83,19 +84,25 @@ function showStep(step, isBefore) {
   byId("after").setAttribute("aria-pressed", String(!isBefore));
 }
 
-// The chosen bit, and the row to show. Without a bit, the lowest that is not constant says most.
-/** @type {(place: Record<string, string>) => { cursor: Bit, row: number }} */
-function locate({ register, bit, block, inst }) {
-  const byInst = listing.rows.findIndex((row) => row.inst && String(row.inst.id) === inst);
-  const result = (shown.state.definitions.get(register) ?? listing.rows[byInst])?.result;
+// What a place stands for at this step: a bit, or else an instruction, or else a block. Without a number, the lowest bit
+// that is not constant says most.
+/** @type {(place: Record<string, string>) => Cursor} */
+function cursorAt({ register, bit, block, inst }) {
+  const row = listing.rows.find((it) => it.inst && String(it.inst.id) === inst);
+  const result = (shown.state.definitions.get(register) ?? row)?.result;
   if (result) {
     const telling = result.cell.find((run) => run.kind !== "constant") || result.cell[0];
-    const position = bit === undefined ? telling.bits[0] : clamp(bit, result.width - 1);
-    const cursor = { register: result.register, bit: position - (position % granuleOf(result)) };
-    return { cursor, row: listing.rowOf(cursor) };
+    const position = /^\d+$/.test(bit) && Number(bit) < result.width ? Number(bit) : telling.bits[0];
+    return { register: result.register, bit: position, origin: bitOf(result, position).origin };
   }
-  const byBlock = listing.rows.findIndex((row) => String(row.block.number) === block);
-  return { cursor: { register }, row: Math.max(byInst, byBlock) };
+  return row ? { register, inst: row.inst.id } : { register, block: block === undefined ? undefined : Number(block) };
+}
+
+// Why a register has no such bit, if it has none.
+/** @type {(register: string, bit: string | undefined) => string | undefined} */
+function missingBit(register, bit) {
+  const width = shown.state.definitions.get(register)?.result.width;
+  return Number(bit) >= width ? `${register} has no bit ${bit}: its bits are 0 to ${width - 1}.` : undefined;
 }
 
 // Lights a bit's origin and copies, and describes it.
@@ -107,9 +114,32 @@ function pointAt({ register, bit }) {
   byId("status").textContent = result ? describeBit(result, bit) : KEYS;
 }
 
+// The reader's choice of theme overrides that of an earlier entry in the history.
+function keepTheme() {
+  shown.theme = shown.chosenTheme ?? place().theme ?? shown.theme;
+  if (place().theme !== shown.theme) window.history.replaceState(null, "", address({ theme: shown.theme }));
+  document.documentElement.dataset.theme = shown.theme ?? "";
+}
+
+// Runs `redraw`, and gives the focus back to the link that had it, or else to that link's panel.
+/** @type {(redraw: () => void) => void} */
+function keepingFocus(redraw) {
+  const focused = document.activeElement;
+  const panel = /** @type {HTMLElement} */ (focused.closest("#panels section, #graph"));
+  redraw();
+  if (panel && !focused.isConnected) {
+    const heir = [...panel.querySelectorAll("a")].find((it) => it.getAttribute("href") === focused.getAttribute("href"));
+    (heir ?? panel).focus({ preventScroll: true });
+  }
+}
+
 function render() {
+  keepTheme();
+  keepingFocus(renderPlace);
+}
+
+function renderPlace() {
   const now = place();
-  document.documentElement.dataset.theme = now.theme || "";
   document.querySelector("main").classList.toggle("enlarged", Boolean(now.graph));
   byId("enlarge").textContent = now.graph ? "Shrink" : "Enlarge";
   const named = index.functions.findIndex(({ name }) => name === now.function);
@@ -122,102 +152,47 @@ function render() {
   if (isNewView) showStep(step, isBefore);
   shown.view = view;
 
-  const { cursor, row } = locate(now);
+  const cursor = cursorAt(now);
+  const hasMoved = JSON.stringify(cursor) !== JSON.stringify(listing.cursor);
+  const row = listing.rowOf(cursor);
   const target = row < 0 && isNewView ? listing.rows.findIndex((it) => it.mark) : row;
   listing.cursor = cursor;
   listing.reveal(target);
   listing.draw();
   pointAt(cursor);
-  if (listing.rows.length > 0) graph.focus(listing.rows[Math.max(target, 0)].block.number);
+  if (listing.rows.length > 0 && (target >= 0 || isNewView)) graph.focus(listing.rows[Math.max(target, 0)].block.number);
   byId("explanation").replaceChildren(...panels.explanation(shown.history, shown.state, cursor));
-  if (named < 0 && now.function) byId("status").textContent = `There is no function ${now.function} in this page.`;
+  // A reader who goes through the cards of a pass would lose their place in the list.
+  if (hasMoved && !byId("rewrites").contains(document.activeElement)) byId("panels").scrollTop = 0;
+  const complaint = named < 0 && now.function ? `There is no function ${now.function} in this page.` : missingBit(now.register, now.bit);
+  if (complaint) byId("status").textContent = complaint;
 }
 
-/** @type {(query: string) => void} */
-function showMatches(query) {
-  const matches = index.functions.filter(({ name }) => name.toLowerCase().includes(query.toLowerCase()));
-  const items = matches.slice(0, MOST_MATCHES).map(({ name, size }, number) =>
-    html("li", { id: `match-${number}`, role: "option", "data-name": name },
-      html("span", {}, name), html("small", {}, `${size} instructions`)));
-  const rest = matches.length === 0 ? "No function matches." : `Type to find ${matches.length - items.length} more.`;
-  const isWhole = items.length > 0 && items.length === matches.length;
-  byId("matches").replaceChildren(...items, ...(isWhole ? [] : [html("li", { class: "hint" }, rest)]));
-  setPickerOpen(true);
-  highlightMatch(items[0]);
-}
-
-/** @type {(isOpen: boolean) => void} */
-function setPickerOpen(isOpen) {
-  byId("matches").hidden = !isOpen;
-  search.setAttribute("aria-expanded", String(isOpen));
-  if (!isOpen) search.value = shown.history.name;
-}
-
-/** @type {(item: Element | null) => void} */
-function highlightMatch(item) {
-  if (!item || !item.id) return;
-  for (const other of byId("matches").children) other.setAttribute("aria-selected", String(other === item));
-  search.setAttribute("aria-activedescendant", item.id);
-  item.scrollIntoView({ block: "nearest" });
-}
-
-/** @type {(item: Element | null) => void} */
-function pick(item) {
-  if (!item || !item.id) return;
-  go({ ...NOWHERE, function: item.getAttribute("data-name"), step: undefined, before: undefined });
-  byId("listing").focus();
-}
-
-/** @type {(event: Event) => HTMLElement} */
-function targetOf(event) {
-  return /** @type {HTMLElement} */ (event.target);
-}
-
-// Runs the action for a key. `actions` gives the table of them, and is asked at each key.
-/** @type {(element: HTMLElement, actions: (event: Event) => Record<string, () => void>) => void} */
-function onKeys(element, actions) {
-  element.addEventListener("keydown", (event) => {
-    const action = actions(event)[event.key];
-    if (action && !event.ctrlKey && !event.metaKey && !event.altKey) {
-      event.preventDefault();
-      action();
-    }
-  });
-}
-
-function wirePicker() {
-  search.addEventListener("focus", () => {
-    search.select();
-    showMatches("");
-  });
-  search.addEventListener("input", () => showMatches(search.value));
-  search.addEventListener("blur", () => setPickerOpen(false));
-  // The box must keep the focus, or the list would close before the click.
-  byId("matches").addEventListener("mousedown", (event) => event.preventDefault());
-  byId("matches").addEventListener("click", (event) => pick(targetOf(event).closest("li")));
-  onKeys(search, () => {
-    const current = byId("matches").querySelector('[aria-selected="true"]');
-    return {
-      ArrowDown: () => highlightMatch(current && current.nextElementSibling),
-      ArrowUp: () => highlightMatch(current && current.previousElementSibling),
-      Enter: () => pick(current),
-      Escape: () => byId("listing").focus(),
-    };
-  });
+// The place that the reader means by `%7`, `%7:3`, `%7[3]`, `bb.2`, a variable or `f.c:12`, if this step has it.
+/** @type {(typed: string) => Move | undefined} */
+function placeCalled(typed) {
+  const { blocks, definitions, insts } = shown.state;
+  const [, block] = typed.match(/^%?bb\.(\d+)/) || [];
+  if (block) return blocks.has(Number(block)) ? { block } : undefined;
+  const [, name, afterColon, inBrackets] = typed.match(/^%?(.*?)(?::(\d+)|\[(\d+)\])?$/);
+  const holder = definitions.get(`%${name}`) ?? [...definitions.values()].find(({ result }) => result.variables?.includes(name));
+  if (holder) return { register: holder.result.register, bit: afterColon ?? inBrackets };
+  const isLine = (/** @type {Source} */ source) => source?.line === Number(afterColon) && `/${source.file}`.endsWith(`/${name}`);
+  const inst = [...insts.values()].find(({ source }) => isLine(shown.history.sources[source]));
+  return inst && { inst: inst.id };
 }
 
 function goToTyped() {
   const typed = goBox.value.trim();
-  const [, block] = typed.match(/^%?bb\.(\d+)/) || [];
-  const [, name, bit] = typed.match(/^%?(.*?)(?::(\d+))?$/);
-  const exists = block ? shown.state.blocks.has(Number(block)) : shown.state.definitions.has(`%${name}`);
-  goBox.setAttribute("aria-invalid", String(!exists));
-  if (!exists) {
-    byId("status").textContent = `There is no ${typed} at this step.`;
-    return;
+  const to = placeCalled(typed);
+  const complaint = to ? missingBit(String(to.register), String(to.bit)) : `There is no ${typed} at this step.`;
+  goBox.setAttribute("aria-invalid", String(Boolean(complaint)));
+  if (complaint) {
+    byId("status").textContent = complaint;
+  } else {
+    go(to);
+    byId("listing").focus();
   }
-  go(block ? { block } : { register: `%${name}`, bit });
-  byId("listing").focus();
 }
 
 function wireHeader() {
@@ -228,7 +203,10 @@ function wireHeader() {
     next: () => stepTo(shown.step + 1),
     before: () => go({ before: 1 }),
     after: () => go({ before: false }),
-    theme: () => go({ theme: isDark() ? "light" : "dark" }, true),
+    theme: () => {
+      shown.chosenTheme = isDark() ? "light" : "dark";
+      render();
+    },
     enlarge: () => go({ graph: !place().graph && "large" }, true),
   };
   Object.entries(clicks).forEach(([id, action]) => byId(id).addEventListener("click", action));
@@ -236,7 +214,7 @@ function wireHeader() {
   goBox.addEventListener("focus", () => goBox.select());
   onKeys(goBox, () => ({ Enter: goToTyped, Escape: () => byId("listing").focus() }));
   onKeys(document.documentElement, (event) => targetOf(event).matches("input") ? {} : {
-    "/": () => search.focus(),
+    "/": () => byId("search").focus(),
     g: () => goBox.focus(),
     "[": clicks.previous,
     "]": clicks.next,
@@ -245,24 +223,28 @@ function wireHeader() {
 }
 
 function wireListing() {
-  /** @type {(event: Event) => Bit | undefined} */
+  /** @type {(event: Event) => Cursor | undefined} */
   const under = (event) => {
-    const register = targetOf(event).closest("[data-register]")?.getAttribute("data-register");
+    const { register, inst } = /** @type {HTMLElement} */ (targetOf(event).closest("[data-inst]"))?.dataset ?? {};
     const { bit } = targetOf(event).dataset;
-    return register ? { register, bit: bit ? Number(bit) : undefined } : undefined;
+    if (register) return { register, bit: bit ? Number(bit) : undefined };
+    return inst ? { inst: Number(inst) } : undefined;
   };
-  const move = (/** @type {Bit} */ to) => to && go(to, true);
+  const move = (/** @type {Move} */ to) => to && go(to, true);
   const viewport = byId("listing");
   viewport.addEventListener("mouseover", (event) =>
     pointAt(targetOf(event).dataset.bit ? under(event) : listing.cursor));
   viewport.addEventListener("mouseleave", () => pointAt(listing.cursor));
   // A drag that selects text is no click.
-  viewport.addEventListener("click", (event) => under(event) && getSelection().isCollapsed && go(under(event)));
-  onKeys(viewport, () => ({
-    ArrowUp: () => move(listing.neighbour(-1, 0)),
-    ArrowDown: () => move(listing.neighbour(1, 0)),
-    ArrowLeft: () => move(listing.neighbour(0, 1)),
-    ArrowRight: () => move(listing.neighbour(0, -1)),
+  viewport.addEventListener("click", (event) => {
+    const { register, bit, inst } = under(event) ?? {};
+    if ((register ?? inst) !== undefined && getSelection().isCollapsed) go({ register, bit, inst });
+  });
+  onKeys(viewport, ({ shiftKey }) => ({
+    ArrowUp: () => move(listing.below(-1)),
+    ArrowDown: () => move(listing.below(1)),
+    ArrowLeft: () => (shiftKey ? viewport.scrollBy(-SIDEWAYS_STEP, 0) : move(listing.beside(1))),
+    ArrowRight: () => (shiftKey ? viewport.scrollBy(SIDEWAYS_STEP, 0) : move(listing.beside(-1))),
     Enter: () => {
       const origin = shown.state.chain(listing.cursor).links.pop();
       if (origin) go({ register: origin.register, bit: origin.bit });
@@ -275,7 +257,6 @@ byId("title").textContent = index.title;
 if (index.functions.length === 0) {
   byId("status").textContent = "The input has no functions.";
 } else {
-  wirePicker();
   wireHeader();
   wireListing();
   window.addEventListener("hashchange", render);

@@ -1,5 +1,5 @@
-// Makes elements. Strings only ever become text nodes and attribute values, never markup.
-/* exported byId, html, svg, nonEmpty */
+// Makes elements, and hears their keys. Strings only ever become text nodes and attribute values, never markup.
+/* exported byId, html, svg, nonEmpty, onKeys, targetOf */
 
 /** @type {(id: string) => HTMLElement} */
 function byId(id) {
@@ -32,4 +32,21 @@ function svg(tag, attributes, ...children) {
 /** @type {(items: HTMLElement[], hint: string) => HTMLElement} */
 function nonEmpty(items, hint) {
   return items.length > 0 ? html("ul", {}, items) : html("p", { class: "hint" }, hint);
+}
+
+/** @type {(event: Event) => HTMLElement} */
+function targetOf(event) {
+  return /** @type {HTMLElement} */ (event.target);
+}
+
+// Runs the action for a key. `actions` gives the table of them, and is asked at each key.
+/** @type {(element: HTMLElement, actions: (event: KeyboardEvent) => Record<string, () => void>) => void} */
+function onKeys(element, actions) {
+  element.addEventListener("keydown", (event) => {
+    const action = actions(event)[event.key];
+    if (action && !event.ctrlKey && !event.metaKey && !event.altKey) {
+      event.preventDefault();
+      action();
+    }
+  });
 }

@@ -137,7 +137,7 @@ class Graph {
   /** @type {(block: Block, box: Box) => SVGElement} */
   drawNode(block, { x, y }) {
     const title = blockTitle(block);
-    const label = title.length > NODE.characters ? `${title.slice(0, NODE.characters - 1)}…` : title;
+    const label = title.length > NODE.characters ? `bb.${block.number}` : title;
     const href = this.address({ block: block.number });
     return svg("a", { class: ["node", !block.reached && "dead"], href, "data-blocks": block.number },
       svg("title", {}, title),
@@ -151,7 +151,11 @@ class Graph {
     this.viewport.querySelectorAll(".current").forEach((element) => element.classList.remove("current"));
     for (const element of this.viewport.querySelectorAll(`[data-blocks~="${number}"]`)) {
       element.classList.add("current");
-      if (element.matches(".node")) element.scrollIntoView({ block: "center", inline: "center" });
+      if (element.matches(".node")) {
+        // scrollIntoView would also scroll the window, where the panels stand below the code.
+        const [node, frame] = [element.getBoundingClientRect(), this.viewport.getBoundingClientRect()];
+        this.viewport.scrollBy(node.x - frame.x + (node.width - frame.width) / 2, node.y - frame.y + (node.height - frame.height) / 2);
+      }
     }
   }
 }

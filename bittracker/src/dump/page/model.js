@@ -1,6 +1,8 @@
 // Reads the JSON of one function, as docs/dump.schema.json describes it. It holds no rule of the analysis: the
 // cause of each bit is in the data, and this only follows it.
-/* exported FunctionHistory, bitOf, bitName, blockTitle, granuleOf, holds, rangesText */
+/* exported FunctionHistory, bitOf, bitName, blockTitle, counterpart, granuleOf, holds, knownText, rangesText */
+
+const MOST_VARIABLES = 3;
 
 /** @type {(bits: Bits, bit: number) => boolean} */
 function holds([low, high], bit) {
@@ -23,11 +25,26 @@ function blockTitle(block) {
   return `bb.${block.number}${block.name ? "." + block.name : ""}`;
 }
 
-/** @type {(ranges: Bits[], width: number) => string} */
-function rangesText(ranges, width) {
+// Bits of `result`, spelt as the text dump does.
+/** @type {(ranges: Bits[], result: Result) => string} */
+function rangesText(ranges, { width, lanes }) {
+  /** @type {(some: Bits[]) => string} */
+  const list = (some) => `[${some.map(([low, high]) => (low === high ? low : `${high}:${low}`)).reverse().join(",")}]`;
+  if (ranges.length === 0) return "none";
   if (ranges.length === 1 && ranges[0][1] - ranges[0][0] + 1 === width) return "all";
-  const parts = ranges.map(([low, high]) => (low === high ? low : `${high}:${low}`));
-  return parts.length > 0 ? `[${parts.reverse().join(",")}]` : "none";
+  const lane = lanes?.[0].width ?? width;
+  const mask = new Array(width).fill(false);
+  ranges.forEach(([low, high]) => mask.fill(true, low, high + 1));
+  if (lane === width || mask.some((isSet, bit) => isSet !== mask[bit % lane])) return list(ranges);
+  const lowest = ranges.filter(([low]) => low < lane);
+  return `${list(lowest.map(([low, high]) => [low, Math.min(high, lane - 1)]))} of each ${lane}`;
+}
+
+// What stands beside an instruction for one of its results.
+/** @type {(result: Result) => string} */
+function knownText({ register, variables, width, known }) {
+  const names = variables?.length > MOST_VARIABLES ? [...variables.slice(0, MOST_VARIABLES), "..."] : variables;
+  return `${names ? `${names.join(", ")} = ` : ""}${register}: ${known}${width > 64 ? ` (${width} bits)` : ""}`;
 }
 
 // One bit of a result: its kind, its origin unless it is constant or undefined, and whether it is demanded.
@@ -110,7 +127,7 @@ class State {
 class FunctionHistory {
   /** @param {FunctionRecord} record */
   constructor(record) {
-    this.name = record.name;
+    this.name = record.demangled ?? record.name;
     this.sources = record.sources;
     this.steps = record.steps;
     this.states = [new State(undefined, record)];
@@ -123,5 +140,15 @@ class FunctionHistory {
       this.states.push(new State(this.states[known - 1], this.steps[known - 1]));
     }
     return this.states[count];
+  }
+
+  // Where a rewrite of a step shows: at its register, or else at its instruction, or else in its block. If the step has
+  // both made and removed the instruction, the register that took over stands in.
+  /** @type {(rewrite: Rewrite, step: number) => Move} */
+  placeOf({ instruction, block, defines, replacement }, step) {
+    const [before, after] = [this.state(step - 1), this.state(step)];
+    const heir = before.insts.has(instruction) ? undefined : replacement?.replace(/\.\w+$/, "");
+    const register = [defines[0], heir].find((it) => after.definitions.has(it)) ?? defines[0];
+    return { step, before: false, register, inst: instruction, block };
   }
 }

@@ -9,13 +9,16 @@ type Instruction = { id: number; text: string; source?: number; results: Result[
 type Edge = { block: number; executable: boolean };
 type Block = { number: number; name?: string; reached: boolean; successors: Edge[]; instructions: number[] };
 type Source = { file: string; line: number; text?: string };
+type Lanes = { bits: Bits; width: number };
 type Changes = { blocks: Block[]; instructions: Instruction[] };
 type Step = Changes & { pass: string; rewrites: Rewrite[] };
-type FunctionRecord = Changes & { name: string; sources: Source[]; steps: Step[] };
+type FunctionRecord = Changes & { name: string; demangled?: string; sources: Source[]; steps: Step[] };
 
 interface Result {
   register: string;
+  variables?: string[];
   width: number;
+  lanes?: Lanes[];
   known: string;
   cell: Run[];
   demanded: Bits[];
@@ -27,7 +30,9 @@ interface Rewrite {
   reason: string;
   made: boolean;
   obstacle?: { kind: string; text: string };
+  costs?: { before: number; after: number };
   instruction: number;
+  block: number;
   before: string;
   defines: string[];
   uses: string[];
@@ -38,7 +43,8 @@ interface Rewrite {
 
 // What page.rs writes about the whole page.
 type Reasons = Record<string, { phrase: string; restsOnInputs: boolean }>;
-type Index = { title: string; reasons: Reasons; functions: { name: string; size: number }[] };
+type Entry = { name: string; demangled?: string; size: number };
+type Index = { title: string; reasons: Reasons; functions: Entry[] };
 
 // Elements.
 type Child = Node | string | false | undefined;
@@ -46,15 +52,29 @@ type Attributes = Record<string, string | number | boolean | undefined | (string
 
 // Places in a function and in the page.
 type Bit = { register?: string; bit?: number };
+type Cursor = Bit & { origin?: Bit; inst?: number; block?: number };
 type Kind = "zero" | "one" | "unknown" | "copy" | "inverted" | "undefined";
 type Definition = { block: Block; inst: Instruction; result: Result };
 type Move = Record<string, string | number | false | undefined>;
 type Linker = (changes: Move, text: string, attributes?: Attributes) => HTMLElement;
 
-// The listing.
+// What is on show.
+interface Shown {
+  number?: number;
+  history?: FunctionHistory;
+  step?: number;
+  isBefore?: boolean;
+  state?: State;
+  view?: string;
+  theme?: string;
+  chosenTheme?: string;
+}
+
+// The listing. A row is a heading if it has exits, a part of an instruction if it has one, and else of a source line.
 type Mark = "added" | "removed" | "declined" | false;
-type Strip = { result?: Result; granule?: number; low?: number; end?: number };
-type Row = Strip & { block: Block; source?: Source; inst?: Instruction; mark?: Mark; isFirst?: boolean };
+type Strip = { result?: Result; granule?: number; lanes?: Lanes; low?: number; end?: number };
+type Line = { text?: string; known?: string; isFirst?: boolean };
+type Row = Strip & Line & { block: Block; exits?: Edge[]; source?: Source; inst?: Instruction; mark?: Mark };
 
 // The graph.
 type Box = { rank: number; layer: number; above: Box[]; x?: number; y?: number };

@@ -205,6 +205,12 @@ impl<'a> Ir<'a> {
         })
     }
 
+    /// The debug information of the function `name`.
+    pub fn subprogram(&self, name: &str) -> Option<&'a str> {
+        let head = Cursor::new(self.text, *self.definitions.get(name)?..self.range.end).next_line();
+        self.node(head.rsplit_once("!dbg !")?.1.split(' ').next()?)
+    }
+
     /// How many low bits hold the values that the range `!number` allows, unless it wraps.
     pub fn significant_bits(&self, number: &str) -> Option<u32> {
         let (_, list) = self.node(number)?.split_once('{')?;
@@ -285,7 +291,7 @@ impl<'a> Ir<'a> {
         Some(Cursor::new(self.text, *index.get(name)?..self.range.end).next_line())
     }
 
-    fn node(&self, number: &str) -> Option<&'a str> {
+    pub fn node(&self, number: &str) -> Option<&'a str> {
         let index = self.metadata.get_or_init(|| {
             let (mut index, mut cursor) = (FxHashMap::default(), Cursor::new(self.text, self.range.clone()));
             while !cursor.is_done() {
@@ -302,7 +308,7 @@ impl<'a> Ir<'a> {
 }
 
 /// The value of `key: value` in a metadata node, without any `!`.
-fn field<'a>(node: &'a str, key: &str) -> Option<&'a str> {
+pub(super) fn field<'a>(node: &'a str, key: &str) -> Option<&'a str> {
     let mut rest = tokens(node, 0..node.len()).skip_while(|token| !token.is(key)).skip(2);
     rest.find(|token| !token.is("!")).map(|token| token.text)
 }

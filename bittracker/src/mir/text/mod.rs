@@ -39,6 +39,7 @@ mod parser;
 mod printer;
 mod source;
 mod types;
+mod variables;
 mod yaml;
 
 pub use error::ReadError;
@@ -46,6 +47,7 @@ pub use ir::Location;
 pub use module::{Module, Options};
 pub use printer::Style;
 pub use source::Source;
+pub use variables::{Binding, Holder};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 

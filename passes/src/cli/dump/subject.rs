@@ -1,11 +1,14 @@
 //! What `dump` and `explain` share: the input, compiled if need be, at a chosen point of the pipeline.
 
+use super::query::Query;
+use super::search::{Found, search};
 use super::sources::Sources;
+use super::symbols;
 use super::tour::{self, PassRun, Point, Step, Tour};
-use crate::cli::input::{Input, TargetArgs};
-use crate::cli::{Failure, report, toolchain};
+use crate::cli::input::{Input, TargetArgs, nearest};
+use crate::cli::{Failure, output, report, toolchain};
 use bittracker::dump::{Report, SourceLine};
-use bittracker::mir::text::{Module, Source};
+use bittracker::mir::text::{Binding, Module, Source};
 use bittracker::mir::{Function, Inst};
 use clap::ColorChoice;
 use std::ffi::OsString;
@@ -14,12 +17,16 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, io};
 
-const COMPILED: [&str; 7] = ["c", "i", "cc", "cpp", "cxx", "ll", "bc"];
+const SOURCE_EXTENSIONS: [&str; 5] = ["c", "i", "cc", "cpp", "cxx"];
+const IR_EXTENSIONS: [&str; 2] = ["ll", "bc"];
+
+/// Makes clang keep each variable in a register until its scope ends.
+const KEEP_VARIABLES: &str = "-fextend-variable-liveness";
 
 #[derive(clap::Args)]
 #[group(id = "subject")]
 pub struct Args {
-    /// MIR, - for MIR on standard input, or a .c, .cpp, .ll or .bc file to compile first
+    /// MIR, - for MIR on standard input, or a .c, .cpp, .ll or .bc file to compile first; f.c:12 also names a line
     #[arg(value_name = "IN")]
     input: PathBuf,
     /// Show the code before the first or Nth run of a pass
@@ -47,9 +54,47 @@ pub struct Compilation {
 }
 
 impl Args {
-    /// The MIR, and the files that went into it.
-    pub fn read(&self, Compilation { flags, .. }: &Compilation) -> Result<(Input, Vec<PathBuf>), Failure> {
-        if self.input.extension().is_some_and(|extension| COMPILED.iter().any(|&it| extension == it)) {
+    /// What the user asks about: `query`, or the line in an input such as `f.c:12`, which is left as `f.c`.
+    pub fn take_query(&mut self, query: Option<Query>) -> Result<Option<Query>, Failure> {
+        match (self.input.to_str().filter(|_| !self.input.exists()).map(str::parse), query) {
+            (Some(Ok(Query::Line(line))), None) => {
+                self.input.clone_from(&line.file);
+                Ok(Some(Query::Line(line)))
+            }
+            (Some(Ok(Query::Line(_))), Some(_)) => Err(Failure::usage("name a line or a variable, not both")),
+            (_, query) => Ok(query),
+        }
+    }
+
+    /// The MIR in which to look for `query`, and the files that went into it. If it is a variable of which the code
+    /// keeps no trace, the source is compiled again so that it does.
+    pub fn read_for(
+        &self,
+        compilation: &Compilation,
+        functions: &[String],
+        query: Option<&Query>,
+    ) -> Result<(Input, Vec<PathBuf>), Failure> {
+        let (input, files) = self.read(&compilation.flags)?;
+        if let Some(query @ Query::Name { name, .. }) = query
+            && self.has_extension(&SOURCE_EXTENSIONS)
+            && let Ok(found) = search(&Subject::new(self, compilation, &input)?, functions, query)
+            && found.iter().all(Found::is_optimised_away)
+        {
+            output::note(format_args!(
+                "bitopt: note: no register holds '{name}' in the optimised code, so this is the code that \
+                 {KEEP_VARIABLES} gives"
+            ));
+            return self.read(&[&compilation.flags[..], &[KEEP_VARIABLES.into()]].concat());
+        }
+        Ok((input, files))
+    }
+
+    fn has_extension(&self, known: &[&str]) -> bool {
+        self.input.extension().is_some_and(|extension| known.iter().any(|&it| extension == it))
+    }
+
+    fn read(&self, flags: &[OsString]) -> Result<(Input, Vec<PathBuf>), Failure> {
+        if self.has_extension(&SOURCE_EXTENSIONS) || self.has_extension(&IR_EXTENSIONS) {
             let (text, files) = toolchain::lower_to_mir(&self.input, flags)?;
             return Ok((Input { name: format!("the MIR of {}", self.input.display()), text }, files));
         }
@@ -92,10 +137,14 @@ pub struct Subject<'a> {
 
 /// One function at the chosen point.
 pub struct Visit<'a> {
+    /// Its position in the file.
+    pub index: usize,
     pub function: &'a Function,
     pub source: &'a Source<'a>,
     pub steps: &'a [Step],
     line: &'a dyn Fn(Inst) -> Option<SourceLine>,
+    binding: &'a dyn Fn(&Function, Inst) -> Option<Binding>,
+    demangled: Option<String>,
 }
 
 impl<'a> Subject<'a> {
@@ -105,8 +154,71 @@ impl<'a> Subject<'a> {
         Ok(Self { input, module, tour, sources: Sources::default(), has_arrived: false.into() })
     }
 
-    pub fn choose(&self, name: Option<&str>) -> Result<usize, Failure> {
-        self.input.choose(&self.module, name)
+    /// The position of the function in a file that has just one.
+    pub fn sole_function(&self) -> Result<usize, Failure> {
+        self.input.choose(&self.module, None)
+    }
+
+    /// The positions of the functions with these symbols or demangled names, in order. No names stand for all.
+    pub fn functions(&self, names: &[String]) -> Result<Vec<usize>, Failure> {
+        if names.is_empty() {
+            return Ok((0..self.module.names().len()).collect());
+        }
+        let mut positions =
+            names.iter().map(|name| self.called(name)).collect::<Result<Vec<_>, _>>()?.concat();
+        positions.sort_unstable();
+        positions.dedup();
+        Ok(positions)
+    }
+
+    /// The function with the symbol `name`, or else every overload and instance that the source calls so.
+    fn called(&self, name: &str) -> Result<Vec<usize>, Failure> {
+        let all = || self.module.names().enumerate();
+        let failure = match self.input.choose(&self.module, Some(name)) {
+            Ok(position) => return Ok(vec![position]),
+            Err(failure) => failure,
+        };
+        let positions: Vec<_> = all().filter(|it| symbols::is_called(it.1, name)).map(|it| it.0).collect();
+        if !positions.is_empty() {
+            Ok(positions)
+        } else if all().len() == 0 {
+            Err(failure)
+        } else {
+            let near = nearest(name, all().map(|it| symbols::demangled(it.1).unwrap_or_else(|| it.1.into())));
+            Err(Failure::input(format!("{} has no function '{name}'; did you mean {near}?", self.input.name)))
+        }
+    }
+
+    /// What the functions have of `query`. Those in which a variable is in no register are named on standard error,
+    /// and it is a failure if there are no others.
+    pub fn find(&self, functions: &[String], query: &Query) -> Result<Vec<Found>, Failure> {
+        let mut all = search(self, functions, query)?;
+        self.check_point()?;
+        let Query::Name { name, .. } = query else { return Ok(all) };
+        if all.iter().all(Found::is_optimised_away) {
+            return Err(Failure::input(format!(
+                "no register holds '{name}': it is in memory, or was optimised away"
+            )));
+        }
+        for found in all.iter().filter(|found| found.is_optimised_away()) {
+            output::note(format_args!(
+                "bitopt: note: no register holds '{name}' in {}",
+                self.title(found.function)
+            ));
+        }
+        all.retain(|found| !found.is_optimised_away());
+        Ok(all)
+    }
+
+    /// The name that the source gives to the function at `index`, fit to print.
+    pub fn title(&self, index: usize) -> String {
+        let symbol = self.module.names().nth(index).unwrap_or_default();
+        symbols::demangled(symbol).as_deref().unwrap_or(symbol).replace(char::is_control, " ")
+    }
+
+    /// A line for each place where `found` says that a variable is a constant.
+    pub fn constants(&self, found: &Found) -> String {
+        found.constants.iter().map(|fact| format!("In {}, {fact}.\n", self.title(found.function))).collect()
     }
 
     /// Hands the function at `index` to `show`, with the steps after the point if they are wanted.
@@ -123,7 +235,17 @@ impl<'a> Subject<'a> {
         // Ids are never reused, so the last state knows where the instructions of every state come from.
         let last = steps.last().map_or(&function, |step| &step.function);
         let line = |inst| self.sources.line(source.location(last, inst)?);
-        show(&Visit { function: &function, source: &source, steps: &steps, line: &line })
+        let binding = &|function: &Function, inst| source.binding(function, inst);
+        let demangled = symbols::demangled(function.name());
+        show(&Visit {
+            index,
+            function: &function,
+            source: &source,
+            steps: &steps,
+            line: &line,
+            binding,
+            demangled,
+        })
     }
 
     /// The source files whose lines have been shown.
@@ -147,6 +269,10 @@ impl Visit<'_> {
 
     /// The report on the function as one of the steps left it.
     pub fn report_on<'f>(&'f self, function: &'f Function) -> Report<'f> {
-        Report::new(function).with_source(self.line)
+        let report = Report::new(function).with_source(self.line).with_variables(self.binding);
+        match &self.demangled {
+            Some(name) => report.with_demangled_name(name),
+            None => report,
+        }
     }
 }
