@@ -29,6 +29,7 @@ Notation:
 Examples:
   bitopt dump f.mir                          Every function, as text
   bitopt dump f.c -- -Os -DN=4               Compile first, and show source lines
+  bitopt dump src/f.c -p build               Compile as the build in that folder does
   bitopt dump f.c green                      The instructions that write or read a variable
   bitopt dump f.c:12                         The instructions that come from a line
   bitopt dump f.cpp video::green             A function, by its name in the source

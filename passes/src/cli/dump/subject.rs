@@ -6,7 +6,7 @@ use super::sources::Sources;
 use super::symbols;
 use super::tour::{self, PassRun, Point, Step, Tour};
 use crate::cli::input::{Input, TargetArgs, nearest};
-use crate::cli::{Failure, output, report, toolchain};
+use crate::cli::{Failure, compile_commands, output, report, toolchain};
 use bittracker::dump::{Report, SourceLine};
 use bittracker::mir::text::{Binding, Module, Source};
 use bittracker::mir::{Function, Inst};
@@ -29,6 +29,9 @@ pub struct Args {
     /// MIR, - for MIR on standard input, or a .c, .cpp, .ll or .bc file to compile first; f.c:12 also names a line
     #[arg(value_name = "IN")]
     input: PathBuf,
+    /// Compile IN with the flags that BUILD/compile_commands.json has for it
+    #[arg(short = 'p', value_name = "BUILD")]
+    build: Option<PathBuf>,
     /// Show the code before the first or Nth run of a pass
     #[arg(long, value_name = "PASS[:N]", conflicts_with = "after")]
     before: Option<PassRun>,
@@ -76,7 +79,7 @@ impl Args {
     ) -> Result<(Input, Vec<PathBuf>), Failure> {
         let (input, files) = self.read(&compilation.flags)?;
         if let Some(query @ Query::Name { name, .. }) = query
-            && self.has_extension(&SOURCE_EXTENSIONS)
+            && (self.build.is_some() || self.has_extension(&SOURCE_EXTENSIONS))
             && let Ok(found) = search(&Subject::new(self, compilation, &input)?, functions, query)
             && found.iter().all(Found::is_optimised_away)
         {
@@ -94,9 +97,13 @@ impl Args {
     }
 
     fn read(&self, flags: &[OsString]) -> Result<(Input, Vec<PathBuf>), Failure> {
+        let compiled =
+            |(text, files)| (Input { name: format!("the MIR of {}", self.input.display()), text }, files);
+        if let Some(build) = &self.build {
+            return self.compile_as_in(build, flags).map(compiled);
+        }
         if self.has_extension(&SOURCE_EXTENSIONS) || self.has_extension(&IR_EXTENSIONS) {
-            let (text, files) = toolchain::lower_to_mir(&self.input, flags)?;
-            return Ok((Input { name: format!("the MIR of {}", self.input.display()), text }, files));
+            return toolchain::lower_to_mir(&self.input, flags, Path::new(".")).map(compiled);
         }
         if !flags.is_empty() {
             return Err(Failure::usage(
@@ -104,6 +111,17 @@ impl Args {
             ));
         }
         Ok((Input::read(&self.input)?, vec![self.input.clone()]))
+    }
+
+    /// Compiles the input by the first command that `build` has for it, with debug information and `flags` added.
+    fn compile_as_in(&self, build: &Path, flags: &[OsString]) -> Result<(String, Vec<PathBuf>), Failure> {
+        let commands = compile_commands::read(build, std::slice::from_ref(&self.input))?;
+        let command =
+            commands.first().ok_or_else(|| Failure::input("the build does not compile that file"))?;
+        let flags = [&command.flags[..], &["-g".into()], flags].concat();
+        let (text, mut files) = toolchain::lower_to_mir(&command.file, &flags, &command.directory)?;
+        files.push(compile_commands::database(build));
+        Ok((text, files))
     }
 
     /// The input's name, without the folders of this machine.

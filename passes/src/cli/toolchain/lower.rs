@@ -10,7 +10,12 @@ use std::path::{Path, PathBuf};
 ///
 /// `flags` go to llc for a `.ll` or `.bc` file, which must name its target. Otherwise they go to clang,
 /// after defaults that they override: the default target, `-O2` and `-g`. They may name another place to stop.
-pub fn lower_to_mir(path: &Path, flags: &[OsString]) -> Result<(String, Vec<PathBuf>), Failure> {
+/// The compiler runs in `folder`.
+pub fn lower_to_mir(
+    path: &Path,
+    flags: &[OsString],
+    folder: &Path,
+) -> Result<(String, Vec<PathBuf>), Failure> {
     let llvm = Llvm::find()?;
     let is_ir = arguments::is_ir(path);
     let triple = arguments::value_of(flags, &["target", "mtriple"]).or_else(|| llvm.triple_of_ir(path));
@@ -23,7 +28,7 @@ pub fn lower_to_mir(path: &Path, flags: &[OsString]) -> Result<(String, Vec<Path
         command.arg(format!("--target={triple}")).args(["-O2", "-g", "-fno-discard-value-names", "-S"]);
         command.args(stop_options.iter().flat_map(|option| ["-mllvm", option]));
     }
-    command.args(flags).args(["-o", "-", "--"]).arg(path);
+    command.current_dir(folder).args(flags).args(["-o", "-", "--"]).arg(path);
     let headers = tempfile::NamedTempFile::new().map_err(Failure::input)?;
     command.env("CC_PRINT_HEADERS", "1").env("CC_PRINT_HEADERS_FILE", headers.path());
     let mir = output_of(&mut command, &format!("compile {} to {title} MIR", path.display()))?;
@@ -31,5 +36,5 @@ pub fn lower_to_mir(path: &Path, flags: &[OsString]) -> Result<(String, Vec<Path
     let mut files = vec![path.to_owned()];
     files.extend(String::from_utf8_lossy(&headers).lines().map(PathBuf::from));
     files.extend(arguments::paths(flags));
-    Ok((String::from_utf8_lossy(&mir).into_owned(), files))
+    Ok((String::from_utf8_lossy(&mir).into_owned(), files.iter().map(|file| folder.join(file)).collect()))
 }
