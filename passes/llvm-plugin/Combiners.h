@@ -53,6 +53,7 @@ public:
   bool doInitialization(Module &M) override {
     Theirs->setResolver(new AnalysisResolver(getResolver()->getPMDataManager()));
     Theirs->doInitialization(M);
+    Engine::ofThisThread().sign(M);
     return MachineFunctionPass::doInitialization(M);
   }
 

@@ -6,6 +6,7 @@
 #include "Process.h"
 #include "Stages.h"
 #include "llvm/IR/DiagnosticHandler.h"
+#include "llvm/IR/Module.h"
 #include "llvm/MC/MCInstrInfo.h"
 #include "llvm/Support/WithColor.h"
 #include "llvm/Target/TargetMachine.h"
@@ -40,6 +41,16 @@ public:
   void stop() { Child.stop(); }
 
   bool isUsable() const { return !Unusable; }
+
+  /// Names bitopt in the object's `.comment`, if the front end names itself there.
+  void sign(Module &M) const {
+    NamedMDNode *Idents = M.getNamedMetadata("llvm.ident");
+    if (!Idents || Unusable || Ident.empty())
+      return;
+    MDNode *Ours = MDNode::get(M.getContext(), MDString::get(M.getContext(), Ident));
+    if (!is_contained(Idents->operands(), Ours))
+      Idents->addOperand(Ours);
+  }
 
   /// Whether the engine has passes for a stage.
   bool wants(unsigned StageIndex) const { return !Unusable && Plans[StageIndex].HasPasses; }
@@ -158,6 +169,7 @@ private:
     Names(Regs.getNumRegClasses(), [&](unsigned I) { return Regs.getRegClassName(&Regs.getRegClass(I)); });
     Names(StageCount, [&](unsigned I) { return Stages[I].Name; });
     return ask(Out, [&](Reader &In) {
+      Ident = In.string().str();
       WantsBlockNames = In.word();
       for (Plan &P : Plans)
         P = {In.word() != 0, In.string().str()};
@@ -170,6 +182,7 @@ private:
   Words Received;
   Plan Plans[StageCount];
   DenseMap<Word, bool> Shuffles;
+  std::string Ident;
   bool WantsBlockNames = false;
   bool Unusable = false;
 };

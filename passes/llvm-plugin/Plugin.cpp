@@ -7,6 +7,7 @@
 #include "Combiners.h"
 #include "Guards.h"
 #include "PrintApart.h"
+#include "SavedModules.h"
 #include "VectorProducts.h"
 #include "VectorSelection.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
@@ -62,6 +63,7 @@ public:
   bool doInitialization(Module &M) override {
     if (auto *Info = getAnalysisIfAvailable<MachineModuleInfoWrapperPass>())
       Engine::ofThisThread().start(Info->getMMI().getTarget());
+    Engine::ofThisThread().sign(M);
     return MachineFunctionPass::doInitialization(M);
   }
 
@@ -128,6 +130,9 @@ bool applies(const Stage &S, const TargetMachine &TM) {
   return S.Arch == TM.getTargetTriple().getArch() && TM.getOptLevel() != CodeGenOptLevel::None &&
          StringRef(std::getenv("BITOPT_FLAGS")).contains(S.Option);
 }
+
+/// With `--off`, a wrapper does not load the plugin at all. This serves the builds that load it themselves.
+bool isSwitchedOff() { return is_contained(split(std::getenv("BITOPT_FLAGS"), ' '), "--off"); }
 
 void insertStages(TargetMachine &TM, PassManagerBase &Passes, TargetPassConfig *Config) {
   if (any_of(Stages, [&](const Stage &S) { return S.IsCombiner && applies(S, TM); }))
@@ -196,6 +201,9 @@ const RegisterPass<PrintApart> Printer("bitopt-print-apart", "bitopt alias repor
 
 const RegisterTargetPassConfigCallback Hook([](TargetMachine &TM, PassManagerBase &Passes,
                                                TargetPassConfig *Config) {
+  if (isSwitchedOff())
+    return;
+  SaveModule::addIfWanted(TM, Passes);
   insertStages(TM, Passes, Config);
   insertGuards(TM, Passes, Config);
 });

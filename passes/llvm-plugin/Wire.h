@@ -14,7 +14,7 @@ using namespace llvm;
 using Word = uint32_t;
 using Words = SmallVector<Word, 0>;
 
-constexpr Word ProtocolVersion = 5;
+constexpr Word ProtocolVersion = 6;
 /// Stands for an absent index.
 constexpr Word None = ~Word(0);
 

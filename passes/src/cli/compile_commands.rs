@@ -28,6 +28,8 @@ pub struct Compilation {
     pub directory: PathBuf,
     /// The source file, as an absolute path.
     pub file: PathBuf,
+    /// The same as the build names it, which is what `__FILE__` gives.
+    pub spelling: PathBuf,
     /// Arguments for stock clang. They name no input, output or place to stop, and do not ask for link-time
     /// optimisation. They do say what the compiler's name implies: the target, and C++.
     pub flags: Vec<OsString>,
@@ -105,7 +107,7 @@ impl Entry {
         let compiler = words.next().ok_or("names no compiler")?;
         let mut flags =
             CompilerName::parse(compiler.as_ref()).map_or(Vec::new(), |name| name.implied_flags());
-        let (file, mut uses_lto) = (self.source(), false);
+        let (file, mut spelling, mut uses_lto) = (self.source(), self.file.clone(), false);
         while let Some(word) = words.next() {
             let text = word.to_string_lossy();
             let starts_with_any = |starts: &[&str]| starts.iter().any(|start| text.starts_with(start));
@@ -115,16 +117,17 @@ impl Entry {
                 flags.extend([word].into_iter().chain(words.next()));
             } else if starts_with_any(&LTO_FLAGS) {
                 uses_lto = true;
+            } else if overwrite::is_same_file(&self.directory.join(&word), &file) {
+                spelling = word.into();
             } else if !(MODE_FLAGS.contains(&&*text)
                 || starts_with_any(&OUTPUT_FLAGS)
                 || starts_with_any(&SIDE_EFFECTS)
-                || loads_bitopt(&text)
-                || overwrite::is_same_file(&self.directory.join(&word), &file))
+                || loads_bitopt(&text))
             {
                 flags.push(word);
             }
         }
-        Ok(Compilation { directory: self.directory.clone(), file, flags, options, uses_lto })
+        Ok(Compilation { directory: self.directory.clone(), file, spelling, flags, options, uses_lto })
     }
 }
 

@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand, and one for the filter, which needs none.
 
-#[allow(dead_code)]
+mod bisect;
+mod compare;
 mod compile_commands;
 mod dump;
 mod explain;
@@ -25,6 +26,9 @@ Long flags take one dash or two.
 
 Examples:
   bitopt cc --target=hexagon -O2 -c f.c      Compile with these passes in place of LLVM's
+  bitopt clang-22 --target=hexagon -O2 -c f.c
+                                             The same, as a build system's launcher
+  bitopt compare -p build                    Show what a project gains over stock clang
   llc -stop-before=hexagon-bit-simplify f.ll -o f.mir
   bitopt f.mir -o better.mir --stats         Optimise MIR, and count the rewrites
   bitopt f.mir -o /dev/null --print-changed=diff-quiet
@@ -44,6 +48,8 @@ struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    Compare(compare::Args),
+    Bisect(bisect::Args),
     Dump(dump::Args),
     Explain(explain::Args),
     Run(run::Args),
@@ -66,11 +72,17 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch() -> Result<ExitCode, Failure> {
+    let words = Vec::from_iter(std::env::args_os());
+    if let Some(outcome) = toolchain::as_compiler(&words) {
+        return outcome;
+    }
     let grammar = Cli::command();
-    let words = spelling::for_clap(&grammar, std::env::args_os().collect())?;
+    let words = spelling::for_clap(&grammar, words)?;
     let cli = Cli::from_arg_matches(&grammar.get_matches_from(words)).unwrap_or_else(|error| error.exit());
     match cli.command {
         None => filter::main(cli.filter),
+        Some(Command::Compare(args)) => compare::main(args),
+        Some(Command::Bisect(args)) => bisect::main(args),
         Some(Command::Dump(args)) => dump::main(args),
         Some(Command::Explain(args)) => explain::main(args),
         Some(Command::Run(args)) => run::main(args),

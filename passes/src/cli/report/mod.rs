@@ -18,6 +18,7 @@ use super::{input, output};
 use bitopt::{Pipeline, Remark};
 use bittracker::mir::{Function, Inst};
 use bittracker::target::Target;
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicU64;
@@ -30,6 +31,12 @@ pub struct Args {
     /// Run these passes instead of the default ones, or `none`
     #[arg(long, value_name = "A,B,C", value_parser = pass_list)]
     pub passes: Option<String>,
+    /// Make no rewrite by these rules, which --stats names
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = rule_name)]
+    rule_off: Vec<String>,
+    /// Run no pass on the functions that have these symbols
+    #[arg(long, value_name = "F,G", value_delimiter = ',')]
+    function_off: Vec<String>,
     /// Count the rewrites of each rule
     #[arg(long)]
     stats: bool,
@@ -80,6 +87,19 @@ pub fn pass_list(names: &str) -> Result<String, String> {
     })
 }
 
+fn rule_name(name: &str) -> Result<String, String> {
+    let rules = BTreeSet::from_iter(Pipeline::rules().into_iter().map(|(rule, _)| rule));
+    if !rules.contains(name) {
+        return Err(format!("there is no rule '{name}'; did you mean {}?", input::nearest(name, rules)));
+    }
+    Ok(name.into())
+}
+
+/// `symbol` without the suffix that ThinLTO gives a static function, which changes with every edit of its file.
+pub fn lasting_name(symbol: &str) -> &str {
+    symbol.split_once(".llvm.").map_or(symbol, |(name, _)| name)
+}
+
 impl Args {
     /// The passes that were asked for, or else the target's own.
     pub fn pipeline(&self, target: &Target) -> Pipeline {
@@ -96,6 +116,11 @@ pub trait Host {
     /// Where `inst` comes from in the program's source.
     fn place(&self, _function: &Function, _inst: Inst) -> Option<Place> {
         None
+    }
+
+    /// Whether to make a rewrite that nothing else stands in the way of.
+    fn allow(&mut self, _pass: &str, _rule: &str, _function: &Function, _inst: Inst) -> bool {
+        true
     }
 
     /// Whether the host has its own use for remarks.
@@ -143,7 +168,9 @@ impl Reporter {
         host: &mut dyn Host,
         report: &mut Report,
     ) -> bool {
-        pipeline.run(function, &mut Watch::new(self, host, report))
+        let is_off =
+            self.args.function_off.iter().any(|name| lasting_name(name) == lasting_name(function.name()));
+        !is_off && pipeline.run(function, &mut Watch::new(self, host, report))
     }
 
     /// Counts the verdict on a loop that one of LLVM's passes has changed. `remark` says why it was put back.

@@ -97,8 +97,10 @@ impl Observer for Watch<'_> {
     }
 
     fn allow(&mut self, pass: &'static str, rule: &'static str, function: &Function, inst: Inst) -> bool {
-        let (name, inst) = (function.name(), function.display(inst));
-        let allowed = self.bisect("rewrite", format_args!("{pass}/{rule} on function ({name}): {inst}"));
+        let (name, text) = (function.name(), function.display(inst));
+        let allowed = !self.reporter.args.rule_off.iter().any(|off| off == rule)
+            && self.bisect("rewrite", format_args!("{pass}/{rule} on function ({name}): {text}"))
+            && self.host.allow(pass, rule, function, inst);
         if allowed && self.reporter.args.stats {
             self.report.add_rewrite(pass, rule);
         }

@@ -1,5 +1,6 @@
 //! What can be told from the arguments of clang or llc without running them.
 
+use super::response_files;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -65,7 +66,7 @@ pub fn inputs(args: &[OsString]) -> Vec<PathBuf> {
                 _ = args.next()
             }
             Some(_) => {}
-            None => inputs.push(response_file(arg).unwrap_or(arg.as_ref()).to_owned()),
+            None => inputs.push(response_files::named_by(arg).unwrap_or(arg.as_ref()).to_owned()),
         }
     }
     inputs
@@ -77,9 +78,14 @@ pub fn paths(args: &[OsString]) -> Vec<PathBuf> {
     after_equals.chain(inputs(args)).chain(outputs(args)).collect()
 }
 
-/// The file of more arguments that `@FILE` names.
-pub fn response_file(arg: &OsStr) -> Option<&Path> {
-    arg.as_bytes().strip_prefix(b"@").map(|path| Path::new(OsStr::from_bytes(path)))
+/// `flags`, in a form of which clang does not warn when it has no use for them.
+pub fn quietly(flags: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let [start, end] = ["--start-no-unused-arguments", "--end-no-unused-arguments"].map(OsString::from);
+    [start].into_iter().chain(flags).chain([end]).collect()
+}
+
+pub fn joined(name: &str, value: &Path) -> OsString {
+    [name.as_ref(), value.as_os_str()].join(OsStr::new(""))
 }
 
 /// Whether a file is named as LLVM IR is.

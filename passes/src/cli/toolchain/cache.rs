@@ -17,7 +17,7 @@ macro_rules! sources {
 }
 
 /// The plugin's source, by file name. The first file includes the rest.
-const SOURCES: [(&str, &str); 19] = sources![
+const SOURCES: [(&str, &str); 20] = sources![
     "Plugin.cpp",
     "Combiners.h",
     "Edits.h",
@@ -33,6 +33,7 @@ const SOURCES: [(&str, &str); 19] = sources![
     "Process.h",
     "Request.h",
     "SavedLoops.h",
+    "SavedModules.h",
     "Stages.h",
     "VectorProducts.h",
     "VectorSelection.h",
@@ -101,7 +102,13 @@ pub fn this_program() -> Result<PathBuf, Failure> {
     std::env::current_exe().map_err(|error| Failure::input(format!("cannot find bitopt's own path: {error}")))
 }
 
-fn digest(value: impl Hash) -> String {
+/// A file called `name` that holds `text`, in the folder `folder` of the cache.
+pub fn file(folder: &str, name: &str, text: &str) -> Result<PathBuf, Failure> {
+    let write = |folder: &Path| fs::write(folder.join(name), text).map_err(unwritable(folder));
+    Ok(entry(folder, &[name], write)?.join(name))
+}
+
+pub fn digest(value: impl Hash) -> String {
     format!("{:016x}", BuildHasherDefault::<DefaultHasher>::new().hash_one(value))
 }
 

@@ -52,6 +52,26 @@ impl Job {
         self.has_any(&["-fembed-bitcode=all", "-fembed-bitcode=bitcode"])
     }
 
+    pub fn only_preprocesses(&self) -> bool {
+        self.is_clang() && self.has_any(&["-E", "-Eonly"])
+    }
+
+    /// The values of these options, whether they follow `=` or are the next word.
+    pub fn values<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = &'a str> {
+        self.0.iter().enumerate().filter_map(|(index, word)| {
+            names.iter().find_map(|name| match word.strip_prefix(name)? {
+                "" => self.0.get(index + 1).map(String::as_str),
+                rest => rest.strip_prefix('='),
+            })
+        })
+    }
+
+    /// The options that the job hands to LLVM, as llc takes them.
+    pub fn llvm_options(&self) -> Vec<String> {
+        let values = self.values(&["-mllvm", "--mllvm", "-plugin-opt", "--plugin-opt"]);
+        values.filter(|value| value.starts_with('-')).map(String::from).collect()
+    }
+
     fn has_any(&self, words: &[&str]) -> bool {
         self.0.iter().any(|word| words.contains(&word.as_str()))
     }

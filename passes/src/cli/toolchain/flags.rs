@@ -1,7 +1,7 @@
 //! `bitopt flags`: what a build that keeps its own compiler must pass to it.
 
 use super::llvm::Llvm;
-use super::{Failure, cache, wrappers};
+use super::{Failure, cache, options, wrappers};
 use crate::cli::output;
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -28,9 +28,10 @@ enum Program {
 pub fn main(args: Args) -> Result<ExitCode, Failure> {
     let bundle = cache::bundle(&Llvm::find()?)?;
     let flags = match args.program {
-        // Nothing reads this argument. It puts the engine's identity where ccache and make see it.
+        // Nothing reads this argument. It puts the engine and its options where ccache and make see them.
         Program::Cc => {
-            wrappers::clang_flags(&bundle.plugin, [format!("-fplugin-arg-bitopt-{}", bundle.digest).into()])
+            let identity = cache::digest((&bundle.digest, options::from_environment()?));
+            wrappers::clang_flags(&bundle.plugin, [wrappers::identity_flag(&identity)])
         }
         Program::Link => wrappers::link_flags(&bundle.plugin),
         Program::Lld => vec![wrappers::lld_flag(&bundle.plugin)],

@@ -9,7 +9,7 @@ use std::process::Command;
 const RELEASE: &str = "22";
 
 /// Names the `llvm-config` to use.
-const OVERRIDE: &str = "BITOPT_LLVM_CONFIG";
+pub const OVERRIDE: &str = "BITOPT_LLVM_CONFIG";
 
 /// A supported installation.
 #[derive(Hash)]
@@ -27,8 +27,13 @@ impl Llvm {
             Some(program) => vec![program],
             None => vec![format!("llvm-config-{RELEASE}").into(), "llvm-config".into()],
         };
+        Self::among(&candidates)
+    }
+
+    /// The first supported installation among those of these `llvm-config` programs.
+    pub fn among(candidates: &[OsString]) -> Result<Self, Failure> {
         let mut faults = Vec::new();
-        for candidate in &candidates {
+        for candidate in candidates {
             match Self::ask(candidate) {
                 Ok(llvm) => return Ok(llvm),
                 Err(fault) => faults.push(format!("{} {fault}", candidate.display())),

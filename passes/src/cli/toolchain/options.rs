@@ -3,13 +3,15 @@
 //! They travel in one environment variable, spelled as for the filter. The wrappers add to it their
 //! arguments of the form `--bitopt-FLAG`.
 
-use super::{Failure, targets};
+use super::trial::Trial;
+use super::{Failure, response_files, targets};
 use crate::cli::report::{self, pass_list};
 use bitopt::{Pipeline, PluginStage, StageKind};
 use bittracker::target::Target;
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
 
 /// Holds the options, quoted as for a shell.
 pub const VARIABLE: &str = "BITOPT_FLAGS";
@@ -21,6 +23,9 @@ const PREFIX: &str = "--bitopt-";
 #[derive(Parser)]
 #[command(name = "bitopt cc|c++|llc", no_binary_name = true, args_override_self = true)]
 pub struct Options {
+    /// Leave bitopt out altogether, so that the output is that of stock clang or llc
+    #[arg(long)]
+    pub off: bool,
     /// On AArch64, run machine-combiner in the place of LLVM's pass of that name
     #[arg(long)]
     pub machine_combiner: bool,
@@ -36,6 +41,15 @@ pub struct Options {
     /// Show what is known of every bit when bit simplification starts, in all functions or in these
     #[arg(long, value_name = "F,G", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
     pub dump: Option<Vec<String>>,
+    /// Add what was done to each function to this file, for `bitopt compare`
+    #[arg(long, hide = true)]
+    pub ledger: Option<PathBuf>,
+    /// The folder of the build that `bitopt bisect` is trying
+    #[arg(long, hide = true)]
+    trial: Option<PathBuf>,
+    /// The file that this command of that build makes
+    #[arg(long, hide = true)]
+    pub trial_output: Option<PathBuf>,
     #[command(flatten)]
     pub report: report::Args,
 }
@@ -54,6 +68,10 @@ pub struct Stage {
 impl Options {
     pub fn parse(words: &[String]) -> Result<Self, clap::Error> {
         Self::try_parse_from(words)
+    }
+
+    pub fn trial(&self) -> Option<Trial> {
+        self.trial.clone().map(Trial)
     }
 
     /// The stage that the plugin calls `name`.
@@ -126,14 +144,42 @@ pub fn from_environment() -> Result<Vec<String>, Failure> {
         .ok_or_else(|| Failure::usage(format!("{VARIABLE} has an open quote")))
 }
 
-/// Splits a wrapper's arguments into the engine's options, after those of the environment, and the rest.
-pub fn extract(args: Vec<OsString>) -> Result<(Vec<String>, Vec<OsString>), Failure> {
-    let (mut words, mut rest) = (from_environment()?, Vec::new());
+/// The value of [`VARIABLE`] that holds `words`.
+pub fn for_environment(words: &[String]) -> Result<String, Failure> {
+    shlex::try_join(words.iter().map(String::as_str)).map_err(Failure::usage)
+}
+
+/// Whether a wrapper's argument is one of the engine's options.
+pub fn is_own(arg: &OsStr) -> bool {
+    arg.as_encoded_bytes().starts_with(PREFIX.as_bytes())
+}
+
+/// A wrapper's arguments, sorted by whom they are for.
+#[derive(Default)]
+pub struct Split {
+    /// The engine's options, spelled as for the filter.
+    pub own: Vec<String>,
+    /// The arguments to give the wrapped program.
+    pub passed: Vec<OsString>,
+    /// The same, with the words of each response file in its place.
+    pub expanded: Vec<OsString>,
+}
+
+pub fn split(args: Vec<OsString>) -> Result<Split, Failure> {
+    let mut split = Split::default();
     for arg in args {
-        match arg.to_string_lossy().strip_prefix(PREFIX) {
-            Some(option) => words.push(format!("--{option}")),
-            None => rest.push(arg),
+        let words = response_files::expand(std::slice::from_ref(&arg), Path::new(""))?;
+        let (own, rest): (Vec<_>, Vec<_>) = words.into_iter().partition(|word| is_own(word));
+        split.own.extend(own.iter().map(|word| word.to_string_lossy().replacen(PREFIX, "--", 1)));
+        match response_files::named_by(&arg) {
+            // A pipe has been drained by now.
+            Some(file) if !own.is_empty() || file.exists() && !file.is_file() => {
+                split.passed.push(response_files::holding(&rest)?);
+            }
+            _ if own.is_empty() => split.passed.push(arg),
+            _ => {}
         }
+        split.expanded.extend(rest);
     }
-    Ok((words, rest))
+    Ok(split)
 }

@@ -1,7 +1,11 @@
 //! Response files: an argument `@FILE` stands for the words in that file, as LLVM's programs split them.
 
 use super::Failure;
+use rustix::fs::{MemfdFlags, memfd_create};
 use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::Write;
+use std::os::fd::{IntoRawFd, RawFd};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
@@ -58,4 +62,28 @@ fn split(text: &[u8]) -> Vec<OsString> {
         }
     }
     words.into_iter().chain(word).map(OsString::from_vec).collect()
+}
+
+/// An argument that stands for `words`, in this process and in the programs that it starts.
+pub fn holding(words: &[OsString]) -> Result<OsString, Failure> {
+    let mut text = Vec::new();
+    for word in words {
+        text.push(b'"');
+        for &byte in word.as_bytes() {
+            if matches!(byte, b'"' | b'\\') {
+                text.push(b'\\');
+            }
+            text.push(byte);
+        }
+        text.extend(b"\"\n");
+    }
+    // The file has no name, since no process of bitopt's will be left to delete it.
+    let write = || -> std::io::Result<RawFd> {
+        let mut file = File::from(memfd_create("bitopt-arguments", MemfdFlags::empty())?);
+        file.write_all(&text)?;
+        Ok(file.into_raw_fd())
+    };
+    let descriptor =
+        write().map_err(|error| Failure::input(format!("cannot write a response file: {error}")))?;
+    Ok(format!("@/proc/self/fd/{descriptor}").into())
 }

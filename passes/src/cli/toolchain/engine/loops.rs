@@ -3,7 +3,7 @@
 use super::names::Names;
 use super::request;
 use super::wire::{self, Fault, Reader, Writer};
-use crate::cli::report::{LoopVerdict, Report, Reporter};
+use crate::cli::report::LoopVerdict;
 use bitopt::verify::loops::{self, Flaw};
 use bittracker::mir::{Function, Inst};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,8 +16,7 @@ pub fn check(
     message: &mut Reader,
     answer: &mut Writer,
     names: &Names,
-    reporter: &Reporter,
-    report: &mut Report,
+    mut report: impl FnMut(LoopVerdict),
 ) -> Result<(), Fault> {
     let name = Reader(message.0).string()?;
     let (before, _) = request::read_unchecked(message, names)?;
@@ -48,7 +47,7 @@ pub fn check(
             )
         });
         answer.string(remark.as_deref().unwrap_or_default());
-        reporter.add_loop(&LoopVerdict { function: &name, pass, outcome, remark }, report);
+        report(LoopVerdict { function: &name, pass, outcome, remark });
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 //! It answers each message once. A fault or a panic becomes the answer to that message, and the engine
 //! goes on to the next. Reports go to the standard error that it shares with the compiler.
 
+mod accounts;
 mod answer;
 mod loops;
 mod names;
