@@ -5,7 +5,6 @@ pub(super) mod query;
 pub(super) mod search;
 mod sources;
 pub(super) mod subject;
-pub(super) mod symbols;
 mod tour;
 
 use super::{Failure, output, overwrite};

@@ -14,6 +14,7 @@ mod proof;
 mod report;
 mod run;
 mod spelling;
+mod symbols;
 mod toolchain;
 mod verify;
 

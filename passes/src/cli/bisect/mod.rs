@@ -7,7 +7,7 @@ mod builds;
 mod reproducer;
 mod search;
 
-use super::report::lasting_name;
+use super::symbols::{lasting_name, readable};
 use super::toolchain::trial::Plan;
 use super::{Failure, output};
 use builds::{Builds, Outcome, Variant};
@@ -108,7 +108,7 @@ fn describe(culprit: &Culprit, reproducer: &Result<Reproducer, Failure>, switche
     let rows = [
         ("File", found.map(|it| it.source_file.clone())),
         ("Built into", culprit.output.as_ref().map(|path| path.display().to_string())),
-        ("Function", Some(culprit.function.clone())),
+        ("Function", Some(readable(lasting_name(&culprit.function)))),
         (
             "Rewrite",
             Some(format!("number {number} of its {of}, by the rule {} of {}", rewrite.rule, rewrite.pass)),

@@ -2,7 +2,7 @@
 
 use super::builds::{Builds, Variant};
 use super::search::{Culprit, Rewrites};
-use crate::cli::report::lasting_name;
+use crate::cli::symbols::lasting_name;
 use crate::cli::toolchain::llvm::{Llvm, cannot_run, output_of};
 use crate::cli::toolchain::trial::{Invocation, Plan};
 use crate::cli::toolchain::{self, options};

@@ -1,6 +1,7 @@
 //! What a comparison has found. These types are also its JSON, which docs/compare.md describes.
 
 use super::object_file::{Code, ObjectFile};
+use crate::cli::symbols;
 use crate::cli::toolchain::ledger::Entry;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -183,9 +184,9 @@ impl Function {
         let figure =
             |figure: fn(&Code) -> u64| Pair::of(sides.each_ref(), |it| it.as_ref().map_or(0, figure));
         let size = Size { bytes: figure(|code| code.bytes), packets: figure(|code| code.listing.packets) };
-        let mut function = Self { name: demangled(&symbol), symbol, size, ..Self::default() };
-        let mut symbols = sides[1].iter().flat_map(|code| &code.symbols);
-        if let Some(entry) = symbols.find_map(|symbol| ledger.get(symbol.as_str())) {
+        let mut function = Self { name: symbols::readable(&symbol), symbol, size, ..Self::default() };
+        let mut names = sides[1].iter().flat_map(|code| &code.symbols);
+        if let Some(entry) = names.find_map(|symbol| ledger.get(symbol.as_str())) {
             function.symbol.clone_from(&entry.function);
             function.rules.add(&entry.rules);
             function.loops_put_back.clone_from(&entry.loops_put_back);
@@ -206,12 +207,6 @@ impl Function {
         }
         causes.join(", ")
     }
-}
-
-fn demangled(symbol: &str) -> String {
-    // The demangler would take the C function `f` for the type `float`.
-    let parsed = symbol.starts_with("_Z").then(|| cpp_demangle::Symbol::new(symbol).ok()?.demangle(&Default::default()).ok());
-    parsed.flatten().unwrap_or_else(|| symbol.into())
 }
 
 pub fn counted(count: usize, noun: &str) -> String {

@@ -3,10 +3,9 @@
 use super::query::Query;
 use super::search::{Found, search};
 use super::sources::Sources;
-use super::symbols;
 use super::tour::{self, PassRun, Point, Step, Tour};
 use crate::cli::input::{Input, TargetArgs, nearest};
-use crate::cli::{Failure, compile_commands, output, report, toolchain};
+use crate::cli::{Failure, compile_commands, output, report, symbols, toolchain};
 use bittracker::dump::{Report, SourceLine};
 use bittracker::mir::text::{Binding, Module, Source};
 use bittracker::mir::{Function, Inst};
@@ -202,7 +201,7 @@ impl<'a> Subject<'a> {
         } else if all().len() == 0 {
             Err(failure)
         } else {
-            let near = nearest(name, all().map(|it| symbols::demangled(it.1).unwrap_or_else(|| it.1.into())));
+            let near = nearest(name, all().map(|it| symbols::readable(it.1)));
             Err(Failure::input(format!("{} has no function '{name}'; did you mean {near}?", self.input.name)))
         }
     }

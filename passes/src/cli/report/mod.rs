@@ -14,7 +14,7 @@ pub use remarks::LoopVerdict;
 pub use rewrites::Journal;
 pub use totals::Report;
 
-use super::{input, output};
+use super::{input, output, symbols};
 use bitopt::{Pipeline, Remark};
 use bittracker::mir::{Function, Inst};
 use bittracker::target::Target;
@@ -34,7 +34,7 @@ pub struct Args {
     /// Make no rewrite by these rules, which --stats names
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = rule_name)]
     rule_off: Vec<String>,
-    /// Run no pass on the functions that have these symbols
+    /// Run no pass on these functions, which are named by symbol or by demangled name
     #[arg(long, value_name = "F,G", value_delimiter = ',')]
     function_off: Vec<String>,
     /// Count the rewrites of each rule
@@ -93,11 +93,6 @@ fn rule_name(name: &str) -> Result<String, String> {
         return Err(format!("there is no rule '{name}'; did you mean {}?", input::nearest(name, rules)));
     }
     Ok(name.into())
-}
-
-/// `symbol` without the suffix that ThinLTO gives a static function, which changes with every edit of its file.
-pub fn lasting_name(symbol: &str) -> &str {
-    symbol.split_once(".llvm.").map_or(symbol, |(name, _)| name)
 }
 
 impl Args {
@@ -168,8 +163,10 @@ impl Reporter {
         host: &mut dyn Host,
         report: &mut Report,
     ) -> bool {
-        let is_off =
-            self.args.function_off.iter().any(|name| lasting_name(name) == lasting_name(function.name()));
+        let symbol = symbols::lasting_name(function.name());
+        let names_it =
+            |name: &String| symbols::lasting_name(name) == symbol || symbols::is_called(symbol, name);
+        let is_off = self.args.function_off.iter().any(names_it);
         !is_off && pipeline.run(function, &mut Watch::new(self, host, report))
     }
 

@@ -15,6 +15,16 @@ pub fn demangled(symbol: &str) -> Option<String> {
     spell(symbol, DemangleOptions::new().no_return_type())
 }
 
+/// The demangled name of `symbol`, or else `symbol` itself.
+pub fn readable(symbol: &str) -> String {
+    demangled(symbol).unwrap_or_else(|| symbol.into())
+}
+
+/// `symbol` without the suffix that ThinLTO gives a static function, which changes with every edit of its file.
+pub fn lasting_name(symbol: &str) -> &str {
+    symbol.split_once(".llvm.").map_or(symbol, |(name, _)| name)
+}
+
 /// Whether `wanted` is the demangled name of `symbol`. Spaces do not count, and it may leave out the outer scopes, the
 /// parameters, or the parameters and the arguments of templates.
 pub fn is_called(symbol: &str, wanted: &str) -> bool {
