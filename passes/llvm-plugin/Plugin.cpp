@@ -7,6 +7,7 @@
 #include "Combiners.h"
 #include "Guards.h"
 #include "PrintApart.h"
+#include "Rotations.h"
 #include "SavedModules.h"
 #include "VectorProducts.h"
 #include "VectorSelection.h"
@@ -163,9 +164,14 @@ void insertStages(TargetMachine &TM, PassManagerBase &Passes, TargetPassConfig *
 }
 
 void insertGuards(TargetMachine &TM, PassManagerBase &Passes, TargetPassConfig *Config) {
-  if (TM.getTargetTriple().getArch() != Triple::hexagon || TM.getOptLevel() == CodeGenOptLevel::None)
+  if (TM.getTargetTriple().getArch() != Triple::hexagon)
     return;
-  if (option<std::string>("start-after")->empty() && option<std::string>("start-before")->empty()) {
+  bool Selects = option<std::string>("start-after")->empty() && option<std::string>("start-before")->empty();
+  if (Selects)
+    Passes.add(new GuardRotations);
+  if (TM.getOptLevel() == CodeGenOptLevel::None)
+    return;
+  if (Selects) {
     if (runs({"hexagon-vc", "hvc-vi", true}))
       Passes.add(new GuardVectorProducts(TM));
     Passes.add(new GuardVectorSelection(TM));

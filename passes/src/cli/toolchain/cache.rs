@@ -17,7 +17,7 @@ macro_rules! sources {
 }
 
 /// The plugin's source, by file name. The first file includes the rest.
-const SOURCES: [(&str, &str); 20] = sources![
+const SOURCES: [(&str, &str); 21] = sources![
     "Plugin.cpp",
     "Combiners.h",
     "Edits.h",
@@ -32,6 +32,7 @@ const SOURCES: [(&str, &str); 20] = sources![
     "PrintApart.h",
     "Process.h",
     "Request.h",
+    "Rotations.h",
     "SavedLoops.h",
     "SavedModules.h",
     "Stages.h",
