@@ -17,6 +17,7 @@ enum GuardIndex : unsigned {
   CheckPipelined,
   KeepOldValues,
   LowerPairCopies,
+  DefineLanesApart,
   SeparateWrites
 };
 
@@ -29,7 +30,6 @@ struct Guard {
   LLVMPass Guarded;
 };
 
-constexpr LLVMPass HardwareLoopSwitch{"hwloops", "disable-hexagon-hwloops", false};
 constexpr LLVMPass PipelinerSwitch{"pipeliner", "enable-pipeliner", true};
 
 constexpr Guard Guards[] = {
@@ -46,6 +46,10 @@ constexpr Guard Guards[] = {
      "bitopt loop check: copies of pairs",
      "machinelicm",
      {"hexagon-rdf-opt", "rdf-opt", true}},
+    {"bitopt-define-lanes-apart",
+     "bitopt loop check: undefined lanes",
+     "postrapseudos",
+     {"post-RA-sched", "", true}},
     {"bitopt-separate-writes",
      "bitopt loop check: writes in one packet",
      "hexagon-brelax",
@@ -94,6 +98,8 @@ public:
       return keepOldValues(MF);
     case LowerPairCopies:
       return lowerPairCopies(MF);
+    case DefineLanesApart:
+      return defineLanesApart(MF);
     case SeparateWrites:
       return int(separateWrites(MF)) | int(keepIncrementsApart(MF));
     }
@@ -124,6 +130,29 @@ private:
             MO.setIsUndef(false);
             Changed = true;
           }
+    return Changed;
+  }
+
+  /// The register allocator lets the load of half of a pair also define the pair's undefined lanes. The
+  /// scheduler crashes on such a load of a vector if those lanes leave a block that has no terminator.
+  static bool defineLanesApart(MachineFunction &MF) {
+    const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
+    const TargetRegisterInfo *TRI = MF.getSubtarget().getRegisterInfo();
+    bool Changed = false;
+    for (MachineBasicBlock &MBB : MF)
+      for (MachineInstr &MI : MBB) {
+        if (!MI.mayLoad() || !TII.getName(MI.getOpcode()).starts_with("V6_"))
+          continue;
+        for (unsigned At = MI.getNumOperands(); At-- > MI.getNumExplicitOperands();) {
+          const MachineOperand &MO = MI.getOperand(At);
+          if (!MO.isReg() || !MO.isDef() || MI.readsRegister(MO.getReg(), TRI) ||
+              MI.getDesc().hasImplicitDefOfPhysReg(MO.getReg()))
+            continue;
+          BuildMI(MBB, MI, MI.getDebugLoc(), TII.get(TargetOpcode::IMPLICIT_DEF), MO.getReg());
+          MI.removeOperand(At);
+          Changed = true;
+        }
+      }
     return Changed;
   }
 

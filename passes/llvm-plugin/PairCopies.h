@@ -57,11 +57,10 @@ private:
       if (Written == (AnyWrite | unitsIn(To)) || MI.modifiesRegister(From, &TRI))
         return false;
     }
-    for (const llvm::MachineBasicBlock *Next : Block.successors()) {
-      auto IsPart = [&](const auto &Live) { return TRI.regsOverlap(Live.PhysReg, To); };
-      if (llvm::any_of(Next->liveins(), IsPart) && Seen.insert({Next, Written}).second)
+    // The pair need not be live here: the pass also overlooks writes of both halves of a pair of vectors.
+    for (const llvm::MachineBasicBlock *Next : Block.successors())
+      if (Seen.insert({Next, Written}).second)
         Pending.push_back({Next, Written});
-    }
     return false;
   }
 

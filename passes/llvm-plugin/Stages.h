@@ -16,6 +16,8 @@ struct LLVMPass {
   bool On;
 };
 
+constexpr LLVMPass HardwareLoopSwitch{"hwloops", "disable-hexagon-hwloops", false};
+
 /// Some of Hexagon's passes in order, from instruction selection. A stage whose anchor is switched off
 /// follows the nearest earlier pass that runs.
 constexpr LLVMPass Anchors[] = {
@@ -30,7 +32,7 @@ constexpr LLVMPass Anchors[] = {
     {"hexagon-widen-stores", "disable-store-widen", false},
     {"hexagon-widen-loads", "disable-load-widen", false},
     {"hexagon-gen-load-absolute", "hexagon-mem-abs", true},
-    {"hwloops", "disable-hexagon-hwloops", false},
+    HardwareLoopSwitch,
 };
 
 struct Stage {
@@ -84,7 +86,6 @@ constexpr Stage Stages[] = {
              llvm::Triple::amdgcn),
     combiner("bitopt-amdgpu-postlegalizer", "bitopt post-legalizer combiner", "amdgpu-postlegalizer-combiner",
              llvm::Triple::amdgcn),
-
 };
 
 constexpr unsigned StageCount = std::size(Stages);
