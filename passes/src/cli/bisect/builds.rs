@@ -88,8 +88,13 @@ impl<'a> Builds<'a> {
         }
         let verdict =
             outcome.failure.as_ref().map_or("passes".into(), |(step, ..)| format!("the {step} fails"));
-        output::note(format_args!("[{}] {title}: {verdict}", self.variants.len()));
+        self.report(title, &verdict);
         Ok(outcome)
+    }
+
+    /// Writes the line of progress for the latest build.
+    pub fn report(&self, title: &str, verdict: &str) {
+        output::note(format_args!("[{}] {title}: {verdict}", self.variants.len()));
     }
 
     /// Only builds, with `environment` added.

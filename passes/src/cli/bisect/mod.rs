@@ -114,7 +114,7 @@ fn describe(culprit: &Culprit, reproducer: &Result<Reproducer, Failure>, switche
             Some(format!("number {number} of its {of}, by the rule {} of {}", rewrite.rule, rewrite.pass)),
         ),
         ("Change", Some(found.map_or(&rewrite.instruction, |it| &it.change).clone())),
-        ("Source", found.map(|it| it.source_line.clone().unwrap_or("the instruction has no line".into()))),
+        ("Source", found.map(|it| it.source_line.clone())),
         (
             "Reproducer",
             Some(match reproducer {

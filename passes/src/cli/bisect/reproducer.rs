@@ -20,7 +20,7 @@ pub struct Reproducer {
     pub script: PathBuf,
     pub source_file: String,
     /// The place of the instruction, and the text of that line if it can be read.
-    pub source_line: Option<String>,
+    pub source_line: String,
     /// What the instruction becomes, and why.
     pub change: String,
 }
@@ -40,12 +40,12 @@ impl Reproducer {
         culprit: &Culprit,
         folder: &Path,
     ) -> Result<Self, Failure> {
-        output::note("Building once more, with source lines, for a reproducer");
         let saved = builds.folder("modules")?;
         let plan = Plan { needs_source_lines: true, ..rewrites.plan(culprit.position - 1) };
         let function = lasting_name(&culprit.function);
         builds
             .build(&Variant::Planned(plan), &[(SAVE_FOLDER, &saved), (SAVE_FUNCTION, function.as_ref())])?;
+        builds.report("with source lines", "built for a reproducer");
         let invocation = builds.invocation(culprit.output.as_deref());
         let (extract, step) = best_extract(&saved, culprit, invocation)?;
         let messages = extract.compile(step, Path::new("/dev/null"))?;
@@ -54,13 +54,11 @@ impl Reproducer {
             .and_then(|remark| remark.split_once(&format!(": {}: ", culprit.rewrite.rule)))
             .ok_or_else(|| Failure::input("llc gave no remark on the rewrite"))?;
         let ir = fs::read_to_string(&extract.ir).map_err(Failure::input)?;
-        let source_file =
-            ir.lines().find_map(|line| line.strip_prefix("source_filename = ")).unwrap_or_default();
         let directory = invocation.map_or(Path::new(""), |it| &it.directory);
         Ok(Self {
             script: extract.write(&ir, step, culprit, folder)?,
-            source_file: defining_file(&ir).unwrap_or(source_file.trim_matches('"')).into(),
-            source_line: source_line(place, directory),
+            source_file: source_file(&ir).into(),
+            source_line: source_line(place, directory).unwrap_or_else(|| start_of_function(&ir)),
             change: change.into(),
         })
     }
@@ -154,17 +152,43 @@ impl Extract {
     }
 }
 
-/// The main file of the compilation unit that the debug information gives for the function. After full LTO, the
-/// module itself no longer says.
-fn defining_file(ir: &str) -> Option<&str> {
-    let field = |line: &'_ str, key: &str| -> Option<String> {
-        Some(line.split_once(key)?.1.split([' ', ',', ')']).next()?.to_owned())
-    };
-    let node =
-        |id: String| ir.lines().find(|line| line.strip_prefix(&id).is_some_and(|it| it.starts_with(" = ")));
-    let function = node(field(ir.lines().find(|line| line.starts_with("define "))?, " !dbg ")?)?;
-    let file = node(field(node(field(function, " unit: ")?)?, " file: ")?)?;
-    file.split_once("filename: \"")?.1.split('"').next()
+/// The value of `key` in a line of LLVM IR, without its quotes.
+fn field<'a>(line: &'a str, key: &str) -> Option<&'a str> {
+    let rest = line.split_once(key)?.1;
+    match rest.strip_prefix('"') {
+        Some(quoted) => quoted.split('"').next(),
+        None => rest.split([' ', ',', ')']).next(),
+    }
+}
+
+/// The line of `ir` that defines the metadata to which `key` in `line` refers.
+fn node<'a>(ir: &'a str, line: &str, key: &str) -> Option<&'a str> {
+    let start = format!("{} = ", field(line, key)?);
+    ir.lines().find(|line| line.starts_with(&start))
+}
+
+/// The debug information of the one function in `ir`.
+fn subprogram(ir: &str) -> Option<&str> {
+    node(ir, ir.lines().find(|line| line.starts_with("define "))?, " !dbg ")
+}
+
+/// The file from which the function was compiled. After full LTO, only its debug information says.
+fn source_file(ir: &str) -> &str {
+    let of_unit = || field(node(ir, node(ir, subprogram(ir)?, " unit: ")?, " file: ")?, "filename: ");
+    of_unit().or_else(|| field(ir, "source_filename = ")).unwrap_or_default()
+}
+
+/// Stands in for the line of an instruction that has none.
+fn start_of_function(ir: &str) -> String {
+    let place = subprogram(ir).and_then(|function| {
+        Some((field(node(ir, function, " file: ")?, "filename: ")?, field(function, " line: ")?))
+    });
+    match place {
+        Some((file, line)) => {
+            format!("{file}:{line}, where the function starts; the instruction has no line")
+        }
+        None => "unknown; add -g to the build".into(),
+    }
 }
 
 /// `place` has the form `FILE:LINE:COLUMN`, where the line is 0 if it is not known.

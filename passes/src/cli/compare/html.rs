@@ -152,10 +152,22 @@ fn side_by_side(stock: &[String], ours: &[String]) -> String {
     (0..pieces).map(|index| aligned_rows(&stock[piece(stock, index)], &ours[piece(ours, index)])).collect()
 }
 
+/// What is left of a line without its braces and the numbers of its registers and labels. One rewrite can change
+/// those throughout a function.
+fn shape(line: &str) -> String {
+    let words =
+        line.trim_matches([' ', '{', '}']).split_inclusive(|it: char| !it.is_alphanumeric() && it != '_');
+    let unnumbered = |word: &str| match word.as_bytes() {
+        [letter, b'0'..=b'9', ..] if letter.is_ascii_alphabetic() => {
+            word.replace(|it: char| it.is_ascii_digit(), "")
+        }
+        _ => word.to_owned(),
+    };
+    words.map(unnumbered).collect()
+}
+
 fn aligned_rows(stock: &[String], ours: &[String]) -> String {
-    // An instruction that has only moved within its packet still counts as the same.
-    let [old, new] =
-        [stock, ours].map(|lines| Vec::from_iter(lines.iter().map(|it| it.trim_matches([' ', '{', '}']))));
+    let [old, new] = [stock, ours].map(|lines| Vec::from_iter(lines.iter().map(|line| shape(line))));
     let mut rows = String::new();
     for operation in similar::capture_diff_slices(Algorithm::Myers, &old, &new) {
         let (tag, left, right) = operation.as_tag_tuple();
