@@ -164,6 +164,7 @@ private:
     const MCRegisterInfo &Regs = *TM.getMCRegisterInfo();
     Out.word(ProtocolVersion);
     Out.string(TM.getTargetTriple().str());
+    Out.word(LLVM_VERSION_MAJOR);
     Names(Opcodes.getNumOpcodes(), [&](unsigned I) { return Opcodes.getName(I); });
     Names(Regs.getNumRegs(), [&](unsigned I) { return I ? Regs.getName(I) : "noreg"; });
     Names(Regs.getNumRegClasses(), [&](unsigned I) { return Regs.getRegClassName(&Regs.getRegClass(I)); });

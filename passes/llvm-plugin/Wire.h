@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "Releases.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
@@ -74,13 +75,13 @@ constexpr unsigned DetailShift = 16;
 /// The flags of an instruction that stop holding when an operand changes its value.
 constexpr uint32_t PoisonFlags = MachineInstr::NoUWrap | MachineInstr::NoSWrap | MachineInstr::NoUSWrap |
                                  MachineInstr::IsExact | MachineInstr::Disjoint | MachineInstr::NonNeg |
-                                 MachineInstr::SameSign | MachineInstr::InBounds | MachineInstr::FmNoNans |
+                                 MachineInstr::SameSign | InBoundsFlag | MachineInstr::FmNoNans |
                                  MachineInstr::FmNoInfs;
 
 /// MI flags are the words that MIR writes before an opcode: LLVM's, without the two that make bundles.
 constexpr Word MiFlagMask = (1 << 21) - 1;
 static_assert(MachineInstr::BundledPred == 4 && MachineInstr::BundledSucc == 8 &&
-              MachineInstr::InBounds == 1 << 22);
+              MachineInstr::SameSign == 1 << 21 && (!InBoundsFlag || InBoundsFlag == 1 << 22));
 constexpr Word miFlagsOf(uint32_t Flags) { return ((Flags & 3) | Flags >> 4 << 2) & MiFlagMask; }
 constexpr uint32_t flagsFrom(Word MiFlags) { return (MiFlags & 3) | MiFlags >> 2 << 4; }
 

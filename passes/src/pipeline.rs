@@ -23,7 +23,7 @@ pub static PLACEMENTS: &[&Placement] = &[
 
 /// The index of the back end for `function`. Selected code that has none of its own gets its target's other one.
 fn backend_of(function: &Function) -> usize {
-    let mut own = (0..BACKENDS.len()).filter(|&at| std::ptr::eq(BACKENDS[at].target(), function.target()));
+    let mut own = (0..BACKENDS.len()).filter(|&at| BACKENDS[at].target() == function.target());
     if function.is_generic() { own.next_back() } else { own.next() }.expect("every target has a back end")
 }
 
@@ -107,7 +107,7 @@ impl std::error::Error for UnknownPass {}
 impl Pipeline {
     /// The pipeline that runs when none is named. It has a part for selected code and a part for generic code.
     pub fn for_target(target: &Target) -> Self {
-        let own = BACKENDS.iter().enumerate().filter(|(_, backend)| std::ptr::eq(backend.target(), target));
+        let own = BACKENDS.iter().enumerate().filter(|(_, backend)| backend.target() == target);
         Self { stages: own.map(|(at, backend)| Stage::group(&backend.groups()[0], at)).collect() }
     }
 

@@ -10,7 +10,7 @@
 // CHECK: combine - multiply-add
 //
 // It takes the place of LLVM's pass, and answers to its name.
-// RUN: clang-22 "${a64[@]}" -O3 -fno-discard-value-names -fno-ident -S -emit-llvm %s -o %t.ll
+// RUN: clang "${a64[@]}" -O3 -fno-discard-value-names -fno-ident -S -emit-llvm %s -o %t.ll
 // RUN: bitopt llc --bitopt-machine-combiner -O3 -debug-pass=Structure %t.ll -o %t.s 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=ORDER --implicit-check-not=InstCombiner
 // ORDER: AArch64 Conditional Compares

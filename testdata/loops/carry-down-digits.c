@@ -10,7 +10,7 @@
 // CHECK-SAME: since what the pipeliner made of it differs from it: with a trip count of
 //
 // A build that keeps its own clang is checked too.
-// RUN: clang-22 --target=hexagon-unknown-linux-musl -O2 -c %s -Rpass-missed=bitopt $(bitopt flags) 2>&1 \
+// RUN: clang --target=hexagon-unknown-linux-musl -O2 -c %s -Rpass-missed=bitopt $(bitopt flags) 2>&1 \
 // RUN:   | grep 'was put back'
 int printf(const char *, ...);
 

@@ -1,5 +1,6 @@
 """The programs that are compared, and how one run of a program is measured."""
 
+import os
 import resource
 import shlex
 import subprocess
@@ -12,7 +13,16 @@ from pathlib import Path
 
 Command = Sequence[str | Path]
 
-LLC = "llc-22"
+
+def llvm_program(name: str) -> str:
+    """A program of the LLVM that bitopt will use, so that both are measured on the same release."""
+    config = os.environ.get("BITOPT_LLVM_CONFIG")
+    if not config:
+        return f"{name}-22"
+    return str(Path(subprocess.check_output([config, "--bindir"], text=True).strip(), name))
+
+
+LLC = llvm_program("llc")
 # What `clang -O2 -fno-pic -G0` passes to its code generator. lld cannot link small data.
 LLC_FLAGS = [
     "-O2",

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import musl
-from commands import Failure, Setup, progress, run
+from commands import Failure, Setup, llvm_program, progress, run
 from sources import SOURCES, Source
 
 WORKLOADS = Path(__file__).resolve().parent / "workloads"
 WORKLOAD_LIMIT_SECONDS = 120
 CLANG = [
-    "clang-22",
+    llvm_program("clang"),
     "--target=hexagon-unknown-linux-musl",
     "-mv67",
     "-O2",

@@ -8,6 +8,7 @@
 
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCExpr.h"
@@ -36,7 +37,12 @@ struct Tables {
 };
 
 const TargetRegisterClass *classOf(const Tables &T, const MCOperandInfo &Op) {
-  if (Op.RegClass < 0 || Op.isLookupRegClassByHwMode())
+#if LLVM_VERSION_MAJOR >= 22
+  bool IsLookedUp = Op.isLookupRegClassByHwMode();
+#else
+  bool IsLookedUp = Op.isLookupPtrRegClass();
+#endif
+  if (Op.RegClass < 0 || IsLookedUp)
     return nullptr;
   return T.Registers.getRegClass(Op.RegClass);
 }
@@ -64,7 +70,12 @@ std::string sampleText(const Tables &T, const MCInstrDesc &Desc) {
       T.Machine.getTarget().createMCInstPrinter(
           T.Machine.getTargetTriple(), 0, *T.Machine.getMCAsmInfo(), T.Opcodes,
           *T.Machine.getMCRegisterInfo()));
-  if (!Printer->getMnemonic(Inst).first)
+#if LLVM_VERSION_MAJOR >= 20
+  const MCInst &Sample = Inst;
+#else
+  const MCInst *Sample = &Inst;
+#endif
+  if (!Printer->getMnemonic(Sample).first)
     return "";
   std::string Text;
   raw_string_ostream Stream(Text);
@@ -183,14 +194,19 @@ int main(int Count, char **Arguments) {
   InitializeAllTargets();
   InitializeAllTargetMCs();
   Triple TheTriple(Arguments[1]);
+#if LLVM_VERSION_MAJOR >= 21
+  const Triple &Wish = TheTriple;
+#else
+  StringRef Wish = Arguments[1];
+#endif
   std::string Error;
-  const Target *TheTarget = TargetRegistry::lookupTarget(TheTriple, Error);
+  const Target *TheTarget = TargetRegistry::lookupTarget(Wish, Error);
   if (!TheTarget) {
     errs() << Error << "\n";
     return 1;
   }
   std::unique_ptr<TargetMachine> Machine(TheTarget->createTargetMachine(
-      TheTriple, Arguments[2], "", TargetOptions(), std::nullopt));
+      Wish, Arguments[2], "", TargetOptions(), std::nullopt));
 
   // Only a function's subtarget knows the names of subregister indices.
   LLVMContext IRContext;

@@ -8,6 +8,7 @@ pub mod hexagon;
 mod mi_flags;
 mod opcode;
 mod registers;
+mod release;
 mod rows;
 mod types;
 
@@ -15,6 +16,7 @@ pub use calls::{Argument, Extension, Param};
 pub use mi_flags::MiFlags;
 pub use opcode::{ImmRange, Opcode, OpcodeFlags, OpcodeInfo, OperandInfo, Role};
 pub use registers::{ClassInfo, PhysicalReg, RegClass, SubReg, SubRegInfo};
+pub use release::Release;
 pub use types::Type;
 
 use crate::semantics::{Definition, VectorDefinition};
@@ -51,6 +53,8 @@ pub struct Target {
     pub(crate) aliases: &'static [&'static str],
     /// In the order of their names.
     pub(crate) opcodes: &'static [OpcodeInfo],
+    /// The same for the [generic] opcodes.
+    pub(crate) generic: &'static [OpcodeInfo],
     pub(crate) classes: &'static [ClassInfo],
     /// `_` and then the register banks, or nothing if the target has no generic code.
     pub(crate) banks: &'static [ClassInfo],
@@ -73,6 +77,13 @@ pub struct Target {
     pub(crate) overflow_registers: &'static [&'static str],
     pub(crate) cpu: fn(name: &str, features: &str) -> Option<Cpu>,
     pub(crate) arguments: fn(&[Param]) -> Vec<Argument>,
+}
+
+/// An instruction set is the same one in every [`Release`].
+impl PartialEq for Target {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.name == other.name
+    }
 }
 
 impl Target {
@@ -123,7 +134,7 @@ impl Target {
 
     /// What LLVM says of `opcode`.
     pub fn info(&self, opcode: Opcode) -> &'static OpcodeInfo {
-        let generic = || generic::OPCODES.get(opcode.index().checked_sub(Opcode::FIRST_GENERIC)?);
+        let generic = || self.generic.get(opcode.index().checked_sub(Opcode::FIRST_GENERIC)?);
         self.opcodes.get(opcode.index()).or_else(generic).unwrap_or(&OpcodeInfo::UNKNOWN)
     }
 

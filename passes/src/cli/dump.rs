@@ -99,7 +99,7 @@ impl Args {
                 if is_sole { vec![subject.sole_function()?] } else { subject.functions(&self.function)? };
             return Ok((chosen, Vec::new()));
         };
-        let found = subject.find(&self.function, query);
+        let found = search::find(subject, &self.function, query);
         if let (Err(_), Query::Name { name, bit: None }, []) = (&found, query, &self.function[..]) {
             match subject.functions(std::slice::from_ref(name)) {
                 Ok(chosen) => return Ok((chosen, Vec::new())),
@@ -139,7 +139,7 @@ pub fn main(mut args: Args) -> Result<ExitCode, Failure> {
         return Err(Failure::usage("--block and --register apply only to --format text"));
     }
     let (input, files_read) =
-        args.subject.read_for(&args.compilation, &args.function, args.query.as_ref())?;
+        search::read_for(&args.subject, &args.compilation, &args.function, args.query.as_ref())?;
     let subject = Subject::new(&args.subject, &args.compilation, &input)?;
     let (chosen, found) = args.chosen(&subject)?;
     let text = match format {
@@ -147,7 +147,7 @@ pub fn main(mut args: Args) -> Result<ExitCode, Failure> {
             let list = |visit: &Visit| {
                 let found = chosen.binary_search(&visit.index).ok().and_then(|at| found.get(at));
                 let listing = visit.report().text(&args.text_options(visit.function, found)?);
-                Ok(listing + &found.map(|found| subject.constants(found)).unwrap_or_default())
+                Ok(listing + &found.map(|found| found.constants(&subject)).unwrap_or_default())
             };
             each(&subject, &chosen, false, list)?.join("\n")
         }

@@ -1,7 +1,7 @@
 //! `bitopt explain`: all that there is to say about a register, a variable, or the results of a line.
 
 use super::dump::query::Query;
-use super::dump::search::{Found, Held};
+use super::dump::search::{self, Found, Held};
 use super::dump::subject::{self, Subject, Visit};
 use super::{Failure, output};
 use bittracker::mir::Function;
@@ -38,11 +38,11 @@ pub fn main(mut args: Args) -> Result<ExitCode, Failure> {
         return Err(Failure::usage("name what to explain: a variable, a register such as %7, or FILE:LINE"));
     };
     let functions = args.function.as_slice();
-    let (input, _) = args.subject.read_for(&args.compilation, functions, Some(&query))?;
+    let (input, _) = search::read_for(&args.subject, &args.compilation, functions, Some(&query))?;
     let subject = Subject::new(&args.subject, &args.compilation, &input)?;
     let mut parts = Vec::new();
-    for found in subject.find(functions, &query)? {
-        parts.extend(Some(subject.constants(&found)).filter(|text| !text.is_empty()));
+    for found in search::find(&subject, functions, &query)? {
+        parts.extend(Some(found.constants(&subject)).filter(|text| !text.is_empty()));
         parts.extend(subject.visit(found.function, true, |visit| explain(&args, &query, &found, visit))?);
     }
     if parts.is_empty() {

@@ -3,7 +3,7 @@
 use super::Failure;
 use bittracker::mir::Function;
 use bittracker::mir::text::{Module, Options, ReadError, Source};
-use bittracker::target::Target;
+use bittracker::target::{Release, Target};
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
@@ -33,6 +33,16 @@ pub struct TargetArgs {
     /// With 'fast', fuse floating-point operations that are not marked 'contract' too
     #[arg(long, value_name = "MODE", value_parser = ["fast", "on", "off"])]
     fp_contract: Option<String>,
+    /// The major version of the LLVM that wrote the MIR and will read it [default: 22]
+    #[arg(long, value_name = "VERSION", value_parser = release)]
+    pub llvm: Option<Release>,
+}
+
+fn release(number: &str) -> Result<Release, String> {
+    number.parse().ok().and_then(Release::numbered).ok_or_else(|| {
+        let known: Vec<_> = Release::all().map(|release| release.number().to_string()).collect();
+        format!("the known versions are {}", known.join(", "))
+    })
 }
 
 /// The processor that a flag of llc's such as `-mv55` names: a target's name, then what follows the `m`.
@@ -61,6 +71,7 @@ impl TargetArgs {
         options.cpu = self.mcpu.clone().unwrap_or_default();
         options.features = self.mattr.join(",");
         options.contracts_floats = self.fp_contract.as_deref() == Some("fast");
+        options.release = self.llvm.unwrap_or_default();
         let triple = &options.triple;
         if !triple.is_empty() && Target::from_triple(triple).is_none() {
             let known = Target::all().map(Target::name).collect::<Vec<_>>().join(", ");

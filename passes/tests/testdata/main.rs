@@ -12,6 +12,9 @@ use std::{env, fs, io};
 
 const EXTENSIONS: [&str; 5] = ["mir", "c", "cpp", "ll", "test"];
 
+/// The folder of the tests that need the toolchains which `make check-versions` installs.
+const OTHER_TOOLCHAINS: &str = "versions/";
+
 fn main() -> io::Result<ExitCode> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("testdata");
     let mut trials = Vec::new();
@@ -21,7 +24,10 @@ fn main() -> io::Result<ExitCode> {
         // A program with no RUN line is the input of some other test.
         if text.contains("RUN:") || path.extension().is_some_and(|it| it == "mir" || it == "test") {
             let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("testdata").join(&name);
-            trials.push(Trial::test(name, move || run(Test { path, text, folder })));
+            let is_optional = name.starts_with(OTHER_TOOLCHAINS);
+            trials.push(
+                Trial::test(name, move || run(Test { path, text, folder })).with_ignored_flag(is_optional),
+            );
         }
     }
     Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
@@ -49,16 +55,17 @@ fn run(mut test: Test) -> Result<(), Failed> {
     test.run(script::Checker::FileCheck)
 }
 
-/// The search path of a test: the `bitopt` just built, LLVM 22's programs, and then the caller's.
+/// The search path of a test: the `bitopt` just built, the programs of the LLVM under test, those of LLVM 22, and then
+/// the caller's.
 fn search_path() -> Result<&'static std::ffi::OsStr, Failed> {
     static PATH: std::sync::LazyLock<Option<std::ffi::OsString>> = std::sync::LazyLock::new(|| {
-        let llvm = Command::new("llvm-config-22").arg("--bindir").output().ok()?.stdout;
-        let own = [
-            Path::new(env!("CARGO_BIN_EXE_bitopt")).parent()?,
-            Path::new(str::from_utf8(&llvm).ok()?.trim()),
-        ];
+        let mut own = vec![Path::new(env!("CARGO_BIN_EXE_bitopt")).parent()?.to_owned()];
+        for config in env::var_os("BITOPT_LLVM_CONFIG").into_iter().chain(["llvm-config-22".into()]) {
+            let programs = Command::new(config).arg("--bindir").output().ok()?.stdout;
+            own.push(str::from_utf8(&programs).ok()?.trim().into());
+        }
         let callers = env::var_os("PATH")?;
-        env::join_paths(own.map(PathBuf::from).into_iter().chain(env::split_paths(&callers))).ok()
+        env::join_paths(own.into_iter().chain(env::split_paths(&callers))).ok()
     });
     PATH.as_deref().ok_or_else(|| "LLVM 22 is missing: run tools/setup".into())
 }

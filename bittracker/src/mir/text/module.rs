@@ -8,7 +8,7 @@ use super::parser::Parser;
 use super::yaml::{self, Document, Keys, Scalar};
 use super::{ReadError, Source};
 use crate::mir::{Attributes, Function};
-use crate::target::Target;
+use crate::target::{Release, Target};
 use rustc_hash::FxHashSet;
 use std::borrow::Cow;
 use std::ops::Range;
@@ -25,6 +25,8 @@ pub struct Options {
     pub features: String,
     /// `-fp-contract=fast`: any multiply and add may be fused.
     pub contracts_floats: bool,
+    /// The release of LLVM that wrote the text, and that will read the result.
+    pub release: Release,
 }
 
 /// A MIR file, split into functions that have not been parsed yet.
@@ -80,6 +82,7 @@ impl<'a> Module<'a> {
             ("", Some(triple)) => target_of(triple.text, triple.at)?,
             (triple, _) => target_of(triple, 0)?,
         };
+        let target = target.in_release(options.release);
         Ok(Self { text, target, target_names: Names::new(target), ir, options: options.clone(), functions })
     }
 

@@ -17,6 +17,7 @@ pub static AARCH64: Target = Target {
     name: "aarch64",
     aliases: &["arm64", "arm64e"],
     opcodes: table::OPCODES,
+    generic: super::generic::OPCODES,
     classes: table::CLASSES,
     banks: &[bank("_"), bank("gpr"), bank("fpr"), bank("cc")],
     pointer_bits: |address_space| if matches!(address_space, 270 | 271) { 32 } else { 64 },

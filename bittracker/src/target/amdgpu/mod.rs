@@ -15,6 +15,7 @@ pub static AMDGPU: Target = Target {
     name: "amdgcn",
     aliases: &[],
     opcodes: table::OPCODES,
+    generic: super::generic::OPCODES,
     classes: table::CLASSES,
     banks: &[bank("_"), bank("sgpr"), bank("vgpr"), bank("agpr"), bank("vcc")],
     pointer_bits: machine::pointer_bits,

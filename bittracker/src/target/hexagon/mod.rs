@@ -45,6 +45,7 @@ pub static HEXAGON: Target = Target {
     name: "hexagon",
     aliases: &[],
     opcodes: table::OPCODES,
+    generic: super::generic::OPCODES,
     classes: table::CLASSES,
     banks: &[],
     pointer_bits: |_| 32,

@@ -2,15 +2,19 @@
 
 use super::names;
 use super::query::{Line, Query};
-use super::subject::{Subject, Visit};
-use crate::cli::Failure;
-use crate::cli::input::nearest;
+use super::subject::{Args, Compilation, Subject, Visit};
+use crate::cli::input::{Input, nearest};
+use crate::cli::{Failure, output};
 use bittracker::mir::text::{Binding, Holder};
 use bittracker::mir::{Function, Inst, Value};
 use bittracker::target::Role;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::path::PathBuf;
+
+/// Makes clang keep each variable in a register until its scope ends.
+const KEEP_VARIABLES: &str = "-fextend-variable-liveness";
 
 /// A register, or the part of one, that a query means.
 pub struct Held {
@@ -28,18 +32,67 @@ pub struct Found {
     /// The instructions of a line.
     pub insts: Vec<Inst>,
     /// Where a variable is a constant, as sentences.
-    pub constants: Vec<String>,
+    constants: Vec<String>,
 }
 
 impl Found {
     /// Whether the function has the variable, but its code does not say where.
-    pub fn is_optimised_away(&self) -> bool {
+    fn is_optimised_away(&self) -> bool {
         self.values.is_empty() && self.insts.is_empty() && self.constants.is_empty()
+    }
+
+    /// A line for each place where the variable is a constant.
+    pub fn constants(&self, subject: &Subject) -> String {
+        self.constants.iter().map(|fact| format!("In {}, {fact}.\n", subject.title(self.function))).collect()
     }
 }
 
+/// The MIR in which to look for `query`, and the files that went into it. If it is a variable of which the code keeps
+/// no trace, the source is compiled again so that it does.
+pub fn read_for(
+    args: &Args,
+    compilation: &Compilation,
+    functions: &[String],
+    query: Option<&Query>,
+) -> Result<(Input, Vec<PathBuf>), Failure> {
+    let (input, files) = args.read(compilation, &[])?;
+    if let Some(query @ Query::Name { name, .. }) = query
+        && args.is_source()
+        && let Ok(found) = search(&Subject::new(args, compilation, &input)?, functions, query)
+        && found.iter().all(Found::is_optimised_away)
+    {
+        output::note(format_args!(
+            "bitopt: note: no register holds '{name}' in the optimised code, so this is the code that \
+             {KEEP_VARIABLES} gives"
+        ));
+        return args.read(compilation, &[KEEP_VARIABLES.into()]);
+    }
+    Ok((input, files))
+}
+
+/// What the functions have of `query`. Those in which a variable is in no register are named on standard error, and it
+/// is a failure if there are no others.
+pub fn find(subject: &Subject, functions: &[String], query: &Query) -> Result<Vec<Found>, Failure> {
+    let mut all = search(subject, functions, query)?;
+    subject.check_point()?;
+    let Query::Name { name, .. } = query else { return Ok(all) };
+    if all.iter().all(Found::is_optimised_away) {
+        return Err(Failure::input(format!(
+            "no register holds '{name}': it is in memory, or was optimised away"
+        )));
+    }
+    for found in all.iter().filter(|found| found.is_optimised_away()) {
+        output::note(format_args!(
+            "bitopt: note: no register holds '{name}' in {}",
+            subject.title(found.function)
+        ));
+    }
+    all.retain(|found| !found.is_optimised_away());
+    Ok(all)
+}
+
 /// What each function has of `query`, for those that have anything. `functions` limits the search, unless it is empty.
-pub fn search(subject: &Subject, functions: &[String], query: &Query) -> Result<Vec<Found>, Failure> {
+fn search(subject: &Subject, functions: &[String], query: &Query) -> Result<Vec<Found>, Failure> {
     let scope = subject.functions(functions)?;
     match query {
         Query::Line(line) => find_line(subject, &scope, line),

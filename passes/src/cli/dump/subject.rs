@@ -1,11 +1,10 @@
 //! What `dump` and `explain` share: the input, compiled if need be, at a chosen point of the pipeline.
 
 use super::query::Query;
-use super::search::{Found, search};
 use super::sources::Sources;
 use super::tour::{self, PassRun, Point, Step, Tour};
 use crate::cli::input::{Input, TargetArgs, nearest};
-use crate::cli::{Failure, compile_commands, output, report, symbols, toolchain};
+use crate::cli::{Failure, compile_commands, report, symbols, toolchain};
 use bittracker::dump::{Report, SourceLine};
 use bittracker::mir::text::{Binding, Module, Source};
 use bittracker::mir::{Function, Inst};
@@ -18,9 +17,6 @@ use std::{env, io};
 
 const SOURCE_EXTENSIONS: [&str; 5] = ["c", "i", "cc", "cpp", "cxx"];
 const IR_EXTENSIONS: [&str; 2] = ["ll", "bc"];
-
-/// Makes clang keep each variable in a register until its scope ends.
-const KEEP_VARIABLES: &str = "-fextend-variable-liveness";
 
 #[derive(clap::Args)]
 #[group(id = "subject")]
@@ -68,34 +64,22 @@ impl Args {
         }
     }
 
-    /// The MIR in which to look for `query`, and the files that went into it. If it is a variable of which the code
-    /// keeps no trace, the source is compiled again so that it does.
-    pub fn read_for(
-        &self,
-        compilation: &Compilation,
-        functions: &[String],
-        query: Option<&Query>,
-    ) -> Result<(Input, Vec<PathBuf>), Failure> {
-        let (input, files) = self.read(&compilation.flags)?;
-        if let Some(query @ Query::Name { name, .. }) = query
-            && (self.build.is_some() || self.has_extension(&SOURCE_EXTENSIONS))
-            && let Ok(found) = search(&Subject::new(self, compilation, &input)?, functions, query)
-            && found.iter().all(Found::is_optimised_away)
-        {
-            output::note(format_args!(
-                "bitopt: note: no register holds '{name}' in the optimised code, so this is the code that \
-                 {KEEP_VARIABLES} gives"
-            ));
-            return self.read(&[&compilation.flags[..], &[KEEP_VARIABLES.into()]].concat());
-        }
-        Ok((input, files))
+    /// Whether the input is C or C++.
+    pub fn is_source(&self) -> bool {
+        self.build.is_some() || self.has_extension(&SOURCE_EXTENSIONS)
     }
 
     fn has_extension(&self, known: &[&str]) -> bool {
         self.input.extension().is_some_and(|extension| known.iter().any(|&it| extension == it))
     }
 
-    fn read(&self, flags: &[OsString]) -> Result<(Input, Vec<PathBuf>), Failure> {
+    /// The MIR, and the files that went into it. `further` follows the user's flags.
+    pub fn read(
+        &self,
+        compilation: &Compilation,
+        further: &[OsString],
+    ) -> Result<(Input, Vec<PathBuf>), Failure> {
+        let flags = &[&compilation.flags, further].concat();
         let compiled =
             |(text, files)| (Input { name: format!("the MIR of {}", self.input.display()), text }, files);
         if let Some(build) = &self.build {
@@ -166,7 +150,11 @@ pub struct Visit<'a> {
 
 impl<'a> Subject<'a> {
     pub fn new(args: &Args, compilation: &Compilation, input: &'a Input) -> Result<Self, Failure> {
-        let module = input.module(&compilation.target.or_processor_among(&compilation.flags))?;
+        let mut target = compilation.target.or_processor_among(&compilation.flags);
+        if args.is_source() || args.has_extension(&IR_EXTENSIONS) {
+            target.llvm = Some(toolchain::lowering_release()?);
+        }
+        let module = input.module(&target)?;
         let tour = Tour::new(module.target(), args.passes.as_deref(), args.point())?;
         Ok(Self { input, module, tour, sources: Sources::default(), has_arrived: false.into() })
     }
@@ -206,36 +194,10 @@ impl<'a> Subject<'a> {
         }
     }
 
-    /// What the functions have of `query`. Those in which a variable is in no register are named on standard error,
-    /// and it is a failure if there are no others.
-    pub fn find(&self, functions: &[String], query: &Query) -> Result<Vec<Found>, Failure> {
-        let mut all = search(self, functions, query)?;
-        self.check_point()?;
-        let Query::Name { name, .. } = query else { return Ok(all) };
-        if all.iter().all(Found::is_optimised_away) {
-            return Err(Failure::input(format!(
-                "no register holds '{name}': it is in memory, or was optimised away"
-            )));
-        }
-        for found in all.iter().filter(|found| found.is_optimised_away()) {
-            output::note(format_args!(
-                "bitopt: note: no register holds '{name}' in {}",
-                self.title(found.function)
-            ));
-        }
-        all.retain(|found| !found.is_optimised_away());
-        Ok(all)
-    }
-
     /// The name that the source gives to the function at `index`, fit to print.
     pub fn title(&self, index: usize) -> String {
         let symbol = self.module.names().nth(index).unwrap_or_default();
         symbols::demangled(symbol).as_deref().unwrap_or(symbol).replace(char::is_control, " ")
-    }
-
-    /// A line for each place where `found` says that a variable is a constant.
-    pub fn constants(&self, found: &Found) -> String {
-        found.constants.iter().map(|fact| format!("In {}, {fact}.\n", self.title(found.function))).collect()
     }
 
     /// Hands the function at `index` to `show`, with the steps after the point if they are wanted.

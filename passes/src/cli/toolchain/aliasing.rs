@@ -5,6 +5,10 @@ use super::{Failure, cache};
 use bittracker::mir::Inst;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// Fields that older releases write, with values that say nothing, and that LLVM 22 refuses.
+const OLD_FIELDS: [[&str; 2]; 3] =
+    [["savePoint:", "''"], ["restorePoint:", "''"], ["hasEHCatchret:", "false"]];
+
 /// Pairs of accesses in one loop that never touch the same byte, the earlier one first.
 pub type ApartPairs = FxHashSet<(Inst, Inst)>;
 
@@ -12,7 +16,9 @@ pub type ApartPairs = FxHashSet<(Inst, Inst)>;
 pub fn apart_accesses(mir: &str) -> Result<FxHashMap<String, ApartPairs>, Failure> {
     let llvm = Llvm::find()?;
     let file = tempfile::NamedTempFile::new().map_err(Failure::input)?;
-    std::fs::write(&file, mir).map_err(Failure::input)?;
+    let is_read = |line: &&str| !OLD_FIELDS.iter().any(|field| line.split_whitespace().eq(*field));
+    std::fs::write(&file, mir.split_inclusive('\n').filter(is_read).collect::<String>())
+        .map_err(Failure::input)?;
     let mut llc = llvm.command("llc")?;
     llc.arg("-load").arg(cache::plugin(&llvm)?).arg(file.path());
     llc.args(["-x", "mir", "-mtriple=hexagon", "-run-pass=bitopt-print-apart", "-o", "/dev/null"]);

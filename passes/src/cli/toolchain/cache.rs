@@ -17,7 +17,7 @@ macro_rules! sources {
 }
 
 /// The plugin's source, by file name. The first file includes the rest.
-const SOURCES: [(&str, &str); 21] = sources![
+const SOURCES: &[(&str, &str)] = &sources![
     "Plugin.cpp",
     "Combiners.h",
     "Edits.h",
@@ -31,6 +31,7 @@ const SOURCES: [(&str, &str); 21] = sources![
     "PipelinedLoops.h",
     "PrintApart.h",
     "Process.h",
+    "Releases.h",
     "Request.h",
     "Rotations.h",
     "SavedLoops.h",
@@ -41,7 +42,8 @@ const SOURCES: [(&str, &str); 21] = sources![
     "Wire.h"
 ];
 
-const COMPILER_FLAGS: [&str; 5] = ["-O2", "-fPIC", "-shared", "-fvisibility=hidden", "-w"];
+/// The LLVM in rustc has no run-time type information to link against, and the plugin needs none.
+const COMPILER_FLAGS: [&str; 6] = ["-O2", "-fPIC", "-shared", "-fno-rtti", "-fvisibility=hidden", "-w"];
 
 const PLUGIN: &str = "bitopt.so";
 

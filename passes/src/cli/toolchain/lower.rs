@@ -3,6 +3,7 @@
 use super::llvm::{Llvm, output_of};
 use super::{Failure, arguments, targets};
 use bitopt::{PLACEMENTS, Placement};
+use bittracker::target::Release;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -37,4 +38,9 @@ pub fn lower_to_mir(
     files.extend(String::from_utf8_lossy(&headers).lines().map(PathBuf::from));
     files.extend(arguments::paths(flags));
     Ok((String::from_utf8_lossy(&mir).into_owned(), files.iter().map(|file| folder.join(file)).collect()))
+}
+
+/// The release of LLVM whose MIR [`lower_to_mir`] gives.
+pub fn lowering_release() -> Result<Release, Failure> {
+    Llvm::find().map(|llvm| llvm.release())
 }

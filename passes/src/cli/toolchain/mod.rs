@@ -29,7 +29,7 @@ pub use aliasing::{ApartPairs, apart_accesses};
 pub use cache::this_program;
 pub use compiler_name::CompilerName;
 pub use invocation::as_compiler;
-pub use lower::lower_to_mir;
+pub use lower::{lower_to_mir, lowering_release};
 pub use response_files::expand as expand_response_files;
 
 use super::Failure;

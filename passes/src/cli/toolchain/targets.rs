@@ -6,7 +6,7 @@ use bittracker::target::Target;
 /// The placement of the target that a triple or `-march` names, if it is supported.
 pub fn placement(triple: &str) -> Option<&'static Placement> {
     let target = Target::from_triple(triple)?;
-    PLACEMENTS.iter().copied().find(|placement| std::ptr::eq(placement.target, target))
+    PLACEMENTS.iter().copied().find(|placement| placement.target == target)
 }
 
 /// The plugin's stages for all targets.

@@ -38,7 +38,7 @@ static OPCODES: LazyLock<Opcodes> = LazyLock::new(|| Opcodes {
 });
 
 pub fn is_hexagon(function: &Function) -> bool {
-    std::ptr::eq(function.target(), &HEXAGON)
+    *function.target() == HEXAGON
 }
 
 pub fn setup(function: &Function, inst: Inst) -> Option<Setup> {

@@ -2,7 +2,7 @@
 //! does not depend on how one build of LLVM numbers them.
 
 use super::wire::{Fault, NONE, Reader};
-use bittracker::target::{Opcode, RegClass, SubReg, Target};
+use bittracker::target::{Opcode, RegClass, Release, SubReg, Target};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 
@@ -27,6 +27,9 @@ impl Names {
     pub fn read(input: &mut Reader) -> Result<Self, Fault> {
         let triple = input.string()?;
         let target = Target::from_triple(&triple).ok_or_else(|| format!("{triple} is not supported"))?;
+        let number = input.word()?;
+        let release = Release::numbered(number).ok_or_else(|| format!("LLVM {number} is not supported"))?;
+        let target = target.in_release(release);
         let (mut opcodes, mut unknown_opcodes) = (Vec::new(), FxHashMap::default());
         let mut opcode_numbers = vec![NONE; target.opcodes().len()];
         let mut generic_numbers = FxHashMap::default();
