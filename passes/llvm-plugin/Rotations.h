@@ -55,7 +55,8 @@ private:
     auto Variable = m_Unless(m_Constant());
     if (!I.getType()->isIntegerTy() || !match(&I, m_Shl(m_Value(), Variable)))
       return false;
-    if (match(I.getOperand(0), m_One()) && any_of(I.users(), match_fn(m_Xor(m_Value(), m_Constant()))))
+    auto IsFlip = [](llvm::User *U) { return match(U, m_Xor(m_Value(), m_Constant())); };
+    if (match(I.getOperand(0), m_One()) && any_of(I.users(), IsFlip))
       return true;
     auto Right = m_LShr(m_Value(), Variable);
     auto Joins = [&](llvm::User *U) {
