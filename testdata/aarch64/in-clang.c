@@ -22,7 +22,7 @@
 // RUN:     | FileCheck %s --check-prefixes=CHECK,FLOAT; \
 // RUN: done
 // FLOAT: combine - vector-multiply-add
-// RUN: diff <(bitopt llc -run-pass=machine-combiner %t.mir -o -) <(llc-22 -run-pass=machine-combiner %t.mir -o -)
+// RUN: diff <(bitopt llc -run-pass=machine-combiner %t.mir -o -) <(llc -run-pass=machine-combiner %t.mir -o -)
 //
 // The plugin makes the filter's edits, with the same flags on the new instructions.
 // RUN: %S/../toolchain/Inputs/same-as-filter %t.mir %t aarch64 bitopt-combine machine-combiner
