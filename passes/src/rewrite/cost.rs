@@ -149,14 +149,16 @@ impl Editor<'_> {
 
     /// How much the cost falls if `sequence` takes the place of the instructions `old`.
     pub(crate) fn gain(&self, old: &[Inst], sequence: &Sequence) -> Cost {
-        let lives_on = |reg| {
-            sequence.position(reg).is_none() && old.first().is_some_and(|&inst| self.outlives(reg, inst))
+        let price = |at: usize| {
+            let (step, later) = (&sequence.steps[at], &sequence.steps[at + 1..]);
+            let lives_on = |reg| {
+                later.iter().any(|step| reads(&step.operands).any(|read| read == reg))
+                    || sequence.position(reg).is_none()
+                        && old.first().is_some_and(|&inst| self.outlives(reg, inst))
+            };
+            self.price(step.opcode, &step.operands, Some(sequence), lives_on)
         };
-        let spent: Cost = sequence
-            .steps
-            .iter()
-            .map(|step| self.price(step.opcode, &step.operands, Some(sequence), lives_on))
-            .sum();
+        let spent: Cost = (0..sequence.steps.len()).map(price).sum();
         let gain = self.replaced_cost(old, sequence) - spent;
         match *old {
             [inst] if gain > 0 => gain - self.backend.delay(self, inst, sequence),

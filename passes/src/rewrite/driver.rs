@@ -2,6 +2,7 @@
 //! to the rules for their opcodes.
 
 use super::dispatch::Dispatch;
+use super::sweep::FOLLOW_UPS;
 use super::worklist::{Sweep, Worklist};
 use super::{BuiltIn, Editor, Pass};
 use bittracker::mir::{Inst, InstFlags};
@@ -9,8 +10,6 @@ use bittracker::target::Target;
 
 /// How often a list of passes is repeated at most.
 const ROUND_CAP: usize = 8;
-/// How many new instructions are looked at for each old one. The next round sees the rest.
-const FOLLOW_UPS: usize = 16;
 
 /// A list of built-in passes, ready to run on the functions of one target.
 pub(crate) struct Driver {

@@ -16,6 +16,8 @@ use std::cell::RefCell;
 use std::time::Duration;
 
 const PROOF_LIMIT: Duration = Duration::from_secs(2);
+/// A generated function that takes this many rewrites has met rules that go round in a circle.
+const ENDLESS: usize = 500;
 
 /// The passes for a function: mostly all, else a few in any order, so that none relies on those before it.
 pub fn passes(case: &Case) -> String {
@@ -34,6 +36,7 @@ struct Rewrites {
 
 impl Observer for Rewrites {
     fn allow(&mut self, _pass: &'static str, rule: &'static str, _: &Function, _: Inst) -> bool {
+        assert!(self.rules.len() < ENDLESS, "the rewrites do not end: {:?}", &self.rules[ENDLESS - 6..]);
         let allowed = self.rules.len() < self.limit;
         self.rules.extend(allowed.then_some(rule));
         allowed
