@@ -5,6 +5,7 @@
 //! more than 64 bits has a [`VectorDefinition`]: the definition of one lane, and a lane map.
 
 mod algebra;
+pub mod bdd;
 mod concrete;
 mod once;
 mod reading;

@@ -23,9 +23,17 @@ const RULES: &[Rule] = &[
             info.role == Role::Ordinary && info.results > 0 && !info.flags.intersects(OpcodeFlags::LOAD)
         })
         .edits(number_computation),
+    Rule::new("same-phi", "another PHI of the block takes the same value on each edge")
+        .when(|_, info| info.role == Role::Phi)
+        .edits(|editor, rule, inst| {
+            twin_phi(editor, inst).is_some_and(|(own, twin)| editor.replace_reg(rule, own, twin))
+        }),
 ];
 
 const SAME_PARTS: Rule = Rule::new("same-parts", "each half is already in a register");
+
+/// How many users of a PHI's input are searched for its twin.
+const USERS: usize = 8;
 
 fn number_bits(editor: &mut Editor, rule: &Rule, inst: Inst) -> bool {
     let Some(reg) = editor.moved_result_of_any_width(inst) else { return false };
@@ -72,6 +80,30 @@ fn number_computation(editor: &mut Editor, rule: &Rule, inst: Inst) -> bool {
     }
     let earlier = editor.same_computation(inst, |_| true).and_then(|twin| editor.sole_result(twin));
     earlier.is_some_and(|earlier| editor.merge(rule, reg, earlier))
+}
+
+/// The result of `phi`, and that of a PHI with the same inputs. Each may have itself, or its own copy of a number.
+fn twin_phi(editor: &Editor, phi: Inst) -> Option<(VReg, VReg)> {
+    let (function, own) = (editor.function(), editor.sole_result(phi)?);
+    let inputs = |inst| function.operands(inst)[1..].chunks_exact(2);
+    let number = |value: Value| editor.trusted(value).as_constant().filter(|_| function.width(value) <= 64);
+    let shared =
+        inputs(phi).filter_map(|it| it[0].input()).find(|&it| it.reg != own && number(it).is_none())?;
+    let twin = |other: Inst| {
+        let is_beside =
+            function.role(other) == Role::Phi && function.block_of(other) == function.block_of(phi);
+        let twin = editor.sole_result(other).filter(|&it| is_beside && it != own)?;
+        let agree = |(first, second): (&[Operand], &[Operand])| {
+            let Some((a, b)) = first[0].input().zip(second[0].input()) else { return false };
+            let is_same = a == b
+                || (a, b) == (own.into(), twin.into())
+                || number(a).is_some() && number(a) == number(b);
+            is_same && first[1] == second[1]
+        };
+        (function.class(twin) == function.class(own) && inputs(phi).zip(inputs(other)).all(agree))
+            .then_some((own, twin))
+    };
+    function.real_uses(shared.reg).take(USERS).find_map(|at| twin(at.inst))
 }
 
 fn is_constant(editor: &Editor, reg: VReg) -> bool {

@@ -1,6 +1,5 @@
 //! Proves the rules under `passes/src`, and holds the manual to them.
 
-mod bdd;
 mod definitions;
 mod diagrams;
 mod formula;

@@ -5,6 +5,7 @@ mod bounds;
 mod chains;
 mod clamps;
 mod compares;
+mod cone;
 mod constants;
 mod constraints;
 mod cost;
@@ -13,6 +14,7 @@ mod extensions;
 mod finish;
 mod fusion;
 mod hvx;
+mod idioms;
 mod immediates;
 mod loads;
 mod opcodes;
@@ -96,7 +98,7 @@ impl Backend for Hexagon {
     }
 
     fn physical_registers(&self) -> &'static [&'static str] {
-        &[clamps::OVERFLOW]
+        &[saturation::OVERFLOW]
     }
 
     fn copy_cost(&self) -> Cost {

@@ -1,9 +1,10 @@
-//! Saturating sums of halfwords that were moved to the upper halves of words.
+//! Saturating instructions: when a rule may add one, and the sums of halfwords that were moved to the upper halves of words.
 
 use super::opcodes::named;
 use crate::rewrite::{Editor, Rule, Sequence};
-use bittracker::mir::{Inst, Operand, Value};
+use bittracker::mir::{Inst, Operand, RegFlags, Value};
 use bittracker::target::Opcode;
+use bittracker::target::hexagon::INT_REGS;
 use smallvec::SmallVec;
 
 pub(super) const HALFWORDS: Rule =
@@ -13,6 +14,30 @@ pub(super) const HALFWORDS: Rule =
         .edits(|editor, rule, inst| {
             on_halves(editor, inst).is_some_and(|sequence| editor.replace(rule, inst, &sequence))
         });
+
+/// The flag that a saturating instruction may set.
+pub(super) const OVERFLOW: &str = "usr_ovf";
+
+#[derive(Default)]
+struct MaySaturate(Option<bool>);
+
+/// Whether the function may gain a saturating instruction.
+pub(super) fn may_saturate(editor: &Editor) -> bool {
+    *editor.notes::<MaySaturate>().borrow_mut().0.get_or_insert_with(|| !editor.function().minds_overflow())
+}
+
+/// Adds a saturating instruction to `sequence`, and gives its result.
+pub(super) fn saturating(
+    editor: &Editor,
+    sequence: &mut Sequence,
+    opcode: Opcode,
+    inputs: &[Operand],
+) -> Operand {
+    let name = editor.function().find_text(OVERFLOW).expect("the back end names the flag");
+    let flag =
+        Operand::Physical { name, flags: RegFlags::DEF | RegFlags::IMPLICIT | RegFlags::DEAD, tied: None };
+    Operand::read(sequence.compute(opcode, INT_REGS, &[inputs, &[flag]].concat()))
+}
 
 const LOW_HALF: u64 = 0xffff;
 

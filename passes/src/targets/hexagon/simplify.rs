@@ -1,8 +1,8 @@
 //! Bit simplification: finds cheaper instructions for the demanded bits of each result and each store.
 
 use super::{
-    addresses, clamps, compares, fusion, immediates, loads, predicates, products, saturation, split, stores,
-    synthesis,
+    addresses, clamps, compares, fusion, idioms, immediates, loads, predicates, products, saturation, split,
+    stores, synthesis,
 };
 use crate::rewrite::{BuiltIn, Rule};
 
@@ -16,6 +16,7 @@ const RULES: &[Rule] = &[
     products::SIGNED,
     products::HALFWORDS,
     clamps::CLAMP,
+    idioms::IDIOM,
     stores::IMMEDIATE,
     stores::SOURCE,
     stores::UPPER_HALF,

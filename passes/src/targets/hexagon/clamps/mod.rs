@@ -7,10 +7,12 @@ pub(super) mod ramp;
 
 use super::bounds;
 use super::chains::{self, Chain};
+use super::cone::Cone;
 use super::cost::NOTICEABLE;
 use super::opcodes::*;
+use super::saturation::{may_saturate, saturating};
 use crate::rewrite::{Editor, Rule, Sequence};
-use bittracker::mir::{Inst, Operand, RegFlags, VReg, Value};
+use bittracker::mir::{Inst, Operand, VReg, Value};
 use bittracker::semantics::{Goal, Op, low_mask};
 use bittracker::target::Opcode;
 use bittracker::target::hexagon::INT_REGS;
@@ -24,9 +26,6 @@ pub(super) const CLAMP: Rule =
         .edits(|editor, rule, inst| {
             cheapest(editor, inst).is_some_and(|sequence| editor.replace(rule, inst, &sequence))
         });
-
-/// The flag that a saturating instruction may set.
-pub(super) const OVERFLOW: &str = "usr_ovf";
 
 const SATH: Opcode = named("A2_sath");
 const SATURATIONS: [(Opcode, Interval); 4] = [
@@ -42,10 +41,6 @@ const LENGTH: usize = 10;
 const BREADTH: usize = 4;
 const PIECES: usize = 6;
 
-/// Whether the function may gain a saturating instruction.
-#[derive(Default)]
-struct MaySaturate(Option<bool>);
-
 /// A function of `variable`.
 struct Curve {
     variable: Value,
@@ -53,32 +48,16 @@ struct Curve {
     pieces: SmallVec<[(Interval, Ramp); PIECES]>,
 }
 
-/// Goes back from `inst`, always through the latest definition, and tries each register on which all then depends.
+/// Tries each register on which all of the result depends.
 fn cheapest(editor: &Editor, inst: Inst) -> Option<Sequence> {
-    let (function, reg) = (editor.function(), editor.sole_result(inst)?);
-    let (mut open, mut insts): (SmallVec<[Value; 8]>, SmallVec<[Inst; LENGTH]>) =
-        (smallvec![reg.into()], smallvec![]);
-    let mut best: Option<(_, Sequence)> = None;
-    while insts.len() < LENGTH && (1..=BREADTH).contains(&open.len()) {
-        let computed = |(at, value): (usize, &Value)| {
-            let def = function
-                .def(value.reg)
-                .filter(|&def| editor.is_pure(def) && editor.sole_result(def).is_some())?;
-            (value.sub.is_none() && function.definition(def).is_some()).then_some((at, def))
-        };
-        let later = |a: (usize, Inst), b: (usize, Inst)| {
-            if editor.cfg().inst_dominates(function, a.1, b.1) { b } else { a }
-        };
-        let Some((at, def)) = open.iter().enumerate().filter_map(computed).reduce(later) else { break };
-        open.remove(at);
-        insts.push(def);
-        for input in function.operands(def).iter().filter_map(Operand::input) {
-            if !open.contains(&input) && editor.trusted(input).as_constant().is_none() {
-                open.push(input);
-            }
-        }
-        if let [variable] = open[..]
-            && let Some(curve) = Curve::of(editor, &insts, variable)
+    let reg = editor.sole_result(inst)?;
+    let (mut cone, mut best) = (Cone::new(reg), None::<(_, Sequence)>);
+    while cone.insts.len() < LENGTH
+        && cone.inputs.len() <= BREADTH
+        && cone.grow(editor, |value| value.sub.is_none())
+    {
+        if let [variable] = cone.inputs[..]
+            && let Some(curve) = Curve::of(editor, &cone.insts, variable)
         {
             for sequence in curve.sequences(editor, inst, reg) {
                 let gain = editor.gain(&[inst], &sequence);
@@ -185,11 +164,8 @@ impl Curve {
             chains::assign(&mut sequence, reg, word);
             found.push(sequence);
         };
-        let may_saturate = || {
-            *editor.notes::<MaySaturate>().borrow_mut().0.get_or_insert_with(|| !function.minds_overflow())
-        };
         let saturation = SATURATIONS.iter().find(|it| self.is_clamp(ramp, it.1, piece.up, demanded));
-        if let Some(&(opcode, _)) = saturation.filter(|_| may_saturate()) {
+        if let Some(&(opcode, _)) = saturation.filter(|_| may_saturate(editor)) {
             offer(&|sequence, word| saturating(editor, sequence, opcode, &[word]), piece.up);
             if opcode == SATH
                 && ramp == Ramp::VARIABLE
@@ -199,7 +175,7 @@ impl Curve {
             }
         } else if piece.up > 0
             && self.is_clamp(Ramp { up: piece.up, ..ramp }, WORDS, 0, demanded)
-            && may_saturate()
+            && may_saturate(editor)
         {
             let amount = Operand::Imm(piece.up.into());
             offer(
@@ -259,11 +235,4 @@ fn step(sequence: &mut Sequence, opcode: Opcode, word: Operand, number: i128) ->
         0 => word,
         _ => Operand::read(sequence.compute(opcode, INT_REGS, &[word, Operand::Imm(number as i64)])),
     }
-}
-
-fn saturating(editor: &Editor, sequence: &mut Sequence, opcode: Opcode, inputs: &[Operand]) -> Operand {
-    let name = editor.function().find_text(OVERFLOW).expect("the back end names the flag");
-    let flag =
-        Operand::Physical { name, flags: RegFlags::DEF | RegFlags::IMPLICIT | RegFlags::DEAD, tied: None };
-    Operand::read(sequence.compute(opcode, INT_REGS, &[inputs, &[flag]].concat()))
 }

@@ -18,6 +18,8 @@ enum Inputs {
     Alike(Vec<Step>),
     /// On back edges, these steps on the PHI itself.
     Recurrence(Vec<Step>),
+    /// Mostly those of the PHI before it.
+    Repeated,
 }
 
 /// A PHI that waits for its inputs until every block has its registers.
@@ -58,6 +60,9 @@ impl Body {
                 _ => Inputs::Any,
             };
             phis.push(Phi { value: self.new_reg(class), inputs });
+            if self.percent(8) {
+                phis.push(Phi { value: self.new_reg(class), inputs: Inputs::Repeated });
+            }
         }
     }
 
@@ -112,7 +117,10 @@ impl Body {
         let mut line = Line { results: vec![phi.value.reg], ..Line::new("PHI", []) };
         for from in self.shape.predecessors(block).collect::<Vec<_>>() {
             self.here = from;
-            line.args.extend([self.phi_input(phi), label(from)]);
+            let before = self.blocks[block].top.last().filter(|_| matches!(phi.inputs, Inputs::Repeated));
+            let repeated =
+                before.map(|before| before.args[line.args.len()].clone()).filter(|_| self.percent(85));
+            line.args.extend([repeated.unwrap_or_else(|| self.phi_input(phi)), label(from)]);
         }
         self.note_reads(&line.args);
         self.blocks[block].top.push(line);

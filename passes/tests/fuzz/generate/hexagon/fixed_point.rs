@@ -1,7 +1,7 @@
 //! Fixed-point arithmetic as portable C spells it, and the long chains and repeated constants of such code.
 
 use super::body::{Arg, Body, Value};
-use bittracker::target::hexagon::{INT_REGS, ISUB_HI, ISUB_LO};
+use bittracker::target::hexagon::{DOUBLE_REGS, INT_REGS, ISUB_HI, ISUB_LO};
 
 impl Body {
     /// A word of some range: a sum of halfwords, a shifted word, or any.
@@ -65,6 +65,41 @@ impl Body {
             i64::from(i32::MAX),
             op!(self, "S2_asl_i_r", product, self.nearly(1))
         );
+    }
+
+    /// What one instruction does, as C must spell it.
+    pub fn spelled_out(&mut self) {
+        let (a, b) = (self.ranged(), self.ranged());
+        let [least, most] =
+            [i32::MIN, i32::MAX].map(|it| self.nearly(it.into()).clamp(i32::MIN.into(), i32::MAX.into()));
+        let is_positive = |body: &mut Self, word: Value| op!(body, "C2_cmpgti", word, body.nearly(-1));
+        match self.rng.u8(..6) {
+            0 | 1 => {
+                let opcode = self.one_of(&["A2_add", "A2_sub"]);
+                let sum = op!(self, opcode, a, b);
+                let differ = op!(self, "A2_xor", if opcode == "A2_add" { sum } else { a }, b);
+                let fits = op!(self, "A2_and", op!(self, "A2_xor", sum, a), differ);
+                let limit = op!(self, "A2_xor", op!(self, "S2_asr_i_r", a, self.nearly(31).min(31)), most);
+                op!(self, "C2_mux", is_positive(self, fits), sum, limit)
+            }
+            2 => {
+                let result =
+                    if self.percent(50) { op!(self, "A2_abs", a) } else { op!(self, "A2_subri", 0, a) };
+                op!(self, "C2_muxri", op!(self, "C2_cmpeqi", a, least), most, result)
+            }
+            3 => op!(self, "C2_mux", is_positive(self, a), op!(self, "S2_cl0", a), op!(self, "S2_cl1", a)),
+            4 => {
+                let opcodes = [(); 2].map(|()| self.one_of(&["A2_add", "A2_add", "A2_sub"]));
+                let [first, second] = [a, b].map(|word| op!(self, "S2_lsr_i_r", word, self.nearly(16)));
+                op!(self, "A2_combine_ll", op!(self, opcodes[0], first, second), op!(self, opcodes[1], a, b))
+            }
+            _ => {
+                let product = op!(self, "S2_asr_i_p", op!(self, "M2_dpmpyss_s0", a, b), self.nearly(31));
+                let limit = self.constant(DOUBLE_REGS, most);
+                let pair = op!(self, "A2_minp", product, limit);
+                op!(self, "A2_addi", Value { sub: Some(ISUB_LO), ..pair })
+            }
+        };
     }
 
     /// The sum or the difference of up to three products of a word and a halfword, each in two parts.

@@ -40,6 +40,7 @@ const IDIOMS: &[(usize, Idiom)] = &[
     (4, Body::narrow_pair_arithmetic),
     (4, Body::clamp),
     (1, Body::saturated_double),
+    (3, Body::spelled_out),
     (1, Body::swapped_words),
     (3, Body::products_by_halves),
     (1, Body::corrected_product),

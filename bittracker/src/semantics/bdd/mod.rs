@@ -1,18 +1,25 @@
-//! Reduced ordered binary decision diagrams. Equal functions are the same node.
+//! The reading of a definition as reduced ordered binary decision diagrams, in which equal functions are the same node.
+//!
+//! The diagrams of sums, compares and selects are small if the bits of one weight are tested together. Those of products
+//! are not.
 
+mod words;
+
+use super::Op;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
 
 /// A Boolean function.
 pub type Bdd = u32;
+/// A word, from its lowest bit up.
+pub type Bits = Vec<Bdd>;
 
+/// The function that never holds.
 pub const FALSE: Bdd = 0;
+/// The function that always holds.
 pub const TRUE: Bdd = 1;
 
-/// Past this many nodes every operation gives `FALSE`, and the store [is full](Store::is_full).
-const CAPACITY: usize = 12_000_000;
-
-/// The function that is `high` if the variable at `level` is true, and else `low`. Level 0 is tested first.
+/// The function that is `high` if the variable at `level` is true, and else `low`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Node {
     level: u32,
@@ -20,7 +27,9 @@ struct Node {
     high: Bdd,
 }
 
+/// The nodes of some diagrams.
 pub struct Store {
+    capacity: usize,
     nodes: Vec<Node>,
     index: FxHashMap<Node, Bdd>,
     /// Recent results of [`Store::choose`], after their arguments.
@@ -28,13 +37,20 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn new() -> Self {
+    /// A store that [is full](Store::is_full) at `capacity` nodes.
+    pub fn new(capacity: usize) -> Self {
         let nodes = [FALSE, TRUE].map(|leaf| Node { level: u32::MAX, low: leaf, high: leaf }).to_vec();
-        Self { nodes, index: FxHashMap::default(), cache: vec![[FALSE; 4]; 1 << 12] }
+        Self { capacity, nodes, index: FxHashMap::default(), cache: vec![[FALSE; 4]; 1 << 12] }
     }
 
+    /// Whether it has run out of nodes. Its results mean nothing from then on.
     pub fn is_full(&self) -> bool {
-        self.nodes.len() >= CAPACITY
+        self.nodes.len() >= self.capacity
+    }
+
+    /// The `width` bits that `op` makes of `arguments`, or `None` if it is no function of their values.
+    pub fn apply(&mut self, op: Op, width: usize, arguments: &[&[Bdd]]) -> Option<Bits> {
+        words::apply(self, op, width, arguments)
     }
 
     fn node(&mut self, node: Node) -> Bdd {
@@ -50,6 +66,7 @@ impl Store {
         })
     }
 
+    /// The variable that is tested at `level`. Level 0 is tested first.
     pub fn variable(&mut self, level: u32) -> Bdd {
         self.node(Node { level, low: FALSE, high: TRUE })
     }
@@ -82,18 +99,22 @@ impl Store {
         result
     }
 
+    /// The complement of `a`.
     pub fn not(&mut self, a: Bdd) -> Bdd {
         self.choose(a, FALSE, TRUE)
     }
 
+    /// Where both hold.
     pub fn and(&mut self, a: Bdd, b: Bdd) -> Bdd {
         self.choose(a, b, FALSE)
     }
 
+    /// Where either holds.
     pub fn or(&mut self, a: Bdd, b: Bdd) -> Bdd {
         self.choose(a, TRUE, b)
     }
 
+    /// Where they differ.
     pub fn xor(&mut self, a: Bdd, b: Bdd) -> Bdd {
         if a == b {
             return FALSE;
