@@ -1,5 +1,6 @@
 //! AArch64's physical registers, processors and calling convention.
 
+use super::models::MODELS;
 use crate::target::registers::numbered;
 use crate::target::{Argument, Cpu, Param, PhysicalReg};
 
@@ -15,6 +16,8 @@ pub const NO_NEON: u64 = 1 << 3;
 pub const TAGGED_GLOBALS: u64 = 1 << 4;
 /// In [`Cpu::features`]: sums of four products of bytes.
 pub const DOT_PRODUCT: u64 = 1 << 5;
+/// From this bit up, [`Cpu::features`] has the processor's row of `MODELS`.
+const MODEL: u32 = 56;
 
 // The first `PhysicalReg::word` of each register file.
 const GENERAL: u16 = 0;
@@ -49,9 +52,16 @@ pub(super) fn physical(name: &str, _: &Cpu) -> Option<PhysicalReg> {
     Some(PhysicalReg::packed(word, 0, width))
 }
 
-/// Any name is taken for a plain Armv8 core. Clang lists what a processor adds among the features.
-pub(super) fn cpu(_name: &str, features: &str) -> Option<Cpu> {
-    let mut cpu = Cpu { version: 8, vector_bits: 128, features: 0 };
+/// The cycles that `cpu` takes by LLVM's scheduling model, for each instruction that `tools/latency-table` asks about.
+pub fn latencies(cpu: &Cpu) -> &'static [u8] {
+    &MODELS.get((cpu.features >> MODEL) as usize).unwrap_or(&MODELS[0]).1
+}
+
+/// The name chooses only the latencies, and an unknown one has those of `generic`. Clang lists what a processor adds to a
+/// plain Armv8 core among the features.
+pub(super) fn cpu(name: &str, features: &str) -> Option<Cpu> {
+    let model = MODELS.iter().position(|model| model.0.contains(&name)).unwrap_or(0);
+    let mut cpu = Cpu { version: 8, vector_bits: 128, features: (model as u64) << MODEL };
     for feature in features.split(',') {
         let (bit, is_set) = match feature.split_at_checked(1) {
             Some((sign, "fullfp16")) => (FULL_FP16, sign == "+"),

@@ -2,11 +2,12 @@
 
 mod immediates;
 mod machine;
+mod models;
 mod semantics;
 mod table;
 
 pub use immediates::logical_immediate;
-pub use machine::{CSSC, DOT_PRODUCT, FULL_FP16, NO_NEON, STRICT_ALIGN, TAGGED_GLOBALS};
+pub use machine::{CSSC, DOT_PRODUCT, FULL_FP16, NO_NEON, STRICT_ALIGN, TAGGED_GLOBALS, latencies};
 pub use table::{GPR32, GPR64, SUB_32};
 
 use super::Target;

@@ -1,22 +1,45 @@
-//! How long instructions take on a generic out-of-order core. The numbers only have to rank alternatives, so
-//! opcodes are grouped by how their names start.
+//! How long instructions take on the function's processor. The numbers only have to rank alternatives, so opcodes are
+//! grouped by how their names start, and one of each group stands for it in LLVM's scheduling model.
 
-use bittracker::target::aarch64::AARCH64;
+use bittracker::mir::Function;
+use bittracker::target::aarch64::{AARCH64, latencies};
 use bittracker::target::{Opcode, OpcodeFlags, OpcodeInfo, Role};
 use std::sync::{LazyLock, OnceLock};
 
-/// The first row with a prefix of the name gives the cycles from the last input to the result.
-const CYCLES: [(&[&str], u8); 7] = [
-    (&["FDIV", "FSQRT"], 12),
-    (&["SDIV", "UDIV"], 10),
-    (&["MADDX", "MSUBX", "SMULH", "UMULH", "MUL", "MLA", "MLS"], 4),
-    (&["FMADD", "FMSUB", "FNMADD", "FNMSUB", "FMLA", "FMLS"], 4),
-    (&["MADD", "MSUB", "SMADDL", "SMSUBL", "UMADDL", "UMSUBL"], 3),
-    (&["FADD", "FSUB", "FMUL", "FNMUL", "FCVT", "SCVTF", "UCVTF", "FRINT"], 3),
-    (&["F"], 2),
+/// Up to `Vector`, these are the columns of [`latencies`].
+#[derive(Clone, Copy)]
+enum Kind {
+    FloatQuotient,
+    Quotient,
+    LongProduct,
+    Product,
+    VectorProduct,
+    FusedFloat,
+    FloatProduct,
+    FloatSum,
+    Conversion,
+    OtherFloat,
+    Load,
+    Vector,
+    Scalar,
+    Free,
+}
+
+/// The first row with a prefix of the name gives its kind.
+const KINDS: [(&[&str], Kind); 10] = [
+    (&["FDIV", "FSQRT"], Kind::FloatQuotient),
+    (&["SDIV", "UDIV"], Kind::Quotient),
+    (&["MADDX", "MSUBX", "SMULH", "UMULH"], Kind::LongProduct),
+    (&["MADD", "MSUB", "SMADDL", "SMSUBL", "UMADDL", "UMSUBL"], Kind::Product),
+    (&["MUL", "MLA", "MLS"], Kind::VectorProduct),
+    (&["FMADD", "FMSUB", "FNMADD", "FNMSUB", "FMLA", "FMLS"], Kind::FusedFloat),
+    (&["FMUL", "FNMUL"], Kind::FloatProduct),
+    (&["FADD", "FSUB"], Kind::FloatSum),
+    (&["FCVT", "SCVTF", "UCVTF", "FRINT"], Kind::Conversion),
+    (&["F"], Kind::OtherFloat),
 ];
-const LOAD: u8 = 4;
-const VECTOR: u8 = 2;
+/// The cycles from an addend that one multiplier of the vector registers hands to another.
+const FORWARDED: u32 = 2;
 
 const SCALAR_FUSED: &[&str] = &["MADD", "MSUB", "SMADDL", "SMSUBL", "UMADDL", "UMSUBL"];
 const FLOAT_FUSED: &[&str] = &["FMADD", "FMSUB", "FNMADD", "FNMSUB"];
@@ -39,29 +62,37 @@ pub(super) struct Latency {
 
 impl Latency {
     /// Each opcode's name is read once.
-    pub fn of(opcode: Opcode) -> Self {
-        static KNOWN: LazyLock<Vec<OnceLock<Latency>>> =
+    pub fn of(function: &Function, opcode: Opcode) -> Self {
+        static KNOWN: LazyLock<Vec<OnceLock<(Kind, Latency)>>> =
             LazyLock::new(|| AARCH64.opcodes().map(|_| OnceLock::new()).collect());
         let read = || Self::read(AARCH64.info(opcode));
-        KNOWN.get(opcode.index()).map_or_else(read, |known| *known.get_or_init(read))
+        let (kind, latency) = KNOWN.get(opcode.index()).map_or_else(read, |known| *known.get_or_init(read));
+        let cycles = match kind {
+            Kind::Free => 0,
+            Kind::Scalar => 1,
+            _ => latencies(&function.attributes().cpu)[kind as usize],
+        };
+        Self { cycles, ..latency }
     }
 
-    fn read(info: &OpcodeInfo) -> Self {
-        let cycles = match CYCLES.iter().find(|row| starts_with(info, row.0)) {
-            _ if info.role != Role::Ordinary => 0,
-            _ if info.flags.intersects(OpcodeFlags::LOAD) => LOAD,
+    /// What holds on every processor.
+    fn read(info: &OpcodeInfo) -> (Kind, Self) {
+        let kind = match KINDS.iter().find(|row| starts_with(info, row.0)) {
+            _ if info.role != Role::Ordinary => Kind::Free,
+            _ if info.flags.intersects(OpcodeFlags::LOAD) => Kind::Load,
             Some(row) => row.1,
-            None if info.name.contains(['v', '_']) => VECTOR,
-            None => 1,
+            None if info.name.contains(['v', '_']) => Kind::Vector,
+            None => Kind::Scalar,
         };
         let addends = [(SCALAR_FUSED, 3), (FLOAT_FUSED, 3), (VECTOR_FUSED, 1)];
-        Self {
-            cycles,
+        let latency = Self {
+            cycles: 0,
             addend: addends.into_iter().find(|row| starts_with(info, row.0)).map(|row| row.1),
             is_vector_product: [FLOAT_FUSED, VECTOR_FUSED, PLAIN_PRODUCTS]
                 .iter()
                 .any(|it| starts_with(info, it)),
-        }
+        };
+        (kind, latency)
     }
 
     /// The cycles from its inputs to its results.
@@ -77,7 +108,7 @@ impl Latency {
         } else if !self.is_vector_product {
             1
         } else if producer.is_some_and(|producer| producer.is_vector_product) {
-            VECTOR.into()
+            FORWARDED.min(self.cycles())
         } else {
             self.cycles()
         }

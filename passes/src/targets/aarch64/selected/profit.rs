@@ -52,7 +52,7 @@ fn pays(b: &Builder, aim: Aim) -> bool {
         return true;
     }
     with_timing(b, |timing| {
-        let ready = timing.ready_after(&b.sequence());
+        let ready = timing.ready_after(b.function, &b.sequence());
         match aim {
             Aim::Size | Aim::Throughput if gain > 0 => ready <= timing.deadline(b.result),
             Aim::Size | Aim::Throughput => ready <= timing.ready(b.result),

@@ -78,7 +78,7 @@ impl Timing {
         }
         for inst in function.insts_backward(block).filter(|&inst| takes_time(function, inst)) {
             let tail = function.results(inst).map(|reg| self.of(reg).tail).max().unwrap_or(0);
-            let latency = Latency::of(function.opcode(inst));
+            let latency = Latency::of(function, function.opcode(inst));
             for (position, operand) in function.operands(inst).iter().enumerate() {
                 let Some(reg) = operand.input().map(|value| value.reg) else { continue };
                 let mut times = self.of(reg);
@@ -99,8 +99,9 @@ impl Timing {
 
     /// Notes when the results of `inst` are ready, now that its inputs may have changed.
     fn record(&mut self, function: &Function, inst: Inst) {
-        let arrival =
-            finish(Latency::of(function.opcode(inst)), function.operands(inst), |reg| self.of(reg).arrival);
+        let arrival = finish(Latency::of(function, function.opcode(inst)), function.operands(inst), |reg| {
+            self.of(reg).arrival
+        });
         for reg in function.results(inst) {
             self.times[reg.index()] = Times { arrival: Some(arrival), ..self.of(reg) };
         }
@@ -138,12 +139,13 @@ impl Timing {
     }
 
     /// When the last result of `sequence` would be ready.
-    pub fn ready_after(&self, sequence: &Sequence) -> u32 {
+    pub fn ready_after(&self, function: &Function, sequence: &Sequence) -> u32 {
         let mut new = SmallVec::<[(Option<VReg>, Arrival); 4]>::new();
         for (opcode, operands, _) in sequence.instructions() {
             let own = |reg| new.iter().find(|entry| entry.0 == Some(reg)).map(|entry| entry.1);
-            let arrival =
-                finish(Latency::of(opcode), operands, |reg| own(reg).or_else(|| self.of(reg).arrival));
+            let arrival = finish(Latency::of(function, opcode), operands, |reg| {
+                own(reg).or_else(|| self.of(reg).arrival)
+            });
             new.push((operands.first().and_then(Operand::defined), arrival));
         }
         new.last().map_or(0, |entry| entry.1.cycle)
