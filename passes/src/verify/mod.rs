@@ -41,6 +41,7 @@ mod search;
 mod shape;
 mod side;
 mod smt;
+mod straight;
 mod sums;
 #[cfg(test)]
 mod tests;
@@ -119,7 +120,7 @@ impl Verifier {
         let first_hints = pair.has_wide_registers().then(|| &*hints);
         let first = flaw.is_none().then(|| Induction::new(&pair, session, first_hints).prove());
         let is_proved = matches!(first, Some(Ok(())));
-        // The proof speaks of values. Whether generic code has gained poison is left to the runs.
+        // That proof speaks of values, and generic code may also have gained poison.
         if is_proved && !after.is_generic() {
             return Verdict::Proved;
         }
@@ -128,15 +129,18 @@ impl Verifier {
             return differs(found);
         }
         if is_proved {
-            return Verdict::Proved;
+            return straight::adds_no_poison(programs, session);
         }
         if let Some(flaw) = flaw {
             return search::by_running(programs, session, search::LATER_SEEDS)
                 .map_or(Verdict::Undecided(flaw), differs);
         }
+        if let Some(verdict) = straight::refines_with_floats(programs, session) {
+            return verdict;
+        }
         let last = first.filter(|_| first_hints.is_some());
         let Err(gap) = last.unwrap_or_else(|| Induction::new(&pair, session, Some(&hints)).prove()) else {
-            return Verdict::Proved;
+            return straight::adds_no_poison(programs, session);
         };
         let reason = match session.is_over() {
             true => "the time limit was reached".into(),

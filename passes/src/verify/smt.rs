@@ -80,12 +80,24 @@ impl Session {
             return Answer::Unknown;
         }
         let limit = self.timeout / QUESTION_SHARE;
-        let started = self.process.take().map_or_else(|| Process::start(self.solver, limit), Ok);
+        let started = self.process.take().map_or_else(|| Process::start(self.solver, limit, "QF_BV"), Ok);
         let answer = started.and_then(|mut process| {
             let answer = process.ask(script, wanted, limit + GRACE)?;
             self.process = Some(process);
             Ok(answer)
         });
+        self.noted(answer, limit)
+    }
+
+    /// Whether the assertions of `script`, on words and floating-point numbers, can hold. It has all of a function's
+    /// time, and a process of its own, since solvers are far slower on floats when more questions may follow.
+    pub fn ask_alone(&mut self, script: &str) -> Answer {
+        let answer = Process::start(self.solver, self.timeout, "QF_BVFP")
+            .and_then(|mut process| process.check(script, 0, self.timeout + GRACE));
+        self.noted(answer, self.timeout)
+    }
+
+    fn noted(&mut self, answer: io::Result<Answer>, limit: Duration) -> Answer {
         let name = self.solver.program();
         match &answer {
             Ok(Answer::Unknown) => {
@@ -131,7 +143,7 @@ struct Process {
 }
 
 impl Process {
-    fn start(solver: Solver, limit: Duration) -> io::Result<Self> {
+    fn start(solver: Solver, limit: Duration, logic: &str) -> io::Result<Self> {
         let milliseconds = limit.as_millis().clamp(1, i32::MAX as u128);
         let mut command = Command::new(solver.program());
         match solver {
@@ -147,19 +159,23 @@ impl Process {
             BufReader::new(output).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
         });
         let mut process = Self { child, input, lines };
-        process.input.write_all(b"(set-option :produce-models true)(set-logic QF_BV)\n")?;
+        writeln!(process.input, "(set-option :produce-models true)(set-logic {logic})")?;
         Ok(process)
     }
 
     fn ask(&mut self, script: &str, wanted: usize, patience: Duration) -> io::Result<Answer> {
-        let answer = match self.exchange(&format!("(push 1)\n{script}(check-sat)"), patience)?.trim() {
+        let answer = self.check(&format!("(push 1)\n{script}"), wanted, patience)?;
+        self.input.write_all(b"(pop 1)\n")?;
+        Ok(answer)
+    }
+
+    fn check(&mut self, script: &str, wanted: usize, patience: Duration) -> io::Result<Answer> {
+        Ok(match self.exchange(&format!("{script}(check-sat)"), patience)?.trim() {
             "unsat" => Answer::Never,
             "sat" => Answer::When(self.values(wanted, patience)?),
             "unknown" => Answer::Unknown,
             other => return Err(io::Error::other(format!("it answered `{other}`"))),
-        };
-        self.input.write_all(b"(pop 1)\n")?;
-        Ok(answer)
+        })
     }
 
     fn values(&mut self, wanted: usize, patience: Duration) -> io::Result<Vec<bool>> {
