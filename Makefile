@@ -16,9 +16,11 @@ build: ## Build bitopt for development
 release: ## Build bitopt with full optimisation
 	cargo build --locked --release
 
-run: build ## Optimise a sample, and show the facts that allow it
-	$(BITOPT) dump testdata/sample.mir
-	$(BITOPT) testdata/sample.mir --stats
+run: build ## Show the facts of a sample function, and then the lines that they let bitopt change
+	$(BITOPT) dump testdata/sample.mir --function unpack
+	$(BITOPT) testdata/sample.mir -o $(TARGET_DIR)/sample.mir
+	@diff --show-function-line='^name:' --unified=0 --label before --label after testdata/sample.mir $(TARGET_DIR)/sample.mir; \
+	    test $$? = 1
 
 check: setup ## Install what is missing, then run the linters and every test
 	$(MAKE) lint test
