@@ -100,8 +100,10 @@ fn assert_agreement(isa: &'static Isa, effort: Effort) {
         println!("{name} differs in {aspect}: {example}");
     }
     assert!(faults.is_empty(), "{} disagreements with QEMU", faults.len());
+    let wide = claims.iter().filter(|claim| claim.0.info.name.starts_with("V6_")).count();
+    let of_hvx = if wide > 0 { format!(", {wide} of them HVX's,") } else { String::new() };
     println!(
-        "{}: {} opcodes agree with QEMU on {} operand sets each",
+        "{}: {} opcodes{of_hvx} agree with QEMU on {} operand sets each",
         isa.target.name(),
         claims.len(),
         effort.sets
