@@ -30,7 +30,14 @@ def processors() -> list[str]:
 
 def latencies(processor: str) -> tuple[int, ...]:
     """A processor whose model is missing or incomplete gets that of `generic`."""
-    command = ["llvm-mca-22", "-mtriple=aarch64", f"-mcpu={processor}", "-mattr=+neon", "-iterations=1", "-json"]
+    command = [
+        "llvm-mca-22",
+        "-mtriple=aarch64",
+        f"-mcpu={processor}",
+        "-mattr=+neon",
+        "-iterations=1",
+        "-json",
+    ]
     report = subprocess.run(command, input="\n".join(SAMPLES), capture_output=True, text=True, check=False)
     if re.search("unable to find instruction-level|unsupported instruction", report.stderr):
         return latencies("generic")
