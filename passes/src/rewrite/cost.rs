@@ -1,5 +1,6 @@
 //! What a rewrite costs and saves. The prices themselves belong to the target.
 
+use super::sequence::Step;
 use super::{Cost, Editor, Outcome, Rule, Sequence, legality, reads};
 use bittracker::mir::{Inst, Operand, Use, VReg};
 use bittracker::target::{Opcode, Role};
@@ -105,15 +106,15 @@ impl Editor<'_> {
         saved
     }
 
-    /// The cost of the instructions `old`, and of those that die if `sequence` takes their place.
-    fn replaced_cost(&self, old: &[Inst], sequence: &Sequence) -> Cost {
+    /// The cost of the instructions `old`, and of those that die if `sequence` takes their place. `tally` learns
+    /// how that changes the uses.
+    fn replaced_cost(&self, old: &[Inst], sequence: &Sequence, tally: &mut Tally) -> Cost {
         let function = &*self.function;
-        let mut tally = Tally::default();
         let inputs = sequence.steps.iter().flat_map(|step| reads(&step.operands));
         inputs.filter(|&reg| sequence.position(reg).is_none()).for_each(|reg| tally.add(reg, 1));
         // The old results keep their users, and must not be counted again as dying.
         old.iter().flat_map(|&inst| function.results(inst)).for_each(|reg| tally.add(reg, 1));
-        let released = self.released(&mut tally, old.iter().flat_map(|&inst| reads(function.operands(inst))));
+        let released = self.released(tally, old.iter().flat_map(|&inst| reads(function.operands(inst))));
         old.iter().map(|&inst| self.cost(inst)).sum::<Cost>() + released
     }
 
@@ -143,23 +144,31 @@ impl Editor<'_> {
         }
         let outcome =
             if sequence.repeats(self.function, old[0]) { Outcome::Unchanged } else { Outcome::Cost };
-        let (before, after) = (self.replaced_cost(old, sequence), sequence.describe(self.function));
+        let (before, after) =
+            (self.replaced_cost(old, sequence, &mut Tally::default()), sequence.describe(self.function));
         self.recorder.report(self.function, rule, old[0], outcome, after, Some([before, before - gain]));
     }
 
     /// How much the cost falls if `sequence` takes the place of the instructions `old`.
     pub(crate) fn gain(&self, old: &[Inst], sequence: &Sequence) -> Cost {
-        let price = |at: usize| {
-            let (step, later) = (&sequence.steps[at], &sequence.steps[at + 1..]);
-            let lives_on = |reg| {
-                later.iter().any(|step| reads(&step.operands).any(|read| read == reg))
-                    || sequence.position(reg).is_none()
-                        && old.first().is_some_and(|&inst| self.outlives(reg, inst))
-            };
-            self.price(step.opcode, &step.operands, Some(sequence), lives_on)
+        let mut tally = Tally::default();
+        let saved = self.replaced_cost(old, sequence, &mut tally);
+        let reads_in = |steps: &[Step], reg| {
+            steps.iter().flat_map(|step| reads(&step.operands)).filter(|&read| read == reg).count() as i32
         };
-        let spent: Cost = (0..sequence.steps.len()).map(price).sum();
-        let gain = self.replaced_cost(old, sequence) - spent;
+        let price = |at: usize| {
+            let (so_far, later) = sequence.steps.split_at(at + 1);
+            // A user that the root waits for may still come after an earlier step.
+            let is_read_elsewhere =
+                |reg| self.function.use_count(reg) as i32 + tally.change(reg) > reads_in(so_far, reg);
+            let lives_on = |reg| match sequence.position(reg) {
+                Some(_) => reads_in(later, reg) > 0,
+                None if !later.is_empty() && is_read_elsewhere(reg) => true,
+                None => old.first().is_some_and(|&inst| self.outlives(reg, inst)),
+            };
+            self.price(so_far[at].opcode, &so_far[at].operands, Some(sequence), lives_on)
+        };
+        let gain = saved - (0..sequence.steps.len()).map(price).sum::<Cost>();
         match *old {
             [inst] if gain > 0 => gain - self.backend.delay(self, inst, sequence),
             _ => gain,
