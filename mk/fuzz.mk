@@ -1,6 +1,6 @@
 # Long runs of the random tests in passes/tests/fuzz, and the faults that they must catch. See docs/trust.md.
 
-FUZZERS := $(addprefix fuzz-,transfers mir objects loops hvx hvx-objects vector-loops generic selected native csmith csmith-aarch64 reader)
+FUZZERS := $(addprefix fuzz-,transfers mir objects loops operations hvx hvx-objects vector-loops generic selected native csmith csmith-aarch64 reader)
 
 .PHONY: fuzz $(FUZZERS) precision planted-faults lint-fuzz
 
@@ -23,6 +23,9 @@ fuzz-objects: ## Only compile those functions to objects, and compare QEMU with 
 
 fuzz-loops: ## Compare generated loops in C for Hexagon under QEMU with the host
 	$(call campaign,loops::loops,4000)
+
+fuzz-operations: ## The same for built-in functions, odd widths and short vectors
+	$(call campaign,loops::operations_,10000)
 
 fuzz-hvx: ## Check facts and rewrites of generated HVX functions; VERIFY=1 also proves each
 	$(call campaign,hvx::facts,10000)

@@ -6,11 +6,13 @@
 #include "HardwareLoops.h"
 #include "PairCopies.h"
 #include "PipelinedLoops.h"
+#include "ScalarSelection.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 
 namespace bitopt {
 
 enum GuardIndex : unsigned {
+  ShiftByRegisters,
   SaveForHardware,
   CheckHardware,
   SaveForPipeliner,
@@ -28,16 +30,25 @@ struct Guard {
   StringLiteral Anchor;
   /// The pass of LLVM's that it guards.
   LLVMPass Guarded;
+  /// The lowest level of optimisation at which it is needed.
+  CodeGenOptLevel LeastLevel = CodeGenOptLevel::Less;
 };
 
 constexpr LLVMPass PipelinerSwitch{"pipeliner", "enable-pipeliner", true};
 
 constexpr Guard Guards[] = {
+    {"bitopt-shift-by-registers",
+     "bitopt loop check: shifts of halfwords",
+     "hexagon-isel",
+     {"hexagon-isel", "", true},
+     CodeGenOptLevel::None},
     {"bitopt-before-hwloops", "bitopt loop check: before hwloops", "hexagon-gen-load-absolute",
      HardwareLoopSwitch},
     {"bitopt-check-hwloops", "bitopt loop check: hardware loops", "hwloops", HardwareLoopSwitch},
-    {"bitopt-before-pipeliner", "bitopt loop check: before the pipeliner", "hwloops", PipelinerSwitch},
-    {"bitopt-check-pipeliner", "bitopt loop check: pipelined loops", "pipeliner", PipelinerSwitch},
+    {"bitopt-before-pipeliner", "bitopt loop check: before the pipeliner", "hwloops", PipelinerSwitch,
+     CodeGenOptLevel::Default},
+    {"bitopt-check-pipeliner", "bitopt loop check: pipelined loops", "pipeliner", PipelinerSwitch,
+     CodeGenOptLevel::Default},
     {"bitopt-keep-old-values",
      "bitopt loop check: conditional moves",
      "virtregrewriter",
@@ -86,6 +97,8 @@ public:
     static thread_local std::optional<HardwareLoops> Hardware;
     static thread_local std::optional<PipelinedLoops> Pipelined;
     switch (Index) {
+    case ShiftByRegisters:
+      return shiftByRegisters(MF);
     case SaveForHardware:
       return !Hardware.emplace(MF, getAnalysis<MachineLoopInfoWrapperPass>().getLI()).empty();
     case CheckHardware:

@@ -7,8 +7,8 @@
 #include "Combiners.h"
 #include "Guards.h"
 #include "PrintApart.h"
-#include "Rotations.h"
 #include "SavedModules.h"
+#include "ScalarSelection.h"
 #include "VectorProducts.h"
 #include "VectorSelection.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
@@ -167,17 +167,15 @@ void insertGuards(TargetMachine &TM, PassManagerBase &Passes, TargetPassConfig *
     return;
   bool Selects = option<std::string>("start-after")->empty() && option<std::string>("start-before")->empty();
   if (Selects)
-    Passes.add(new GuardRotations);
-  if (TM.getOptLevel() == CodeGenOptLevel::None)
-    return;
-  if (Selects) {
+    Passes.add(new GuardScalarSelection(TM));
+  if (Selects && TM.getOptLevel() != CodeGenOptLevel::None) {
     if (runs({"hexagon-vc", "hvc-vi", true}))
       Passes.add(new GuardVectorProducts(TM));
     Passes.add(new GuardVectorSelection(TM));
   }
   for (unsigned Index = 0; Index < GuardCount; ++Index) {
     const Guard &G = Guards[Index];
-    if (!runs(G.Guarded) || (G.Guarded.Name == "pipeliner" && TM.getOptLevel() < CodeGenOptLevel::Default))
+    if (!runs(G.Guarded) || TM.getOptLevel() < G.LeastLevel)
       continue;
     const PassInfo *Anchor = findAnchor(G.Anchor);
     if (!Anchor)

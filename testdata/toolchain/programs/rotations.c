@@ -23,6 +23,14 @@ TESTED uint32_t funnel_right(uint32_t high, uint32_t low, uint32_t by) {
   return __builtin_elementwise_fshr(high, low, by);
 }
 
+TESTED uint8_t funnel_in_byte(uint8_t high, uint8_t low, uint8_t by) {
+  return __builtin_elementwise_fshl(high, low, by);
+}
+TESTED uint16_t funnel_in_half(uint16_t high, uint16_t low, uint16_t by) {
+  return __builtin_elementwise_fshr(high, low, by);
+}
+TESTED uint16_t all_but_in_half(uint32_t bit) { return ~(uint16_t)(1u << (bit & 31)); }
+
 // As a bit reader joins two words. Only instruction selection sees a funnel shift here.
 TESTED uint32_t straddle(uint32_t high, uint32_t low, uint32_t position) {
   uint32_t by = position ^ 32;
@@ -52,6 +60,9 @@ int main(void) {
   SAMPLE(left_in_pair((uint64_t)a << 32 | b, c));
   SAMPLE(funnel_left(a, b, c));
   SAMPLE(funnel_right(a, b, c));
+  SAMPLE(funnel_in_byte(a, b, c));
+  SAMPLE(funnel_in_half(a, b, c));
+  SAMPLE(all_but_in_half(a));
   SAMPLE(straddle(a, b, 33 + c % 31));
   SAMPLE(left_in_lanes(a, b, c));
   SAMPLE(left_in_one_lane(&(single){a}, &(single){b}));

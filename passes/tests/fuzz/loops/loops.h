@@ -9,6 +9,8 @@ typedef short s16;
 typedef int s32;
 typedef long long s64;
 
+#define VECTOR(lane, count) __typeof__(lane __attribute__((ext_vector_type(count))))
+
 // `aa` and `bb` are `a` and `b` in full.
 typedef struct {
   u64 (*loop)(void *to, const void *from, u32 a, u32 b, u64 aa, u64 bb);

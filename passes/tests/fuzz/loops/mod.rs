@@ -3,6 +3,7 @@
 mod carried;
 mod exits;
 mod lanes;
+mod operations;
 
 use crate::campaign::{Campaign, Fault, Tally, save};
 use crate::folder::{BITOPT, Folder, HEXAGON, PACKAGE, REFERENCE, text};
@@ -59,6 +60,16 @@ const LANES: Family = Family {
         format!("-O2 -fwrapv -fno-strict-aliasing {processor} {VECTORS}")
     },
     generate: |seed| lanes::generate(&mut Rng::with_seed(seed)),
+};
+
+/// Loops that try instruction selection.
+const OPERATIONS: Family = Family {
+    flags: |seed| {
+        let mut rng = Rng::with_seed(seed / FILE);
+        let level = one_of(&mut rng, &["-O0", "-O1", "-O2", "-O2", "-O2", "-O2", "-O3", "-Os"]);
+        format!("{level} -fwrapv {}", one_of(&mut rng, &["-mv60", "-mv67t", "-mv68", "-mv68", "-mv73"]))
+    },
+    generate: |seed| operations::generate(&mut Rng::with_seed(seed)),
 };
 
 /// A file with the loops of `seeds` and their table.
@@ -181,6 +192,13 @@ fn loops_run_as_on_the_host() {
 fn vectorised_code_runs_as_on_the_host() {
     let drivers = Drivers::new(LANES);
     Campaign { target: "fuzz-vector-loops", short: 2 * FILE, batch: FILE }
+        .run(|seeds, tally| drivers.check(seeds, tally));
+}
+
+#[test]
+fn operations_run_as_on_the_host() {
+    let drivers = Drivers::new(OPERATIONS);
+    Campaign { target: "fuzz-operations", short: 4 * FILE, batch: FILE }
         .run(|seeds, tally| drivers.check(seeds, tally));
 }
 
