@@ -37,7 +37,12 @@ fn propagate(editor: &mut Editor, inst: Inst) -> bool {
         return false;
     }
     let is_copy = function.role(inst) == Role::Copy;
-    let parts = if is_copy { &[] } else { function.target().class_info(function.class(reg)).parts };
+    let feeds_phi = || function.real_uses(reg).next().is_some_and(|at| function.role(at.inst) == Role::Phi);
+    if is_copy && editor.backend().keeps_copies_into_phis() && feeds_phi() {
+        return false;
+    }
+    let has_parts = !is_copy && editor.backend().reads_parts();
+    let parts = if has_parts { function.target().class_info(function.class(reg)).parts } else { &[] };
     let mut changed =
         source(editor, inst, reg.into()).is_some_and(|source| editor.replace_result(&COPY, reg, source));
     for &(sub, _) in parts {

@@ -69,6 +69,11 @@ pub(crate) trait Backend: Any + Sync {
         &[]
     }
 
+    /// Whether a copy that a PHI reads is better left to LLVM's coalescer.
+    fn keeps_copies_into_phis(&self) -> bool {
+        false
+    }
+
     /// Whether any instruction may read a subregister. If not, only a copy may.
     fn reads_parts(&self) -> bool {
         true

@@ -70,6 +70,11 @@ impl Backend for AArch64 {
         false
     }
 
+    /// LLVM can load a constant again at such a copy. Without it, the constant holds a register across calls.
+    fn keeps_copies_into_phis(&self) -> bool {
+        true
+    }
+
     /// Every instruction of the machine does, but a pseudo-instruction may become none.
     fn clears_upper_bits(&self) -> Option<fn(Opcode) -> bool> {
         Some(|opcode| AARCH64.info(opcode).role == Role::Ordinary && AARCH64.clears_upper_bits(opcode))
