@@ -43,6 +43,10 @@ impl Conditions {
                 conditions.edges.insert((block, to), comparisons);
             }
         }
+        function
+            .blocks()
+            .flat_map(|block| function.phis(block))
+            .for_each(|phi| conditions.add_steps(function, phi));
         conditions
     }
 
@@ -86,6 +90,23 @@ impl Conditions {
         self.blocks[block.index()] = known;
     }
 
+    /// The value of a [`step`] on its edge depends on both sides of each comparison of `phi` there.
+    fn add_steps(&mut self, function: &Function, phi: Inst) {
+        let Some(reg) = function.results(phi).next() else { return };
+        for (input, from) in function.phi_inputs(phi) {
+            let Some(next) = input.input().filter(|&next| step(function, reg, next).is_some()) else {
+                continue;
+            };
+            let on_edge = self.edges.get(&(from, function.block_of(phi))).into_iter().flatten();
+            for comparison in on_edge.filter(|comparison| comparison.value == reg.into()) {
+                self.dependents.entry(reg).or_default().push(next.reg);
+                if let Side::Value(other) = comparison.other {
+                    self.dependents.entry(other.reg).or_default().push(next.reg);
+                }
+            }
+        }
+    }
+
     fn add_selects(&mut self, function: &Function, inst: Inst) {
         let Some(definition) = function.definition(inst) else { return };
         for operation in definition.operations(Goal::Outputs) {
@@ -125,4 +146,13 @@ impl Conditions {
         }
         all
     }
+}
+
+/// The instruction that computes `next`, as its first result, from the PHI that writes `reg`.
+pub(super) fn step(function: &Function, reg: VReg, next: Value) -> Option<Inst> {
+    let def =
+        function.def(next.reg).filter(|&def| next.sub.is_none() && function.definition(def).is_some())?;
+    let operands = function.operands(def);
+    let reads_phi = operands.iter().any(|operand| operand.input() == Some(reg.into()));
+    (reads_phi && operands[0].defined() == Some(next.reg)).then_some(def)
 }

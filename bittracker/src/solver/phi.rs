@@ -2,9 +2,9 @@
 
 use super::comparisons::{Comparison, Side};
 use super::row::Row;
-use super::{Forward, Phi, View};
-use crate::mir::{Block, Operand};
-use crate::semantics::{word_count, word_width};
+use super::{Forward, Phi, View, conditions};
+use crate::mir::{Block, Operand, Value};
+use crate::semantics::{Goal, Op, word_count, word_width};
 
 /// Where a PHI stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,6 +26,7 @@ impl<A: Forward> View<'_, A> {
         for (input, from) in self.live_inputs(phi) {
             let mut value = self.operand(phi.inst, input, index, width);
             if let Some(read) = self.refinable(input, width) {
+                value = self.step_on_edge(phi, read, from).unwrap_or(value);
                 self.refine(read, &mut value, self.solution.conditions.in_block(from, read));
                 self.refine(read, &mut value, self.solution.conditions.on_edge(from, phi.block()));
             }
@@ -37,6 +38,37 @@ impl<A: Forward> View<'_, A> {
         let mut new = shared.unwrap_or_else(|| analysis.unknown(width));
         analysis.assign_phi(phi, &mut new);
         if round == Round::Only || old == Some(&new) { new } else { analysis.widen(phi, old, new) }
+    }
+
+    /// A loop may step its counter, and then test the old value. If `next` is such a step, this is its value on the edge
+    /// from `from`, where that test has refined the PHI.
+    fn step_on_edge(&self, phi: &Phi<A::Value>, next: Value, from: Block) -> Option<A::Value> {
+        let (own, comparisons) = (Value::from(phi.reg), self.solution.conditions.on_edge(from, phi.block()));
+        let step = conditions::step(self.function, phi.reg, next)?;
+        if !comparisons.iter().any(|comparison| comparison.value == own) {
+            return None;
+        }
+        let (definition, mut nodes) = (self.function.definition(step)?, Vec::new());
+        let goal = if A::READS_EVERY_ARGUMENT { Goal::Everything } else { Goal::FirstResult };
+        definition.read_forward(
+            goal,
+            &mut nodes,
+            || self.analysis.unvisited(1),
+            |operation, args| {
+                let Op::Operand(position) = operation.op else {
+                    return self.analysis.transfer(operation, args);
+                };
+                let operand = &self.function.operands(step)[usize::from(position)];
+                let mut value = self.read(step, operand, 0, operation);
+                if self.refinable(operand, operation.width) == Some(own) {
+                    self.refine(own, &mut value, comparisons);
+                }
+                value
+            },
+        );
+        let mut value = nodes.swap_remove(definition.results().first()?.index());
+        self.analysis.assign(next.reg, 0, &mut value);
+        Some(value)
     }
 
     /// The next row of a wide PHI.

@@ -248,7 +248,7 @@ impl<A: Forward> View<'_, A> {
 
     /// The value of the node `operation`, which reads the word at `index` of `operand`.
     #[inline]
-    fn read(&self, inst: Inst, operand: &Operand, index: u32, operation: &Operation) -> A::Value {
+    pub(super) fn read(&self, inst: Inst, operand: &Operand, index: u32, operation: &Operation) -> A::Value {
         let mut value = self.operand(inst, operand, index, operation.width);
         if let Some(read) = self.refinable(operand, operation.width) {
             self.refine(

@@ -1,7 +1,7 @@
-//! Compares that can read their bits where they are, or in a place where the number is short.
+//! Compares that ranges decide, and those that can read their bits where they are, or in a place where the number is short.
 
 use super::opcodes::*;
-use super::{roots, synthesis};
+use super::{bounds, constants, roots, synthesis};
 use crate::common::Comparison;
 use crate::rewrite::{Editor, Rule, Sequence};
 use bittracker::lattice::Cell;
@@ -17,6 +17,13 @@ pub(super) const NARROW: Rule = Rule::new("narrow-compare", "a cheaper compare d
     .edits(|editor, rule, inst| {
         narrowed(editor, inst).is_some_and(|sequence| editor.replace(rule, inst, &sequence))
     });
+
+pub(super) const DECIDED: Rule =
+    Rule::new("decided-by-range", "the ranges of its inputs allow only this answer")
+        .on(&[CMPEQ, CMPGT, CMPGTU, CMPEQI, CMPGTI, CMPGTUI])
+        .edits(|editor, rule, inst| {
+            decided(editor, inst).is_some_and(|sequence| editor.replace(rule, inst, &sequence))
+        });
 
 /// The equalities, then the orderings, each with the width that it reads.
 const WITH_NUMBER: [&[(Opcode, u32)]; 2] = [
@@ -35,6 +42,18 @@ const WITH_REGISTER: [&[Opcode]; 2] = [
     &[CMPGT, CMPGTU, named("A4_cmpbgt"), named("A4_cmpbgtu"), named("A4_cmphgt"), named("A4_cmphgtu")],
 ];
 
+/// The constant that `inst` gives. Only the range of a minimum, a maximum or a sum often says more than its known bits.
+fn decided(editor: &Editor, inst: Inst) -> Option<Sequence> {
+    let (function, reg) = (editor.function(), editor.sole_result(inst)?);
+    let mut sources = function.operands(inst).iter().filter_map(|it| function.def(it.input()?.reg));
+    if !sources.any(|def| matches!(function.opcode(def), MIN | MAX | MINU | MAXU | ADD | SUB)) {
+        return None;
+    }
+    let mut sequence = Sequence::new(function);
+    constants::load(function, &mut sequence, reg, bounds::of(editor, reg.into()).as_constant()?)?;
+    Some(sequence)
+}
+
 /// A cheaper compare that decides as `inst` does.
 fn narrowed(editor: &Editor, inst: Inst) -> Option<Sequence> {
     let function = editor.function();
@@ -51,8 +70,10 @@ fn narrowed(editor: &Editor, inst: Inst) -> Option<Sequence> {
     let old = editor.comparison_of(inst)?;
     let mut candidates = Candidates { editor, inst, reg, old: &old, list: Vec::new() };
     match old.number() {
-        Some((bits, number)) => candidates.with_number(left, bits, number),
-        None => candidates.with_register(left, right?),
+        Some((bits, number)) if editor.trusted(left).as_constant().is_none() => {
+            candidates.with_number(left, bits, number)
+        }
+        _ => candidates.with_register(left, right?),
     }
     let mut list = candidates.list;
     list.sort_by_key(|candidate| -candidate.0);

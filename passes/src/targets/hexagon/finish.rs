@@ -3,7 +3,7 @@
 use super::chains::{self, Chain, Shape};
 use super::cost::{self, NOTICEABLE, WORD};
 use super::opcodes::*;
-use super::{extenders, extensions, roots};
+use super::{carries, extenders, extensions, roots};
 use crate::rewrite::{BuiltIn, Cost, Editor, Rule, Sequence};
 use bittracker::mir::{Inst, Operand, Use};
 use bittracker::target::OperandInfo;
@@ -11,10 +11,23 @@ use bittracker::target::hexagon::{ISUB_HI, ISUB_LO};
 use smallvec::SmallVec;
 
 pub(super) fn pass() -> BuiltIn {
-    const RULES: &[Rule] =
-        &[NEGATION, OFFSET, SWAP, extenders::SHARE, extensions::IN_RANGE, extensions::AT_SOURCE];
-    BuiltIn::whole("finish", "fold negations and offsets, drop extensions, and share constants", RULES, run)
-        .finally()
+    const RULES: &[Rule] = &[
+        NEGATION,
+        OFFSET,
+        SWAP,
+        carries::ADD_CARRY,
+        carries::CHAIN,
+        extenders::SHARE,
+        extensions::IN_RANGE,
+        extensions::AT_SOURCE,
+    ];
+    BuiltIn::whole(
+        "finish",
+        "fold negations, offsets and carries, drop extensions, and share constants",
+        RULES,
+        run,
+    )
+    .finally()
 }
 
 const NEGATION: Rule = Rule::new("fold-negation", "the jump can test the predicate the other way");
@@ -31,7 +44,9 @@ fn run(editor: &mut Editor) {
         _ = match editor.function().opcode(inst) {
             JUMPT | JUMPF => fold_negation(editor, inst),
             ADDADDI => fold_offset(editor, inst),
-            REG_SEQUENCE => swap_words(editor, inst),
+            REG_SEQUENCE => swap_words(editor, inst).or_else(|| carries::increment(editor, inst)),
+            ADD_P | SUB_P | ADD_WORD_P => carries::add(editor, inst),
+            OR_P => carries::chain(editor, inst),
             _ => None,
         }
     });

@@ -2,6 +2,7 @@
 
 mod addresses;
 mod bounds;
+mod carries;
 mod chains;
 mod clamps;
 mod compares;
@@ -9,6 +10,7 @@ mod cone;
 mod constants;
 mod constraints;
 mod cost;
+mod counters;
 mod extenders;
 mod extensions;
 mod finish;
@@ -44,6 +46,7 @@ const GROUPS: &[Group] = &[
         passes: &[
             "dead-code",
             "hvx",
+            "counters",
             "constants",
             "redundant",
             "copy-generation",
@@ -73,6 +76,7 @@ impl Backend for Hexagon {
     fn passes(&self) -> Vec<BuiltIn> {
         vec![
             hvx::pass(),
+            counters::pass(),
             simplify::pass(),
             repair::pass(),
             shorten::pass(),

@@ -37,6 +37,9 @@ opcodes! {
     ADDI = "A2_addi", SUBRI = "A2_subri", OR = "A2_or", ANDIR = "A2_andir", ORIR = "A2_orir",
     OR_ANDI = "S4_or_andi", SETBIT = "S2_setbit_i", CLRBIT = "S2_clrbit_i", TOGGLEBIT = "S2_togglebit_i",
 
+    ADD_P = "A2_addp", SUB_P = "A2_subp", ADD_WORD_P = "A2_addsp", ADD_CARRY_P = "A4_addp_c", SUB_CARRY_P = "A4_subp_c",
+
+    CMPEQ_P = "C2_cmpeqp", CMPGT_P = "C2_cmpgtp", CMPGTU_P = "C2_cmpgtup", OR_P = "C2_or",
     CMPEQ = "C2_cmpeq", CMPGT = "C2_cmpgt", CMPGTU = "C2_cmpgtu",
     CMPEQI = "C2_cmpeqi", CMPGTI = "C2_cmpgti", CMPGTUI = "C2_cmpgtui",
     BITSCLRI = "C2_bitsclri", TSTBIT = "S2_tstbit_i", NTSTBIT = "S4_ntstbit_i", NOT_P = "C2_not", MUXII = "C2_muxii",

@@ -21,6 +21,7 @@ const RULES: &[Rule] = &[
     stores::SOURCE,
     stores::UPPER_HALF,
     addresses::SCALE,
+    compares::DECIDED,
     compares::NARROW,
     fusion::FUSE,
     fusion::NARROW,

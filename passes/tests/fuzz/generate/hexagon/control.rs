@@ -37,7 +37,8 @@ impl Body {
         let count = self.shape.predecessors(self.here).count();
         let is_loop = self.shape.predecessors(self.here).any(|from| from >= self.here);
         if is_loop && self.percent(70) {
-            let value = self.new_reg(INT_REGS);
+            let class = if self.percent(15) { DOUBLE_REGS } else { INT_REGS };
+            let value = self.new_reg(class);
             self.regs[value.reg].is_read = true;
             phis.push(Phi { value, inputs: Inputs::Countdown });
         }
@@ -86,7 +87,10 @@ impl Body {
 
     fn branch(&mut self, to: usize, counter: Option<Value>) {
         let line = if let Some(counter) = counter {
-            let more = op!(self, "C2_cmpgti", counter, 0);
+            let more = match general(self.class_of(counter)) {
+                INT_REGS => op!(self, "C2_cmpgti", counter, 0),
+                _ => op!(self, self.one_of(&["C2_cmpgtp", "C2_cmpgtup"]), counter, self.one_of(&[0, 1, 1])),
+            };
             self.complete("J2_jumpt", vec![more.into(), label(to)])
         } else if self.percent(90) {
             let (opcode, condition) = (self.one_of(&["J2_jumpt", "J2_jumpf"]), self.condition());
@@ -132,6 +136,10 @@ impl Body {
             steps.iter().fold(start, |it, step| body.apply(step, it))
         };
         Arg::Reg(match (&phi.inputs, self.rng.u8(..10)) {
+            (Inputs::Countdown, _) if class == DOUBLE_REGS => match is_back {
+                true => op!(self, "A2_addp", phi.value, -1),
+                false => op!(self, "A2_tfrpi", self.one_of(&[1, 2, 3, 6])),
+            },
             (Inputs::Countdown, _) if is_back => op!(self, "A2_addi", phi.value, -1),
             (Inputs::Countdown, _) => op!(self, "A2_tfrsi", self.one_of(&[1, 2, 2, 3, 3, 6])),
             (_, 0..2) if self.features.undefined => return self.undef(class),

@@ -9,6 +9,7 @@
 #[macro_use]
 mod body;
 mod arithmetic;
+mod carries;
 mod compounds;
 mod control;
 mod fixed_point;
@@ -38,6 +39,8 @@ const IDIOMS: &[(usize, Idiom)] = &[
     (5, Body::halfword_arithmetic),
     (1, Body::saturating_halves),
     (4, Body::narrow_pair_arithmetic),
+    (3, Body::sum_with_carry),
+    (2, Body::chained_carries),
     (4, Body::clamp),
     (1, Body::saturated_double),
     (3, Body::spelled_out),
