@@ -3,7 +3,8 @@
 use super::{Analysis, Backward, BackwardSolution, Facts, backward};
 use crate::lattice::Transfer;
 use crate::mir::{Cfg, Function, Inst, VReg, Value};
-use crate::semantics::{Computation, Goal, OperandWord, Operation, low_mask, word_count, word_width};
+use crate::semantics::{Computation, Goal, Op, OperandWord, Operation, low_mask, word_count, word_width};
+use crate::target::generic::G_SELECT;
 use bitvec::vec::BitVec;
 
 /// The analysis behind [`Demand`]. Its value is a mask.
@@ -11,6 +12,14 @@ struct DemandedBits<'a> {
     function: &'a Function,
     facts: &'a Facts,
     transfer: &'a mut Transfer,
+    /// Whether the instruction at hand may keep the poison of one input from its result.
+    hides_poison: bool,
+}
+
+impl<'a> DemandedBits<'a> {
+    fn new(function: &'a Function, facts: &'a Facts, transfer: &'a mut Transfer) -> Self {
+        Self { function, facts, transfer, hides_poison: false }
+    }
 }
 
 impl Analysis for DemandedBits<'_> {
@@ -32,12 +41,18 @@ impl Analysis for DemandedBits<'_> {
 impl Backward for DemandedBits<'_> {
     #[inline]
     fn transfer(&self, operation: &Operation, result: &u64) -> [u64; 3] {
-        self.transfer.demands(operation, *result)
+        let mut demands = self.transfer.demands(operation, *result);
+        // Poison spreads through bits that nobody reads, so the choice matters even then.
+        if self.hides_poison && operation.op == Op::Select {
+            demands[0] = 1;
+        }
+        demands
     }
 
     #[inline]
     fn prepare(&mut self, inst: Inst, computation: Computation) {
         let Self { function, facts, .. } = *self;
+        self.hides_poison = function.opcode(inst) == G_SELECT;
         let known = |index: usize, width| facts.input(function, inst, computation.input(index), width);
         self.transfer.evaluate(computation.definition, Goal::Controls, known);
     }
@@ -57,7 +72,7 @@ impl Demand {
     /// Solves `function`, whose forward analysis gave `facts`.
     pub fn new(function: &Function, cfg: &Cfg, facts: &Facts) -> Self {
         let mut transfer = Transfer::default();
-        let analysis = &mut DemandedBits { function, facts, transfer: &mut transfer };
+        let analysis = &mut DemandedBits::new(function, facts, &mut transfer);
         Self { solution: BackwardSolution::new(analysis, function, cfg), transfer }
     }
 
@@ -74,7 +89,7 @@ impl Demand {
         edited: impl IntoIterator<Item = Inst>,
         released: impl IntoIterator<Item = VReg>,
     ) {
-        let analysis = &mut DemandedBits { function, facts, transfer: &mut self.transfer };
+        let analysis = &mut DemandedBits::new(function, facts, &mut self.transfer);
         self.solution.update(analysis, function, edited, released);
     }
 
@@ -95,7 +110,7 @@ impl Demand {
         mut demand: impl FnMut(usize, u64),
     ) {
         let mut nodes = std::mem::take(&mut transfer.masks);
-        let analysis = &mut DemandedBits { function, facts, transfer };
+        let analysis = &mut DemandedBits::new(function, facts, transfer);
         let result = |reg, _| results(reg);
         backward::requirements(analysis, function, inst, &mut nodes, result, |_, place, width, &mask| {
             let input = function.operands(inst)[place.operand].input();
@@ -107,8 +122,8 @@ impl Demand {
 
     /// The bits that `inst` demands of the words of the whole registers that it reads. A word may come more than once.
     pub(crate) fn of_reads(&self, function: &Function, facts: &Facts, inst: Inst) -> Vec<(OperandWord, u64)> {
-        let (mut reads, analysis) =
-            (Vec::new(), &mut DemandedBits { function, facts, transfer: &mut Transfer::default() });
+        let (mut reads, mut transfer) = (Vec::new(), Transfer::default());
+        let analysis = &mut DemandedBits::new(function, facts, &mut transfer);
         let result = |reg: VReg, index| self.word(function, reg.into(), index);
         backward::requirements(
             analysis,

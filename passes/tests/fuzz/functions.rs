@@ -28,7 +28,9 @@ fn examine(case: &Case, limit: usize) -> Result<(Optimised, bool), Fault> {
 /// Reduces a case that fails `check`, finds the rewrite at fault, and records both.
 fn report(case: &Case, found: Fault, tally: &mut Tally) {
     if !wants_reduction() {
-        return tally.fail(case.seed, &found, case.stage.name);
+        let path = save(&format!("{}-{}.mir", case.stage.name, case.seed), &file(&[case]));
+        let recipe = format!("bitopt --passes={} {}", rewrites::passes(case), path.display());
+        return tally.fail(case.seed, &found, &recipe);
     }
     let is_from_llc = matches!(found.check, "llc" | "selection");
     let fault = |case: &Case, limit| {

@@ -125,11 +125,12 @@ pub fn faults(cases: &[Case]) -> BTreeMap<u64, Fault> {
 }
 
 /// The seeds of the generic `cases` whose instructions llc cannot select with no pass in bitopt's place, or with LLVM's.
+/// That includes those of which its legalizer makes invalid code, which the plugin then leaves with a warning.
 pub fn unselectable(cases: &[Case]) -> BTreeSet<u64> {
-    ["start-after", "start-before"]
-        .iter()
-        .flat_map(|start| select(&["llc-22"], cases, start).into_keys())
-        .collect()
+    let refused = ["start-after", "start-before"].iter().flat_map(|start| select(&["llc-22"], cases, start));
+    let is_illegal = cases.first().is_some_and(|case| case.stage.passes.contains("prelegalizer"));
+    let spoilt = run(if is_illegal { cases } else { &[] }, &["-run-pass=legalizer", "-verify-machineinstrs"]);
+    refused.chain(spoilt.refusals).map(|(seed, _)| seed).collect()
 }
 
 /// Why `program` refuses those of `cases` that are generic, when it starts before or after their stage.

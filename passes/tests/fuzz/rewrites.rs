@@ -16,7 +16,7 @@ use std::cell::RefCell;
 use std::time::Duration;
 
 const PROOF_LIMIT: Duration = Duration::from_secs(2);
-/// A generated function that takes this many rewrites has met rules that go round in a circle.
+/// A generated function that takes this many rewrites, beyond a few for each instruction, has met rules that go round in a circle.
 const ENDLESS: usize = 500;
 
 /// The passes for a function: mostly all, else a few in any order, so that none relies on those before it.
@@ -31,12 +31,17 @@ pub fn passes(case: &Case) -> String {
 /// Allows the first `limit` rewrites, and lists their rules.
 struct Rewrites {
     limit: usize,
+    endless: usize,
     rules: Vec<&'static str>,
 }
 
 impl Observer for Rewrites {
     fn allow(&mut self, _pass: &'static str, rule: &'static str, _: &Function, _: Inst) -> bool {
-        assert!(self.rules.len() < ENDLESS, "the rewrites do not end: {:?}", &self.rules[ENDLESS - 6..]);
+        assert!(
+            self.rules.len() < self.endless,
+            "the rewrites do not end: {:?}",
+            &self.rules[self.endless - 6..]
+        );
         let allowed = self.rules.len() < self.limit;
         self.rules.extend(allowed.then_some(rule));
         allowed
@@ -65,7 +70,8 @@ pub fn optimise_with(case: &Case, passes: &str, limit: usize) -> Result<Optimise
     let text = file(&[case]);
     let module = Module::read(&text, &Options::default()).map_err(unreadable("input"))?;
     let (before, source) = module.parse(0).map_err(unreadable("input"))?;
-    let (mut after, mut rewrites) = (before.clone(), Rewrites { limit, rules: Vec::new() });
+    let endless = ENDLESS + 2 * before.inst_count();
+    let (mut after, mut rewrites) = (before.clone(), Rewrites { limit, endless, rules: Vec::new() });
     Pipeline::parse(passes).expect("the passes exist").run(&mut after, &mut rewrites);
     let output = Case { document: source.print(&after), ..case.clone() };
     Ok(Optimised { before, after, output, rules: rewrites.rules })

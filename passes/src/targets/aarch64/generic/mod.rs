@@ -5,6 +5,7 @@ mod float_unit;
 mod globals;
 mod legal;
 mod multiply;
+mod pieces;
 mod reductions;
 mod simd;
 #[cfg(test)]
@@ -34,6 +35,9 @@ const RULES: &[Rule] = &[
         .on(&[G_VECREDUCE_ADD])
         .builds(reductions::widening),
     Rule::new("select-bits", "each bit comes from one of two vectors").on(&[G_OR]).builds(simd::select_bits),
+    Rule::new("shift-pieces", "the selector can join and cut a word only by shifts")
+        .on(&[G_MERGE_VALUES, G_UNMERGE_VALUES])
+        .builds_all(pieces::by_shifts),
     Rule::new("store-zeros", "the zero register can be stored twice")
         .enabling()
         .on(&[G_STORE])
@@ -80,6 +84,10 @@ impl GenericTarget for AArch64 {
     fn cost(&self, code: Code, opcode: Opcode, operands: &[Operand]) -> Option<Cost> {
         if let Some(cost) = vector_cost(code, opcode, operands) {
             return Some(cost);
+        }
+        // The whole function would fall back to SelectionDAG.
+        if pieces::is_unselectable(code, opcode, operands) {
+            return Some(50 * INSTRUCTION);
         }
         if opcode != G_MUL || !code.function.attributes().legalized {
             return None;
