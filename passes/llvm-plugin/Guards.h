@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "Dependences.h"
 #include "FoldedIncrements.h"
 #include "HardwareLoops.h"
 #include "PairCopies.h"
@@ -17,9 +18,11 @@ enum GuardIndex : unsigned {
   CheckHardware,
   SaveForPipeliner,
   CheckPipelined,
+  OrderBeforeAllocation,
   KeepOldValues,
   LowerPairCopies,
   DefineLanesApart,
+  OrderAfterAllocation,
   SeparateWrites
 };
 
@@ -49,6 +52,10 @@ constexpr Guard Guards[] = {
      CodeGenOptLevel::Default},
     {"bitopt-check-pipeliner", "bitopt loop check: pipelined loops", "pipeliner", PipelinerSwitch,
      CodeGenOptLevel::Default},
+    {"bitopt-order-before-allocation",
+     "bitopt loop check: accesses, before allocation",
+     "rename-independent-subregs",
+     {"machine-scheduler", "", true}},
     {"bitopt-keep-old-values",
      "bitopt loop check: conditional moves",
      "virtregrewriter",
@@ -60,6 +67,10 @@ constexpr Guard Guards[] = {
     {"bitopt-define-lanes-apart",
      "bitopt loop check: undefined lanes",
      "postrapseudos",
+     {"post-RA-sched", "", true}},
+    {"bitopt-order-after-allocation",
+     "bitopt loop check: accesses, after allocation",
+     "split-const-for-sdata",
      {"post-RA-sched", "", true}},
     {"bitopt-separate-writes",
      "bitopt loop check: writes in one packet",
@@ -80,7 +91,7 @@ public:
       Usage.addRequired<MachineLoopInfoWrapperPass>();
     if (Index == CheckPipelined)
       Usage.addRequired<AAResultsWrapperPass>();
-    if (Index == KeepOldValues)
+    if (Index == KeepOldValues || Index == OrderBeforeAllocation)
       Usage.setPreservesAll();
     if (Index != SaveForPipeliner && Index != CheckPipelined)
       Usage.setPreservesCFG();
@@ -107,18 +118,32 @@ public:
       return !Pipelined.emplace(MF).empty();
     case CheckPipelined:
       return check(Pipelined, MF, getAnalysis<AAResultsWrapperPass>().getAAResults());
+    case OrderBeforeAllocation:
+      return inBlocks(MF, {orderScaledAccesses});
     case KeepOldValues:
       return keepOldValues(MF);
     case LowerPairCopies:
       return lowerPairCopies(MF);
     case DefineLanesApart:
       return defineLanesApart(MF);
+    case OrderAfterAllocation:
+      return inBlocks(MF, {orderScaledAccesses, defineHalves});
     case SeparateWrites:
-      return int(separateWrites(MF)) | int(keepIncrementsApart(MF));
+      // Blocks may have been merged since the scheduler ran.
+      return int(separateWrites(MF)) + int(keepIncrementsApart(MF)) +
+             int(inBlocks(MF, {orderScaledAccesses, defineHalves, keepStoresInOrder}));
     }
   }
 
 private:
+  static bool inBlocks(MachineFunction &MF, std::initializer_list<bool (*)(MachineBasicBlock &)> Steps) {
+    bool Changed = false;
+    for (MachineBasicBlock &MBB : MF)
+      for (auto Step : Steps)
+        Changed |= Step(MBB);
+    return Changed;
+  }
+
   template <typename Loops, typename... Analyses>
   static bool check(std::optional<Loops> &Saved, const MachineFunction &MF, Analyses &...Needed) {
     bool HasLoops = Saved && Saved->belongsTo(MF) && !Saved->empty();

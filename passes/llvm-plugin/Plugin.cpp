@@ -4,6 +4,7 @@
 // It is one translation unit because it is compiled on the user's machine, and LLVM's headers take most of
 // that time.
 
+#include "CarriedDependences.h"
 #include "Combiners.h"
 #include "Guards.h"
 #include "PrintApart.h"
@@ -213,7 +214,11 @@ const RegisterTargetPassConfigCallback Hook([](TargetMachine &TM, PassManagerBas
 
 } // namespace
 
-/// lld loads only libraries that have this function. Loading has done all the work already.
+/// The hook into the optimiser of LLVM IR. That into the code generator is in place once the library is
+/// loaded.
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "bitopt", "1", [](PassBuilder &) {}};
+  return {LLVM_PLUGIN_API_VERSION, "bitopt", "1", [](PassBuilder &Builder) {
+            if (!isSwitchedOff())
+              guardVectoriser(Builder);
+          }};
 }

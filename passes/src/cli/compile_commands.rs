@@ -133,7 +133,8 @@ impl Entry {
 
 /// Whether `flag` comes from `bitopt flags`.
 fn loads_bitopt(flag: &str) -> bool {
-    flag.starts_with("-fplugin-arg-bitopt-") || flag.starts_with("-fplugin=") && flag.ends_with("/bitopt.so")
+    let loads = flag.starts_with("-fplugin=") || flag.starts_with("-Xclang=-fpass-plugin=");
+    flag.starts_with("-fplugin-arg-bitopt-") || loads && flag.ends_with("/bitopt.so")
 }
 
 #[cfg(test)]

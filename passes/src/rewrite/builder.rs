@@ -5,7 +5,7 @@
 
 use super::{Cost, Editor, Rule, Sequence};
 use bittracker::mir::{Access, Function, Inst, MiFlags, Operand, VReg};
-use bittracker::target::{Opcode, OperandInfo, RegClass, Role, Type};
+use bittracker::target::{Opcode, OperandInfo, RegClass, Type};
 use smallvec::SmallVec;
 use std::cell::{Ref, RefMut};
 
@@ -225,13 +225,6 @@ impl Editor<'_> {
                 self.function.set_class(reg, class);
             }
             return false;
-        }
-        // AMDGPU cannot select every generic copy, so none is left for a later round that may not come.
-        for &(old, new) in &pending.replacements {
-            let is_copy = self.function.def(old).is_some_and(|def| self.function.role(def) == Role::Copy);
-            if is_copy && self.function.is_generic() {
-                self.replace_reg(rule, old, new);
-            }
         }
         if let Some(fused) = pending.fused
             && self.function.results(fused).all(|reg| self.function.use_count(reg) == 0)

@@ -75,9 +75,21 @@ impl Editor<'_> {
                 old.iter().flat_map(|&inst| self.function.results(inst)).collect();
             self.emit(place, sequence, old[0]);
             self.discard(old);
-            results.into_iter().for_each(|reg| _ = self.mark_altered(reg));
+            for reg in results {
+                self.mark_altered(reg);
+                self.bypass_generic_copy(rule, reg);
+            }
         }
         goes
+    }
+
+    /// AMDGPU cannot select every generic copy, so none is left for a later round that may not come.
+    fn bypass_generic_copy(&mut self, rule: &Rule, reg: VReg) -> Option<()> {
+        let function = &*self.function;
+        let copy =
+            function.def(reg).filter(|&def| function.is_generic() && function.role(def) == Role::Copy)?;
+        let source = function.operands(copy)[1].input()?.reg;
+        (function.class(source) == function.class(reg) && self.replace_reg(rule, reg, source)).then_some(())
     }
 
     /// Adds `sequence` just before `anchor`, and makes each of `reads` read a new register of it that has the same bits.

@@ -19,7 +19,9 @@ macro_rules! sources {
 /// The plugin's source, by file name. The first file includes the rest.
 const SOURCES: &[(&str, &str)] = &sources![
     "Plugin.cpp",
+    "CarriedDependences.h",
     "Combiners.h",
+    "Dependences.h",
     "Edits.h",
     "Engine.h",
     "FoldedIncrements.h",

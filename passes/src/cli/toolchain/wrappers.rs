@@ -110,7 +110,9 @@ pub fn link_flags(plugin: &Path) -> Vec<OsString> {
 
 /// Makes clang load the plugin and take `others`, with no warning when it has no use for them.
 pub fn clang_flags(plugin: &Path, others: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
-    arguments::quietly([joined("-fplugin=", plugin)].into_iter().chain(others))
+    // The driver would also hand a plain `-fpass-plugin` to the linker.
+    let loads = [joined("-fplugin=", plugin), joined("-Xclang=-fpass-plugin=", plugin)];
+    arguments::quietly(loads.into_iter().chain(others))
 }
 
 /// A flag that nothing reads, but that ccache hashes.

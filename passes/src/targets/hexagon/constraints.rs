@@ -196,8 +196,12 @@ fn is_index_shared(code: &Preview, access: Form, index: Value) -> bool {
 fn stores_own_base(code: &Preview, store: Form, sum: Form) -> bool {
     let base = store.input(0).and_then(|base| code.source(base.reg));
     let offset = store.imm(1).zip(sum.imm(2)).map(|(own, added)| own.wrapping_add(added));
-    base.is_some_and(|base| base.results().eq(sum.results()))
-        && offset.is_some_and(|it| holds(store.opcode, 1, it))
+    // LLVM merges equal sums before that.
+    let is_twin = |base: Form| {
+        let addend = |form: Form| form.input(1).map(|input| code.origin(input));
+        base.opcode == ADDI && addend(base) == addend(sum) && base.imm(2) == sum.imm(2)
+    };
+    base.is_some_and(is_twin) && offset.is_some_and(|it| holds(store.opcode, 1, it))
 }
 
 fn is_from(code: &Preview, value: Value, opcode: Opcode) -> bool {

@@ -7,7 +7,7 @@
 use crate::generate::{Case, file};
 use bittracker::interpreter::{Action, Bits, Draw, End, Event, Inputs, Observed, Program};
 use bittracker::mir::text::read_functions;
-use bittracker::mir::{Function, Operand, VReg};
+use bittracker::mir::{Function, Inst, Operand, VReg};
 use bittracker::target::OpcodeFlags;
 use bittracker::target::hexagon::PRED_REGS;
 use fastrand::Rng;
@@ -115,7 +115,7 @@ fn interpret(program: &Program, seed: u64, world: u64) -> Option<Call> {
     let mut from = 0;
     for (phase, end) in (0..).zip(trace.events.iter().enumerate().filter_map(starts)) {
         let value = passed_value(function, &trace.events[end + 1..])?;
-        call.add_phase(&Inputs::new(world), phase, &trace.events[from..end], value)?;
+        call.add_phase(function, &Inputs::new(world), phase, &trace.events[from..end], value)?;
         from = end;
     }
     Some(call)
@@ -156,12 +156,26 @@ fn passed_value(function: &Function, events: &[Event]) -> Option<Bits> {
 }
 
 impl Call {
-    fn add_phase(&mut self, world: &Inputs, phase: u32, events: &[Event], value: Bits) -> Option<()> {
+    fn add_phase(
+        &mut self,
+        function: &Function,
+        world: &Inputs,
+        phase: u32,
+        events: &[Event],
+        value: Bits,
+    ) -> Option<()> {
         let mut memory = BTreeMap::new();
         let initial = |address| world.draw(Draw::Byte { generation: phase, address }) as u8;
         for (at, event) in events.iter().enumerate() {
             let (size, stored) = match event.observed {
                 Observed::Load(size) => (size, None),
+                Observed::Store { bytes, .. }
+                    if event.inst.is_some_and(|it| is_like_a_spill(function, it)) =>
+                {
+                    let mut bits = event.bits;
+                    bits.undefined = u64::MAX;
+                    (bytes, Some(bits))
+                }
                 Observed::Store { bytes, .. } => (bytes, Some(events[at + 1].bits)),
                 _ => continue,
             };
@@ -187,6 +201,11 @@ impl Call {
         self.expected.extend(bytes(value).chain(memory.into_values()));
         Some(())
     }
+}
+
+/// llc may keep in a register what is stored at the start of a stack object whose address is never taken.
+fn is_like_a_spill(function: &Function, store: Inst) -> bool {
+    matches!(function.operands(store), [Operand::Frame { .. }, Operand::Imm(0), ..])
 }
 
 /// Whether a function may access these bytes. The machine traps unless an access is aligned. QEMU does not, which

@@ -17,7 +17,7 @@ const LLC: &str = "-mtriple=hexagon-unknown-linux-musl -hexagon-small-data-thres
                    -start-after=hexagon-bit-simplify -filetype=obj";
 /// The guest's memory goes clear of the host's lowest pages, so that address 0 can be mapped. Where QEMU 10
 /// takes its short cut through a packet, a duplex can read a stack pointer that the packet has just written.
-const QEMU: &str = "prlimit --core=0 qemu-hexagon -B 0x100000000 -cpu v73,short-circuit=false program";
+const QEMU: &str = "prlimit --core=0 qemu-hexagon -B 0x100000000 -cpu v73,short-circuit=false";
 
 /// What became of some functions.
 #[derive(Default)]
@@ -73,21 +73,28 @@ impl Workshop {
         self.folder.build(&lld, &[&self.driver]);
     }
 
-    /// A wrong function may have left the driver in any state, so it starts afresh with the next.
+    /// A wrong function may have left the driver in any state, so it starts afresh with the next. QEMU's own optimiser is
+    /// wrong on rare inputs, so a fault counts only if it shows with that switched off.
     fn run(&self, calls: &[Call], outcome: &mut Outcome) {
-        let mut next = 0;
+        let (mut next, mut is_careful) = (0, false);
         while next < calls.len() {
             let mut input = Vec::new();
             for (index, call) in (0u32..).zip(calls).skip(next) {
                 input.extend([index].iter().chain(&call.arguments).flat_map(|word| word.to_le_bytes()));
                 input.extend(&call.given);
             }
-            let printed = self.folder.feed(QEMU.split(' '), &input).stdout;
+            let qemu = QEMU.split(' ').chain(is_careful.then_some("-one-insn-per-tb")).chain(["program"]);
+            let printed = self.folder.feed(qemu, &input).stdout;
             let mut printed = &printed[..];
             for call in &calls[next..] {
+                let verdict = compare(call, printed.split_off(..call.expected.len()));
+                if verdict.is_err() && !is_careful {
+                    is_careful = true;
+                    break;
+                }
                 next += 1;
                 outcome.calls.push(call.seed);
-                if let Err(detail) = compare(call, printed.split_off(..call.expected.len())) {
+                if let Err(detail) = verdict {
                     let detail = format!("{detail}, for the arguments {:x?}", call.arguments);
                     outcome.faults.insert(call.seed, Fault { check: "object", detail });
                     next += calls[next..].iter().take_while(|later| later.seed == call.seed).count();
