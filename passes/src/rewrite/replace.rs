@@ -89,7 +89,10 @@ impl Editor<'_> {
         let copy =
             function.def(reg).filter(|&def| function.is_generic() && function.role(def) == Role::Copy)?;
         let source = function.operands(copy)[1].input()?.reg;
-        (function.class(source) == function.class(reg) && self.replace_reg(rule, reg, source)).then_some(())
+        if function.class(source) == function.class(reg) && !self.replace_reg(rule, reg, source) {
+            self.discard_if_unread(reg);
+        }
+        Some(())
     }
 
     /// Adds `sequence` just before `anchor`, and makes each of `reads` read a new register of it that has the same bits.
