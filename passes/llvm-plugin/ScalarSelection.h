@@ -30,7 +30,9 @@ public:
     Actions::correct(*TM.getSubtargetImpl(F)->getTargetLowering());
     bool Changed = false;
     for (llvm::Instruction &I : make_early_inc_range(instructions(F))) {
-      llvm::Value *Other = llvm::isa<llvm::BitCastInst>(I) ? conditionsAsBits(I) : rotation(I);
+      llvm::Value *Other = llvm::isa<llvm::BitCastInst>(I) ? conditionsAsBits(I)
+                           : llvm::isa<llvm::TruncInst>(I) ? twoBytes(I)
+                                                           : rotation(I);
       if (!Other)
         continue;
       I.replaceAllUsesWith(Other);
@@ -112,6 +114,19 @@ private:
       Bits = Builder.CreateOr(Bits, Builder.CreateShl(Bit, Lane));
     }
     return Bits;
+  }
+
+  /// If both lanes are equal, LLVM would make a splat of two bytes, which it cannot split.
+  static llvm::Value *twoBytes(llvm::Instruction &Cast) {
+    llvm::IRBuilder<> Builder(&Cast);
+    if (Cast.getType() != llvm::FixedVectorType::get(Builder.getInt8Ty(), 2))
+      return nullptr;
+    llvm::Value *Bytes = llvm::PoisonValue::get(Cast.getType());
+    for (uint64_t Lane : {0, 1}) {
+      llvm::Value *Wide = Builder.CreateExtractElement(Cast.getOperand(0), Lane);
+      Bytes = Builder.CreateInsertElement(Bytes, Builder.CreateTrunc(Wide, Builder.getInt8Ty()), Lane);
+    }
+    return Bytes;
   }
 
   const llvm::TargetMachine &TM;

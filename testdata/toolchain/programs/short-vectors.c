@@ -1,4 +1,4 @@
-// Vectors that fit in general registers. Stock clang gets the shifts and the count wrong, and crashes on the extensions.
+// Vectors that fit in general registers. Stock clang gets the shifts and the count wrong, and crashes on the rest.
 // RUN: %S/../Inputs/same-as-host %s %t -O0 -O2 -Os
 
 #include "test.h"
@@ -30,6 +30,10 @@ TESTED uint32_t extend_by_casts(uint32_t word) {
   return (uint32_t)__builtin_convertvector(bytes, two_signed_halves);
 }
 
+TESTED uint32_t divide_equal_lanes(int16_t half) {
+  return (uint32_t)(((two_signed_halves){half, half} >> 11) / 3);
+}
+
 int main(void) {
   SAMPLE(shift_halves(a, b % 16));
   SAMPLE(count_equal(a, a ^ (b & c & 0x01010101)));
@@ -37,5 +41,6 @@ int main(void) {
   SAMPLE(rotate_halves(a, b));
   SAMPLE(extend_by_shifts(a));
   SAMPLE(extend_by_casts(a));
+  SAMPLE(divide_equal_lanes(a));
   return 0;
 }
