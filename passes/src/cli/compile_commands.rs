@@ -114,7 +114,10 @@ impl Entry {
             if OUTPUT_FLAGS.contains(&&*text) {
                 words.next();
             } else if matches!(&*text, "-Xclang" | "-mllvm" | "-include") {
-                flags.extend([word].into_iter().chain(words.next()));
+                let value = words.next();
+                if !value.as_ref().is_some_and(|value| loads_bitopt(&value.to_string_lossy())) {
+                    flags.extend([word].into_iter().chain(value));
+                }
             } else if starts_with_any(&LTO_FLAGS) {
                 uses_lto = true;
             } else if overwrite::is_same_file(&self.directory.join(&word), &file) {
@@ -133,7 +136,7 @@ impl Entry {
 
 /// Whether `flag` comes from `bitopt flags`.
 fn loads_bitopt(flag: &str) -> bool {
-    let loads = flag.starts_with("-fplugin=") || flag.starts_with("-Xclang=-fpass-plugin=");
+    let loads = flag.starts_with("-fplugin=") || flag.starts_with("-fpass-plugin=");
     flag.starts_with("-fplugin-arg-bitopt-") || loads && flag.ends_with("/bitopt.so")
 }
 
@@ -152,7 +155,8 @@ mod tests {
     #[test]
     fn keeps_only_what_decides_the_code() {
         let command = "ccache /opt/hexagon-linux-musl-clang++ -O2 -flto=thin -MD -MT a.o -MFa.d @flags.rsp \
-                       -fplugin=/cache/bitopt.so -mllvm -opt-bisect-limit=3 -o a.o -c ./a.cpp";
+                       -fplugin=/cache/bitopt.so -Xclang -fpass-plugin=/cache/bitopt.so \
+                       -mllvm -opt-bisect-limit=3 -o a.o -c ./a.cpp";
         let all =
             read_entries(json!([{"directory": ".", "file": "a.cpp", "command": command}]), &[]).unwrap();
         let flags = all[0].flags.join("|".as_ref());

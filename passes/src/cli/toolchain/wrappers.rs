@@ -111,7 +111,7 @@ pub fn link_flags(plugin: &Path) -> Vec<OsString> {
 /// Makes clang load the plugin and take `others`, with no warning when it has no use for them.
 pub fn clang_flags(plugin: &Path, others: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     // The driver would also hand a plain `-fpass-plugin` to the linker.
-    let loads = [joined("-fplugin=", plugin), joined("-Xclang=-fpass-plugin=", plugin)];
+    let loads = [joined("-fplugin=", plugin), "-Xclang".into(), joined("-fpass-plugin=", plugin)];
     arguments::quietly(loads.into_iter().chain(others))
 }
 
