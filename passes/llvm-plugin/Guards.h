@@ -13,7 +13,7 @@
 namespace bitopt {
 
 enum GuardIndex : unsigned {
-  ShiftByRegisters,
+  MendSelection,
   SaveForHardware,
   CheckHardware,
   SaveForPipeliner,
@@ -40,8 +40,8 @@ struct Guard {
 constexpr LLVMPass PipelinerSwitch{"pipeliner", "enable-pipeliner", true};
 
 constexpr Guard Guards[] = {
-    {"bitopt-shift-by-registers",
-     "bitopt loop check: shifts of halfwords",
+    {"bitopt-mend-selection",
+     "bitopt loop check: after selection",
      "hexagon-isel",
      {"hexagon-isel", "", true},
      CodeGenOptLevel::None},
@@ -108,8 +108,8 @@ public:
     static thread_local std::optional<HardwareLoops> Hardware;
     static thread_local std::optional<PipelinedLoops> Pipelined;
     switch (Index) {
-    case ShiftByRegisters:
-      return shiftByRegisters(MF);
+    case MendSelection:
+      return int(shiftByRegisters(MF)) | int(restoreMasks(MF));
     case SaveForHardware:
       return !Hardware.emplace(MF, getAnalysis<MachineLoopInfoWrapperPass>().getLI()).empty();
     case CheckHardware:

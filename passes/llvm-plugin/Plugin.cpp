@@ -176,7 +176,7 @@ void insertGuards(TargetMachine &TM, PassManagerBase &Passes, TargetPassConfig *
   }
   for (unsigned Index = 0; Index < GuardCount; ++Index) {
     const Guard &G = Guards[Index];
-    if (!runs(G.Guarded) || TM.getOptLevel() < G.LeastLevel)
+    if (!runs(G.Guarded) || TM.getOptLevel() < G.LeastLevel || (Index == MendSelection && !Selects))
       continue;
     const PassInfo *Anchor = findAnchor(G.Anchor);
     if (!Anchor)
@@ -205,7 +205,7 @@ const RegisterPass<PrintApart> Printer("bitopt-print-apart", "bitopt alias repor
 
 const RegisterTargetPassConfigCallback Hook([](TargetMachine &TM, PassManagerBase &Passes,
                                                TargetPassConfig *Config) {
-  if (isSwitchedOff())
+  if (isSwitchedOff() || IsProbing)
     return;
   SaveModule::addIfWanted(TM, Passes);
   insertStages(TM, Passes, Config);

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "CombinedHalves.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
@@ -30,9 +31,7 @@ public:
     Actions::correct(*TM.getSubtargetImpl(F)->getTargetLowering());
     bool Changed = false;
     for (llvm::Instruction &I : make_early_inc_range(instructions(F))) {
-      llvm::Value *Other = llvm::isa<llvm::BitCastInst>(I) ? conditionsAsBits(I)
-                           : llvm::isa<llvm::TruncInst>(I) ? twoBytes(I)
-                                                           : rotation(I);
+      llvm::Value *Other = respelled(I);
       if (!Other)
         continue;
       I.replaceAllUsesWith(Other);
@@ -59,10 +58,23 @@ private:
       // The target's own lowering of this one expands it unless the amount is constant.
       if (Lowering.isOperationLegal(ISD::ROTL, MVT::i32))
         Set(ISD::ROTL, MVT::i32, Custom);
+      // These end in an opcode that `restoreMasks` would take for a mistake.
+      for (MVT Halves : {MVT::v2i16, MVT::v4i16})
+        for (unsigned Operation : {ISD::MULHS, ISD::MULHU})
+          Set(Operation, Halves, Expand);
       // There is no pattern for two bytes within halfwords.
       Set(ISD::SIGN_EXTEND_INREG, MVT::v2i8, Expand);
     }
   };
+
+  static llvm::Value *respelled(llvm::Instruction &I) {
+    if (llvm::isa<llvm::BitCastInst>(I))
+      return conditionsAsBits(I);
+    if (llvm::isa<llvm::TruncInst>(I))
+      return twoBytes(I);
+    llvm::Value *Combined = withoutHighHalf(I);
+    return Combined ? Combined : rotation(I);
+  }
 
   /// The common forms of a variable funnel shift, as code that is faster than LLVM's expansion.
   static llvm::Value *rotation(llvm::Instruction &I) {
@@ -144,10 +156,7 @@ inline bool shiftByRegisters(llvm::MachineFunction &MF) {
       llvm::StringRef Name = TII.getName(MI.getOpcode());
       if (!Name.consume_back("_i_vh"))
         continue;
-      std::string ByRegister = (Name + "_r_vh").str();
-      for (unsigned Opcode = 0; Opcode < TII.getNumOpcodes(); ++Opcode)
-        if (TII.getName(Opcode) == ByRegister)
-          MI.setDesc(TII.get(Opcode));
+      MI.setDesc(named(TII, (Name + "_r_vh").str()));
       Changed = true;
     }
   return Changed;

@@ -20,6 +20,7 @@ macro_rules! sources {
 const SOURCES: &[(&str, &str)] = &sources![
     "Plugin.cpp",
     "CarriedDependences.h",
+    "CombinedHalves.h",
     "Combiners.h",
     "Dependences.h",
     "Edits.h",
