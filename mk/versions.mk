@@ -12,10 +12,10 @@ conda = $(if $(shell command -v micromamba),,$(error install micromamba, which f
     micromamba create --yes --quiet --prefix $(1) --override-channels --channel conda-forge $(2)
 
 # The tests under testdata that compile through the plugin, and hold on any release.
-PLUGIN_CASES := loops/ constraints/ hvx/products hvx/selection hvx/kernels in-clang \
+PLUGIN_CASES := loops/ constraints/ hvx/products hvx/recurrence hvx/selection hvx/kernels in-clang \
     toolchain/programs/ toolchain/access-notes toolchain/remarks.c toolchain/combiners
 # The fuzzers that run what the plugin has compiled.
-PLUGIN_FUZZERS := loops:: objects_run_as_interpreted csmith
+PLUGIN_FUZZERS := loops::loops loops::vectorised objects_run_as_interpreted csmith
 
 $(TARGET_DIR)/toolchains/llvm-%:
 	$(call conda,$@,llvmdev=$* clangxx=$* lld=$*)

@@ -19,4 +19,7 @@ constexpr uint32_t InBoundsFlag = llvm::MachineInstr::InBounds;
 constexpr uint32_t InBoundsFlag = 0;
 #endif
 
+/// LLVM 21 loses the mask on the amount of a 64-bit rotation too.
+constexpr bool RotatesPairsRightly = LLVM_VERSION_MAJOR >= 22;
+
 } // namespace bitopt

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "CombinedHalves.h"
+#include "Releases.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
@@ -53,11 +54,16 @@ private:
       };
       // LLVM takes the amount of these modulo 32, and so drops whatever only changes its higher bits. But it
       // then selects a 64-bit shift, which reads seven bits of the amount.
-      for (unsigned Operation : {ISD::FSHL, ISD::FSHR, ISD::ROTR})
-        Set(Operation, MVT::i32, Expand);
-      // The target's own lowering of this one expands it unless the amount is constant.
-      if (Lowering.isOperationLegal(ISD::ROTL, MVT::i32))
-        Set(ISD::ROTL, MVT::i32, Custom);
+      auto ExpandRotations = [&](MVT Type) {
+        for (unsigned Operation : {ISD::FSHL, ISD::FSHR, ISD::ROTR})
+          Set(Operation, Type, Expand);
+        // The target's own lowering of this one expands it unless the amount is constant.
+        if (Lowering.isOperationLegal(ISD::ROTL, Type))
+          Set(ISD::ROTL, Type, Custom);
+      };
+      ExpandRotations(MVT::i32);
+      if (!RotatesPairsRightly)
+        ExpandRotations(MVT::i64);
       // These end in an opcode that `restoreMasks` would take for a mistake.
       for (MVT Halves : {MVT::v2i16, MVT::v4i16})
         for (unsigned Operation : {ISD::MULHS, ISD::MULHU})

@@ -25,3 +25,12 @@ static inline uint32_t random_word(void) {
     }                                                                                                        \
     printf("%s: %llx\n", #expression, (unsigned long long)digest);                                           \
   } while (0)
+
+// Funnel shifts of lanes of so many bits. Clang 21 has no built-in functions for them.
+#if __has_builtin(__builtin_elementwise_fshl)
+#define FUNNEL_LEFT(bits, high, low, by) __builtin_elementwise_fshl(high, low, by)
+#define FUNNEL_RIGHT(bits, high, low, by) __builtin_elementwise_fshr(high, low, by)
+#else
+#define FUNNEL_LEFT(bits, high, low, by) ((high) << (by) % bits | (low) >> 1 >> (bits - 1 - (by) % bits))
+#define FUNNEL_RIGHT(bits, high, low, by) ((low) >> (by) % bits | (high) << 1 << (bits - 1 - (by) % bits))
+#endif

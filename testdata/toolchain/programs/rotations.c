@@ -17,17 +17,17 @@ TESTED uint8_t left_in_byte(uint8_t byte, uint32_t by) { return __builtin_rotate
 TESTED uint16_t right_in_half(uint16_t half, uint32_t by) { return __builtin_rotateright16(half, by); }
 TESTED uint64_t left_in_pair(uint64_t bits, uint32_t by) { return __builtin_rotateleft64(bits, by); }
 TESTED uint32_t funnel_left(uint32_t high, uint32_t low, uint32_t by) {
-  return __builtin_elementwise_fshl(high, low, by);
+  return FUNNEL_LEFT(32, high, low, by);
 }
 TESTED uint32_t funnel_right(uint32_t high, uint32_t low, uint32_t by) {
-  return __builtin_elementwise_fshr(high, low, by);
+  return FUNNEL_RIGHT(32, high, low, by);
 }
 
 TESTED uint8_t funnel_in_byte(uint8_t high, uint8_t low, uint8_t by) {
-  return __builtin_elementwise_fshl(high, low, by);
+  return FUNNEL_LEFT(8, high, low, by);
 }
 TESTED uint16_t funnel_in_half(uint16_t high, uint16_t low, uint16_t by) {
-  return __builtin_elementwise_fshr(high, low, by);
+  return FUNNEL_RIGHT(16, high, low, by);
 }
 TESTED uint16_t all_but_in_half(uint32_t bit) { return ~(uint16_t)(1u << (bit & 31)); }
 
@@ -39,13 +39,13 @@ TESTED uint32_t straddle(uint32_t high, uint32_t low, uint32_t position) {
 
 TESTED uint32_t left_in_lanes(uint32_t word, uint32_t by, uint32_t other) {
   pair two = {word, ~word};
-  two = __builtin_elementwise_fshl(two, two, (pair){by, other});
+  two = FUNNEL_LEFT(32, two, two, ((pair){by, other}));
   eight many = {word, by, other, ~word, ~by, ~other, 1, 2};
-  return __builtin_reduce_xor(two) + __builtin_reduce_xor(__builtin_elementwise_fshr(many, ~many, many + by));
+  return __builtin_reduce_xor(two) + __builtin_reduce_xor(FUNNEL_RIGHT(32, many, ~many, many + by));
 }
 
 TESTED uint32_t left_in_one_lane(const single *word, const single *by) {
-  return __builtin_elementwise_fshl(*word, *word, *by)[0];
+  return FUNNEL_LEFT(32, *word, *word, *by)[0];
 }
 
 int main(void) {

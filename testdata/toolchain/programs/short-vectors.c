@@ -20,7 +20,7 @@ TESTED uint32_t shift_narrowed(uint64_t words, uint32_t by) {
 }
 
 TESTED uint32_t rotate_halves(uint32_t word, uint16_t by) {
-  return (uint32_t)__builtin_elementwise_fshr((two_halves)word, (two_halves)word, (two_halves){by, by});
+  return (uint32_t)FUNNEL_RIGHT(16, (two_halves)word, (two_halves)word, ((two_halves){by, by}));
 }
 
 TESTED uint32_t extend_by_shifts(uint32_t word) { return (uint32_t)((two_signed_halves)word << 8 >> 8); }
